@@ -1,0 +1,3 @@
+//! The synth benchmark.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The timing benchmark.
+
+fn main() {}

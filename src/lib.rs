@@ -1,0 +1,56 @@
+//! A generative synthesizer driven by Conway's Game of Life.
+
+// Without the program, parts of the modules that it shares with the library have no caller.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+
+// A module imports only those above it.
+mod text;
+
+mod life;
+
+mod music;
+
+mod piece;
+
+mod protocol;
+
+mod sequencer;
+
+mod synth;
+
+mod midi;
+
+#[cfg(feature = "app")]
+mod view;
+
+#[cfg(feature = "app")]
+mod control;
+
+mod files;
+
+#[cfg(feature = "app")]
+mod devices;
+
+#[cfg(feature = "app")]
+mod live;
+
+#[cfg(feature = "app")]
+mod cli;
+
+/// The program's entry point, for `main.rs` alone.
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub use cli::main as __main;
+
+/// Internals for this crate's tests, benchmarks and fuzzers. They change without notice.
+#[cfg(feature = "unstable")]
+#[doc(hidden)]
+#[allow(unused_imports)]
+pub mod unstable {
+    macro_rules! expose {
+        ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
+    }
+    expose!(text life music piece protocol sequencer synth midi files);
+    #[cfg(feature = "app")]
+    expose!(view control devices live);
+}

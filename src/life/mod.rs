@@ -1,0 +1,1 @@
+//! Cells, rules, worlds, creatures and pattern text.

@@ -1,0 +1,5 @@
+//! The `lifesynth` program.
+
+fn main() -> std::process::ExitCode {
+    lifesynth::__main()
+}

@@ -1,0 +1,1 @@
+//! MIDI messages, routing and clock, without ports.

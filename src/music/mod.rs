@@ -1,0 +1,1 @@
+//! Time, pitch, scales, chords, rhythm and Scala text.

@@ -1,0 +1,1 @@
+//! Parameters. A piece is self-contained and names no file.

@@ -1,0 +1,1 @@
+//! What the parts say to each other: commands, events and snapshots.

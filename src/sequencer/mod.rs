@@ -1,0 +1,1 @@
+//! Tracks, harmony, gardener and form: commands in, events out.

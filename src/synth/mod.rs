@@ -1,0 +1,1 @@
+//! Voices, effects and mixer: events in, samples out.

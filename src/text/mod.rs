@@ -1,0 +1,7 @@
+//! Text as people save and type it.
+
+mod decode;
+mod names;
+
+pub use decode::decode;
+pub use names::{did_you_mean, printable, same_name, unknown_name};

@@ -1,0 +1,1 @@
+//! A snapshot in, pixels and hit areas out.
