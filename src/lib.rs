@@ -1,5 +1,7 @@
 //! A generative synthesizer driven by Conway's Game of Life.
 
+// Internals are documented where a name does not say it all.
+#![cfg_attr(feature = "unstable", allow(missing_docs))]
 // Without the program, parts of the modules that it shares with the library have no caller.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 

@@ -14,6 +14,11 @@ pub fn same_name(first: &str, second: &str) -> bool {
     essence(first).eq(essence(second))
 }
 
+/// Splits a list that was typed with spaces or commas.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
+}
+
 /// Makes text from a file safe to print: no control characters, and a bounded length.
 pub fn printable(text: &str) -> String {
     let safe = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };

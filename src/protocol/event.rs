@@ -1,0 +1,105 @@
+//! What the sequencer says. Every output (synth, MIDI, take) is driven by these alone.
+
+use std::sync::Arc;
+
+use crate::music::{Meter, Pitch, Tick};
+use crate::piece::{MasterSound, Source, TrackRoute, TrackSound, Voice};
+
+/// Something that happens at a tick.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// Ticks since the sequencer was made. They never go back, and run on while it is stopped.
+    pub tick: Tick,
+    /// What happens.
+    pub kind: EventKind,
+}
+
+impl Event {
+    #[doc(hidden)]
+    pub fn new(tick: Tick, kind: EventKind) -> Self {
+        Self { tick, kind }
+    }
+}
+
+/// What can happen. Variants that are hidden from these docs are internal, and may change.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// A note starts. Exactly one [`Self::NoteOff`] follows, at a later tick or the same one.
+    NoteOn(Note),
+    /// A note ends.
+    NoteOff(NoteId),
+    /// The tempo from now on, in quarter notes a minute.
+    Tempo(f64),
+    /// The piece has reached its end, and every note has ended.
+    End,
+    /// The time signature from this bar line on.
+    #[doc(hidden)]
+    Meter(Meter),
+    /// A beat of the bar starts. Both count from zero.
+    #[doc(hidden)]
+    Beat { bar: u64, beat: u8 },
+    #[doc(hidden)]
+    Transport(Transport),
+    /// Sent for every track before its first note, and on every change.
+    #[doc(hidden)]
+    TrackSound { track: u8, sound: TrackSound },
+    #[doc(hidden)]
+    MasterSound(MasterSound),
+    /// Sent for every track before its first note, and on every change.
+    #[doc(hidden)]
+    Route { track: u8, route: Arc<TrackRoute> },
+    /// Whether notes may now fall between the keys. Sent before the first note, and on a change.
+    #[doc(hidden)]
+    Microtonal(bool),
+    /// A source has moved to a new 128th of its range, which is 0 to 1.
+    #[doc(hidden)]
+    Signal { source: Source, value: f32 },
+    /// Silence everything now. Note-offs for all sounding notes come first.
+    #[doc(hidden)]
+    Panic,
+}
+
+/// A change in whether, or from where, the piece plays. Places are ticks from its first bar.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Transport {
+    /// This tick is that place in the piece, and it plays on. After a jump, `Stopped` comes first.
+    Playing { from: Tick },
+    /// The piece stands at this place. Sent again if it is moved while stopped.
+    Stopped { at: Tick },
+}
+
+/// Tells one note from every other of the same sequencer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NoteId(#[doc(hidden)] pub u64);
+
+/// A note as it starts.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Note {
+    /// What its note-off will carry.
+    pub id: NoteId,
+    /// Its track's index, from zero.
+    pub track: u8,
+    /// Its pitch; for drums, a General MIDI key.
+    pub pitch: Pitch,
+    /// From 1 to 127.
+    pub velocity: u8,
+    /// The column and row, from the top left, of the cell that it comes from. A note played from
+    /// a keyboard has none.
+    pub cell: Option<(u32, u32)>,
+    /// The cell's place from left (-1) to right (1), before the track's spread and pan.
+    #[doc(hidden)]
+    pub pan: f32,
+    #[doc(hidden)]
+    pub voice: Voice,
+}
+
+impl Note {
+    /// A centred note that comes from no cell.
+    #[doc(hidden)]
+    pub fn new(id: NoteId, track: u8, voice: Voice, pitch: Pitch, velocity: u8) -> Self {
+        Self { id, track, pitch, velocity, cell: None, pan: 0.0, voice }
+    }
+}
