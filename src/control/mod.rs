@@ -1,1 +1,4 @@
 //! Input in, requests out.
+
+pub mod desk;
+pub mod perform;

@@ -1,0 +1,1 @@
+//! The computer's keys and mouse: input in, requests out.

@@ -1,0 +1,1 @@
+//! Controllers: MIDI learn, keyboards, pad grids and OSC.
