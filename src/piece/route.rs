@@ -1,6 +1,13 @@
 //! The parameters that say where a track's notes go.
 
-use super::{Param, settings};
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Param, Source, choice, settings, text_settings};
+use crate::text::Invalid;
+
+/// Controllers above this are channel modes, such as All Notes Off.
+const LAST_CONTROLLER: u8 = 119;
 
 settings! {
     /// A track's name and its way out as MIDI.
@@ -9,7 +16,121 @@ settings! {
         name "name": String = String::new(), Param::text().local();
         /// A destination that the studio file names.
         destination "destination": Option<String> = None, Param::text().or("none").local();
+        /// Who plays the notes. With auto: the destination if there is one, else synth and MIDI.
+        output "output": Output = Output::Auto, Output::PARAM;
         /// MIDI channel. Without one: the destination's, else 10 for drums, else the track's number.
         channel "channel": Option<u8> = None, Param::whole(1, 16).or("auto");
+        /// Sends one MIDI note at a time, for a monophonic synth.
+        mono "mono": Mono = Mono::Off, Mono::PARAM;
+        /// MIDI bank to select: 128 times CC 0, plus CC 32.
+        bank "bank": Option<u16> = None, Param::whole(0, 16383).or("none");
+        /// MIDI program to select.
+        program "program": Option<u8> = None, Param::whole(1, 128).or("none");
+        /// MIDI controllers to set, or to move with a source, such as "7=100, 74=population".
+        controllers "cc": Option<Controllers> = None, Param::text().or("none").local();
+    }
+}
+
+choice! {
+    /// Who plays a track's notes.
+    pub enum Output "output" {
+        /// The track's destination if it names one, and otherwise both.
+        Auto "auto",
+        /// The built-in voice alone.
+        Synth "synth",
+        /// MIDI alone.
+        Midi "midi",
+        /// The built-in voice and MIDI.
+        Both "both",
+    }
+}
+
+choice! {
+    /// How a track hands over from one MIDI note to the next.
+    pub enum Mono "mono mode" {
+        /// Notes may sound together.
+        Off "off",
+        /// The old note ends before the new one starts.
+        Retrigger "retrigger",
+        /// The new note starts before the old one ends, so that the synth glides.
+        Legato "legato",
+    }
+}
+
+/// What a MIDI controller is set to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ControllerValue {
+    Fixed(u8),
+    Moving(Source),
+}
+
+/// Controller numbers with their values, written `7=100, 74=population`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Controllers(pub Vec<(u8, ControllerValue)>);
+
+text_settings!(Controllers);
+
+impl FromStr for Controllers {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let mut controllers: Vec<(u8, ControllerValue)> = Vec::new();
+        for entry in text.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
+            let (number, value) = read_controller(entry)?;
+            if controllers.iter().any(|(earlier, _)| *earlier == number) {
+                return Err(Invalid::because(format!("controller {number} is set twice")));
+            }
+            controllers.push((number, value));
+        }
+        Ok(Self(controllers))
+    }
+}
+
+fn read_controller(entry: &str) -> Result<(u8, ControllerValue), Invalid> {
+    let (number, value) = entry.split_once('=').ok_or_else(|| {
+        Invalid::is_not(entry, "a controller with its value, such as 7=100 or 74=population")
+    })?;
+    let (number, value) = (number.trim(), value.trim());
+    let Ok(number @ ..=LAST_CONTROLLER) = number.parse() else {
+        return Err(Invalid::is_not(number, format!("a controller from 0 to {LAST_CONTROLLER}")));
+    };
+    match value.parse() {
+        Ok(fixed @ ..=127) => Ok((number, ControllerValue::Fixed(fixed))),
+        _ if value.starts_with(char::is_alphabetic) => {
+            Ok((number, ControllerValue::Moving(value.parse()?)))
+        }
+        _ => Err(Invalid::is_not(value, "a value from 0 to 127, or a source such as population")),
+    }
+}
+
+impl fmt::Display for Controllers {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let entries = self.0.iter().map(|(number, value)| match value {
+            ControllerValue::Fixed(fixed) => format!("{number}={fixed}"),
+            ControllerValue::Moving(source) => format!("{number}={source}"),
+        });
+        out.write_str(&entries.collect::<Vec<_>>().join(", "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controllers_read_back_and_bad_ones_say_why() {
+        let read: Controllers = " 7 = 100,74=Population, ".parse().unwrap();
+        assert_eq!(read.to_string(), "7=100, 74=population");
+        for (text, reason) in [
+            ("7", "such as 7=100"),
+            ("123=0", "from 0 to 119"),
+            ("7=128", "from 0 to 127"),
+            ("7=-1", "from 0 to 127"),
+            ("7=birth", "did you mean `births`"),
+            ("7=1, 7=2", "set twice"),
+        ] {
+            let error = text.parse::<Controllers>().unwrap_err().to_string();
+            assert!(error.contains(reason), "{text}: {error}");
+        }
     }
 }

@@ -1,1 +1,0 @@
-//! Writes standard MIDI files.

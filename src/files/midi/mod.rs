@@ -1,0 +1,166 @@
+//! Writes events as a standard MIDI file of type 1, in constant memory.
+
+mod chunk;
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use chunk::Chunk;
+
+use super::{Draft, FileError};
+use crate::midi::{Destination, Message, Routed, Router};
+use crate::music::{BEAT, Meter, Tick};
+use crate::piece::{MOST_TRACKS, Output, TrackRoute, Voice};
+use crate::protocol::{Event, EventKind};
+
+/// The format counts microseconds a beat in 24 bits.
+const SLOWEST_BPM: f64 = 4.0;
+const TEMPO: u8 = 0x51;
+const TIME_SIGNATURE: u8 = 0x58;
+
+/// A MIDI file being written. Dropping it leaves no file.
+#[derive(Debug)]
+pub struct MidiExport {
+    draft: Draft,
+    path: PathBuf,
+    router: Router,
+    routed: Vec<Routed>,
+    /// The title, tempo and time signature.
+    conductor: Chunk,
+    tracks: [Track; MOST_TRACKS],
+}
+
+#[derive(Debug, Default)]
+struct Track {
+    voice: Option<Voice>,
+    route: Option<Arc<TrackRoute>>,
+    chunk: Option<Chunk>,
+}
+
+impl MidiExport {
+    pub fn create(path: &Path, title: &str) -> Result<Self, FileError> {
+        let draft = Draft::new(path)?;
+        Ok(Self {
+            conductor: Chunk::new(title, folder_of(path)).map_err(|cause| draft.error(cause))?,
+            draft,
+            path: path.to_owned(),
+            router: Router::new(&[Destination::default()]),
+            routed: Vec::new(),
+            tracks: Default::default(),
+        })
+    }
+
+    /// Takes the next event, in the order of their ticks.
+    pub fn handle(&mut self, event: &Event) -> Result<(), FileError> {
+        if let EventKind::Tempo(bpm @ ..SLOWEST_BPM) = event.kind {
+            let problem = format!("a MIDI file holds tempos from {SLOWEST_BPM} BPM, and not {bpm}");
+            return Err(FileError::invalid(&self.path, problem));
+        }
+        self.write(event).map_err(|cause| self.draft.error(cause))
+    }
+
+    /// Ends every track at `end`, and gives the file its name. Notes must have ended by then.
+    pub fn finish(mut self, end: Tick) -> Result<(), FileError> {
+        self.router.advance_to(end + 1, &mut self.routed);
+        self.write_routed().map_err(|cause| self.draft.error(cause))?;
+        let tracks = self.tracks.into_iter().filter_map(|track| track.chunk);
+        let chunks: Vec<Chunk> = std::iter::once(self.conductor).chain(tracks).collect();
+        let mut file = BufWriter::new(self.draft.file()?);
+        let assemble = || {
+            let header = [1, chunks.len() as u16, BEAT as u16].map(u16::to_be_bytes);
+            file.write_all(&[b"MThd\0\0\0\x06", header.as_flattened()].concat())?;
+            chunks.into_iter().try_for_each(|chunk| chunk.finish(end, &mut file))?;
+            file.flush()
+        };
+        assemble().map_err(|cause| self.draft.error(cause))?;
+        drop(file);
+        self.draft.commit()
+    }
+
+    fn write(&mut self, event: &Event) -> io::Result<()> {
+        if !matches!(event.kind, EventKind::Route { .. }) {
+            self.router.handle(event, &mut self.routed);
+        }
+        match &event.kind {
+            EventKind::Tempo(bpm) => {
+                let microseconds = (60e6 / bpm).round() as u32;
+                self.conductor.push_meta(event.tick, TEMPO, &microseconds.to_be_bytes()[1..])?;
+            }
+            EventKind::Meter(meter) => {
+                self.conductor.push_meta(event.tick, TIME_SIGNATURE, &time_signature(*meter))?;
+            }
+            EventKind::TrackSound { track, sound } => {
+                if let Some(state) = self.tracks.get_mut(usize::from(*track))
+                    && state.voice.replace(sound.voice) != Some(sound.voice)
+                {
+                    self.reroute(event.tick, *track)?;
+                }
+            }
+            EventKind::Route { track, route } => {
+                if let Some(state) = self.tracks.get_mut(usize::from(*track)) {
+                    state.route = Some(route.clone());
+                    self.reroute(event.tick, *track)?;
+                }
+            }
+            _ => {}
+        }
+        self.write_routed()
+    }
+
+    /// A file takes every track, wherever it goes live, with a program like its voice.
+    fn reroute(&mut self, tick: Tick, track: u8) -> io::Result<()> {
+        let state = &mut self.tracks[usize::from(track)];
+        let Some(route) = &state.route else { return Ok(()) };
+        if state.chunk.is_none() {
+            let unnamed = state.voice.map_or("track", Voice::name);
+            let name = if route.name.is_empty() { unnamed } else { &route.name };
+            state.chunk = Some(Chunk::new(name, folder_of(&self.path))?);
+        }
+        let route = Arc::new(TrackRoute {
+            destination: None,
+            output: Output::Both,
+            program: route.program.or(state.voice.and_then(general_midi_program)),
+            ..TrackRoute::clone(route)
+        });
+        self.router.handle(&Event::new(tick, EventKind::Route { track, route }), &mut self.routed);
+        Ok(())
+    }
+
+    fn write_routed(&mut self) -> io::Result<()> {
+        for Routed { tick, track, message, .. } in self.routed.drain(..) {
+            // Players merge a tick's events track by track, so a note-off here would cut the
+            // same key that an earlier track strikes on this tick.
+            let shares = |earlier| self.router.home_channel(earlier) == message.channel();
+            let goes_early = matches!(message, Message::NoteOff { .. }) && (0..track).any(shares);
+            if let Some(chunk) = &mut self.tracks[usize::from(track)].chunk {
+                chunk.push(Tick(tick - Tick(goes_early.into())), message.encode(&mut [0; 3]))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The two numbers, clock pulses to a metronome click, and 32nd notes to a beat.
+fn time_signature(meter: Meter) -> [u8; 4] {
+    [meter.count(), meter.unit().ilog2() as u8, (meter.pulse() * 24 / BEAT) as u8, 8]
+}
+
+/// The nearest General MIDI instrument, counted from 1.
+fn general_midi_program(voice: Voice) -> Option<u8> {
+    match voice {
+        Voice::Keys => Some(5),
+        Voice::Mallet => Some(13),
+        Voice::Bell => Some(15),
+        Voice::Bass => Some(39),
+        Voice::Pluck => Some(47),
+        Voice::Sine => Some(80),
+        Voice::Pad => Some(90),
+        Voice::Analog => Some(91),
+        Voice::Drums => None,
+    }
+}

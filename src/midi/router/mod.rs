@@ -1,0 +1,248 @@
+//! Turns events into MIDI messages for each port.
+
+mod notes;
+
+use std::sync::Arc;
+
+use super::channels::{Channels, MPE_MANAGER};
+use super::destination::DRUM_CHANNEL;
+use super::ledger::Ledger;
+use super::thinner::Thinner;
+use super::{Destination, Message, PortName, Tuning};
+use crate::music::{TempoMap, Tick};
+use crate::piece::{ControllerValue, MOST_TRACKS, Output, Source, TrackRoute, Voice};
+use crate::protocol::{Event, EventKind};
+use crate::text::{did_you_mean, printable, same_name};
+
+/// A message on its way to a port.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Routed {
+    pub tick: Tick,
+    /// An index into [`Router::ports`].
+    pub port: usize,
+    /// Seconds after its tick at which to send it.
+    pub offset: f64,
+    pub track: u8,
+    pub message: Message,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Port {
+    ledger: Ledger,
+    channels: Channels,
+    thinner: Thinner,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Track {
+    route: Arc<TrackRoute>,
+    is_drums: bool,
+    /// An index into the destinations; `None` while it sends no MIDI.
+    destination: Option<usize>,
+    is_midi_only: bool,
+}
+
+/// Knows where each track goes, and keeps the ledgers. It reads no clock.
+#[derive(Debug, Clone)]
+pub struct Router {
+    /// Each with the index of its port.
+    destinations: Vec<(Destination, usize)>,
+    port_names: Vec<PortName>,
+    ports: Vec<Port>,
+    tracks: [Track; MOST_TRACKS],
+    signals: Vec<(Source, u8)>,
+    is_microtonal: bool,
+    tempo: TempoMap,
+    now: Tick,
+}
+
+impl Router {
+    /// Destinations that name the same port share it.
+    pub fn new(destinations: &[Destination]) -> Self {
+        let mut names: Vec<Option<&PortName>> = Vec::new();
+        let mut place = |name| {
+            names.iter().position(|known| *known == name).unwrap_or_else(|| {
+                names.push(name);
+                names.len() - 1
+            })
+        };
+        let destinations =
+            destinations.iter().map(|each| (each.clone(), place(each.port.as_ref())));
+        Self {
+            destinations: destinations.collect(),
+            port_names: names.iter().copied().flatten().cloned().collect(),
+            ports: vec![Port::default(); names.len()],
+            tracks: Default::default(),
+            signals: Vec::new(),
+            is_microtonal: false,
+            tempo: TempoMap::new(120.0),
+            now: Tick(0),
+        }
+    }
+
+    /// The ports, in the order in which [`Routed::port`] counts them.
+    pub fn ports(&self) -> &[PortName] {
+        &self.port_names
+    }
+
+    /// Whether the built-in synth should play a track's notes.
+    pub fn reaches_synth(&self, track: u8) -> bool {
+        self.tracks.get(usize::from(track)).is_none_or(|track| !track.is_midi_only)
+    }
+
+    /// Why a route falls back to the built-in voice, if it does.
+    pub fn fallback(&self, route: &TrackRoute) -> Option<String> {
+        match (&route.destination, route.output) {
+            (_, Output::Synth) => None,
+            (Some(name), _) if self.find(name).is_none() => {
+                let names = self.destinations.iter().map(|(destination, _)| &destination.name);
+                let advice = did_you_mean(name, names);
+                let name = printable(name);
+                Some(format!(
+                    "the studio has no destination `{name}`, so the built-in voice plays{advice}"
+                ))
+            }
+            (None, Output::Midi) if self.find("").is_none() => {
+                Some("a track asks for MIDI but has no port, so the built-in voice plays".into())
+            }
+            _ => None,
+        }
+    }
+
+    pub fn handle(&mut self, event: &Event, out: &mut Vec<Routed>) {
+        self.advance_to(event.tick, out);
+        match &event.kind {
+            EventKind::NoteOn(note) => self.start_note(note, out),
+            EventKind::NoteOff(id) => self.end_note(*id, out),
+            EventKind::Tempo(bpm) => self.tempo.set_bpm(event.tick, *bpm),
+            EventKind::Microtonal(is_microtonal) => {
+                self.is_microtonal = *is_microtonal;
+                (0..MOST_TRACKS as u8).for_each(|track| self.set_up(track, out));
+            }
+            EventKind::TrackSound { track, sound } => {
+                let is_drums = sound.voice == Voice::Drums;
+                if let Some(state) = self.tracks.get_mut(usize::from(*track))
+                    && std::mem::replace(&mut state.is_drums, is_drums) != is_drums
+                {
+                    self.set_up(*track, out);
+                }
+            }
+            EventKind::Route { track, route } if usize::from(*track) < MOST_TRACKS => {
+                self.reroute(*track, route);
+                self.set_up(*track, out);
+            }
+            EventKind::Signal { source, value } => self.signal(*source, *value),
+            EventKind::Panic => self.ports.iter_mut().for_each(|port| port.channels.doubt_bends()),
+            _ => {}
+        }
+    }
+
+    /// Sends what was held back in the ticks before `end`, whose events must all have been handled.
+    pub fn advance_to(&mut self, end: Tick, out: &mut Vec<Routed>) {
+        if end > self.now {
+            self.release(|sounding| sounding.holders.is_empty(), out);
+            for port in &mut self.ports {
+                port.thinner.release(self.now, end, &self.tempo, out);
+            }
+            self.now = end;
+        }
+    }
+
+    /// Tells a port everything again, since its synth may have been switched off.
+    pub fn reconnect(&mut self, port: usize, out: &mut Vec<Routed>) {
+        if let Some(port) = self.ports.get_mut(port) {
+            port.channels = Channels::default();
+            (0..MOST_TRACKS as u8).for_each(|track| self.set_up(track, out));
+        }
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.destinations.iter().position(|(destination, _)| same_name(&destination.name, name))
+    }
+
+    fn reroute(&mut self, track: u8, route: &Arc<TrackRoute>) {
+        let named = route.destination.as_deref().and_then(|name| self.find(name));
+        let destination = named.or(self.find("")).filter(|_| route.output != Output::Synth);
+        let is_midi_only = match route.output {
+            Output::Auto => named.is_some(),
+            Output::Midi => self.fallback(route).is_none(),
+            Output::Synth | Output::Both => false,
+        };
+        let state = &mut self.tracks[usize::from(track)];
+        *state = Track { route: route.clone(), destination, is_midi_only, ..*state };
+    }
+
+    /// Whether a track's notes are bent, and so take turns on several channels.
+    fn rotates(&self, track: &Track, destination: &Destination) -> bool {
+        let bends = self.is_microtonal && destination.tuning == Tuning::Bend;
+        !track.is_drums && (bends || destination.tuning == Tuning::Mpe)
+    }
+
+    /// The channel that takes a track's program and controllers, and its notes unless they are
+    /// bent. With `None` these follow the notes from channel to channel.
+    pub fn home_channel(&self, track: u8) -> Option<u8> {
+        let state = self.tracks.get(usize::from(track))?;
+        let (destination, _) = &self.destinations[state.destination?];
+        if self.rotates(state, destination) {
+            return (destination.tuning == Tuning::Mpe).then_some(MPE_MANAGER);
+        }
+        let usual = if state.is_drums { DRUM_CHANNEL } else { track };
+        Some(state.route.channel.or(destination.channel).map_or(usual, |channel| channel - 1))
+    }
+
+    /// Sends what a track's synth needs before its notes.
+    fn set_up(&mut self, track: u8, out: &mut Vec<Routed>) {
+        let Some(index) = self.tracks[usize::from(track)].destination else { return };
+        let mut messages = Vec::new();
+        let mut send = |message| messages.push(message);
+        let home = self.home_channel(track);
+        let (destination, port) = &self.destinations[index];
+        let channels = &mut self.ports[*port].channels;
+        channels.open_zone(destination, &mut send);
+        if let Some(channel) = home {
+            channels.select(channel, &self.tracks[usize::from(track)].route, &mut send);
+        }
+        messages.into_iter().for_each(|message| self.send(index, track, message, out));
+        self.offer_signals(track, None);
+    }
+
+    fn signal(&mut self, source: Source, amount: f32) {
+        self.signals.retain(|(known, _)| *known != source);
+        self.signals.push((source, (amount * 127.0).round().clamp(0.0, 127.0) as u8));
+        (0..MOST_TRACKS as u8).for_each(|track| self.offer_signals(track, Some(source)));
+    }
+
+    /// Queues a track's controllers that follow `only` that source, or any.
+    fn offer_signals(&mut self, track: u8, only: Option<Source>) {
+        let state = &self.tracks[usize::from(track)];
+        let (Some(index), Some(list)) = (state.destination, &state.route.controllers) else {
+            return;
+        };
+        let port = self.destinations[index].1;
+        let owned = || self.ports[port].channels.owned_by(track);
+        let channels = self.home_channel(track).map_or_else(owned, |channel| vec![channel]);
+        let signals = self.signals.iter().filter(|(source, _)| only.is_none_or(|it| it == *source));
+        for &(source, value) in signals {
+            for &(controller, _) in
+                list.0.iter().filter(|it| it.1 == ControllerValue::Moving(source))
+            {
+                for &channel in &channels {
+                    let message = Message::Control { channel, controller, value };
+                    let routed = self.address(index, track, message);
+                    self.ports[port].thinner.offer(routed);
+                }
+            }
+        }
+    }
+
+    fn address(&self, destination: usize, track: u8, message: Message) -> Routed {
+        let (destination, port) = &self.destinations[destination];
+        Routed { tick: self.now, port: *port, offset: destination.offset / 1000.0, track, message }
+    }
+
+    fn send(&mut self, destination: usize, track: u8, message: Message, out: &mut Vec<Routed>) {
+        let routed = self.address(destination, track, message);
+        self.ports[routed.port].thinner.give_way(self.tempo.seconds_at(self.now));
+        out.push(routed);
+    }
+}

@@ -1,0 +1,53 @@
+//! Spaces out moving controllers, so that they never crowd notes off a DIN cable.
+
+use std::collections::VecDeque;
+
+use super::{Message, Routed};
+use crate::music::{TempoMap, Tick};
+
+/// Seconds between controllers on a port: a fifth of what a DIN cable carries.
+const SPACING: f64 = 0.005;
+/// Seconds that a DIN cable takes for a message of three bytes.
+const MESSAGE_TIME: f64 = 0.000_96;
+
+/// The controllers that wait for their turn on one port. Each keeps only its latest value.
+#[derive(Debug, Clone, Default)]
+pub struct Thinner {
+    waiting: VecDeque<Routed>,
+    /// When the cable will have carried every note, and when the next controller may go.
+    cable_free: f64,
+    next_turn: f64,
+}
+
+impl Thinner {
+    pub fn offer(&mut self, routed: Routed) {
+        let address = |routed: &Routed| match routed.message {
+            Message::Control { channel, controller, .. } => Some((channel, controller)),
+            _ => None,
+        };
+        match self.waiting.iter_mut().find(|waiting| address(waiting) == address(&routed)) {
+            Some(waiting) => *waiting = routed,
+            None => self.waiting.push_back(routed),
+        }
+    }
+
+    /// Makes way for a message that is sent at `seconds`.
+    pub fn give_way(&mut self, seconds: f64) {
+        self.cable_free = self.cable_free.max(seconds) + MESSAGE_TIME;
+    }
+
+    /// Sends those whose turn comes from `from` to before `end`. Every note of these ticks must
+    /// have been sent.
+    pub fn release(&mut self, from: Tick, end: Tick, tempo: &TempoMap, out: &mut Vec<Routed>) {
+        while let Some(&next) = self.waiting.front() {
+            let turn = self.next_turn.max(self.cable_free);
+            let tick = if turn > tempo.seconds_at(from) { tempo.tick_at(turn) + 1 } else { from };
+            if tick >= end {
+                break;
+            }
+            self.next_turn = tempo.seconds_at(tick) + SPACING;
+            self.waiting.pop_front();
+            out.push(Routed { tick, ..next });
+        }
+    }
+}
