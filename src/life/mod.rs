@@ -1,1 +1,24 @@
 //! Cells, rules, worlds, creatures and pattern text.
+//!
+//! Coordinates run rightwards and downwards. [`World`] forgets nothing and may meet a limit;
+//! [`Board`] is the part of a world that is played, and never fails.
+
+mod bitmap;
+mod board;
+mod creatures;
+mod edges;
+mod geometry;
+mod limits;
+mod pattern;
+mod rule;
+mod space;
+mod world;
+
+pub use board::{Board, Cell, Forecast, MARGIN};
+pub use creatures::Creature;
+pub use edges::Edges;
+pub use geometry::{Orientation, Size, SpellingError};
+pub use limits::{MAX_BOARD_SIDE, MAX_PATTERN_MEGABYTES};
+pub use pattern::{Bounds, Kind, LIBRARY, NamedPattern, Pattern, PatternError, Symmetry};
+pub use rule::{NamedRule, RULES, Rule, RuleError};
+pub use world::{World, WorldError};

@@ -1,0 +1,171 @@
+//! A rectangle of bits.
+
+use std::hash::{Hash, Hasher};
+
+use multiversion::multiversion;
+
+use super::Size;
+use super::geometry::Rect;
+
+/// One bit a cell, in upright strips 64 cells wide, the lowest bit leftmost.
+///
+/// The rows of a strip are adjacent in memory, so that a loop down it runs in SIMD lanes
+/// however narrow the bitmap is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Bitmap {
+    size: Size,
+    words: Vec<u64>,
+}
+
+impl Bitmap {
+    pub fn new(size: Size) -> Self {
+        Self { size, words: vec![0; size.width.div_ceil(64) as usize * size.height as usize] }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// Whoever writes here keeps the bits beyond the width clear, or calls [`Self::trim`].
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    pub fn strips(&self) -> impl Iterator<Item = &[u64]> {
+        self.words.chunks_exact(self.size.height.max(1) as usize)
+    }
+
+    pub fn strips_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut [u64]> {
+        self.words.chunks_exact_mut(self.size.height.max(1) as usize)
+    }
+
+    /// The word that holds a cell.
+    #[inline]
+    pub fn index(&self, x: u32, y: u32) -> usize {
+        (x / 64) as usize * self.size.height as usize + y as usize
+    }
+
+    /// False outside.
+    #[inline]
+    pub fn get(&self, x: u32, y: u32) -> bool {
+        x < self.size.width
+            && y < self.size.height
+            && self.words[self.index(x, y)] >> (x % 64) & 1 == 1
+    }
+
+    /// The cell must lie inside.
+    #[inline]
+    pub fn set(&mut self, x: u32, y: u32, on: bool) {
+        let index = self.index(x, y);
+        self.words[index] = self.words[index] & !(1 << (x % 64)) | u64::from(on) << (x % 64);
+    }
+
+    /// The 64 cells from one inside the bitmap rightwards.
+    #[inline]
+    pub fn row(&self, x: u32, y: u32) -> u64 {
+        let index = self.index(x, y);
+        let next = self.words.get(index + self.size.height as usize);
+        spliced(self.words[index], next.copied().unwrap_or(0), x % 64)
+    }
+
+    /// Clears the bits of the last strip that lie beyond the width.
+    pub fn trim(&mut self) {
+        let kept = low_bits(i64::from(self.size.width.wrapping_sub(1) % 64) + 1);
+        self.strips_mut().next_back().into_iter().flatten().for_each(|word| *word &= kept);
+    }
+
+    /// Combines each word with that of a bitmap of the same size.
+    pub fn combined(mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        let pairs = self.words.iter_mut().zip(&other.words);
+        pairs.for_each(|(word, other)| *word = combine(*word, *other));
+        self
+    }
+
+    pub fn count(&self) -> u32 {
+        count_bits(&self.words)
+    }
+
+    /// The cells that are set, strip by strip.
+    pub fn ones(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.strips().zip(0..).flat_map(|(rows, strip): (_, u32)| {
+            let rows = rows.iter().zip(0..);
+            rows.flat_map(move |(&word, y)| set_bits(word).map(move |x| (strip * 64 + x, y)))
+        })
+    }
+
+    /// The smallest rectangle around the cells that are set.
+    pub fn extent(&self) -> Option<Rect> {
+        let strips = self.strips().zip(0..);
+        strips.filter_map(|(rows, strip)| strip_extent(rows, strip * 64, 0)).reduce(Rect::union)
+    }
+}
+
+impl Hash for Bitmap {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.words.iter().for_each(|&word| hasher.write_u64(word));
+    }
+}
+
+/// The 64 cells that start `offset` cells into `left` and run on into `right`.
+#[inline]
+pub(super) fn spliced(left: u64, right: u64, offset: u32) -> u64 {
+    left >> offset | right << 1 << (63 - offset)
+}
+
+/// A word with its lowest `count` bits set; none below 0 and all above 64.
+#[inline]
+pub(super) fn low_bits(count: i64) -> u64 {
+    if count >= 64 { u64::MAX } else { (1 << count.max(0)) - 1 }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline]
+pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
+#[multiversion(targets("x86_64+avx2+popcnt"))]
+pub(super) fn count_bits(words: &[u64]) -> u32 {
+    words.iter().fold(0, |sum, word| sum.wrapping_add(word.count_ones()))
+}
+
+/// The smallest rectangle around the cells of a strip whose first cell is at `left`, `top`.
+pub(super) fn strip_extent(rows: &[u64], left: i64, top: i64) -> Option<Rect> {
+    let columns = rows.iter().fold(0, |all, row| all | row);
+    Some(Rect {
+        top: top + rows.iter().position(|&row| row != 0)? as i64,
+        bottom: top + rows.iter().rposition(|&row| row != 0)? as i64 + 1,
+        left: left + i64::from(columns.trailing_zeros()),
+        right: left + 64 - i64::from(columns.leading_zeros()),
+    })
+}
+
+/// A hash that is the same on every platform, and in which every bit of input stirs all 64.
+#[derive(Default)]
+pub(super) struct Fingerprint(u64);
+
+impl Hasher for Fingerprint {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    /// The mixing function of SplitMix64.
+    fn write_u64(&mut self, word: u64) {
+        let mixed = (self.0 ^ word).wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        self.0 = mixed ^ mixed >> 31;
+    }
+}

@@ -1,0 +1,149 @@
+//! A board's world without ages or creatures.
+
+use super::{follow, margin};
+use crate::life::bitmap::Bitmap;
+use crate::life::geometry::Rect;
+use crate::life::space::{Layer, Space};
+use crate::life::{Edges, MAX_BOARD_SIDE, Pattern, Rule, Size};
+
+/// The cells of a [`Board`](super::Board) alone, for looking ahead. They evolve exactly as the
+/// board's would. Positions count from the board's top left.
+#[derive(Clone, Debug)]
+pub struct Forecast {
+    pub(super) space: Space,
+    /// The board's place in the space.
+    pub(super) window: Rect,
+    /// Where the starting patterns lie. It has a margin of its own, wherever the window goes.
+    home: Option<Rect>,
+    /// Whether no step has been taken since the world was last empty.
+    starting: bool,
+    pub(super) follow: bool,
+    pub(super) generation: u64,
+}
+
+impl Forecast {
+    pub(super) fn new(size: Size, rule: Rule, edges: Edges) -> Self {
+        let [width, height] = [size.width, size.height].map(|side| side.clamp(1, MAX_BOARD_SIDE));
+        let size = Size { width, height };
+        let (space, window) = (Space::new(size, rule, edges), Rect::new(0, 0, size));
+        Self { space, window, home: None, starting: true, follow: false, generation: 0 }
+    }
+
+    /// The board's size.
+    pub fn size(&self) -> Size {
+        self.window.size()
+    }
+
+    /// Advances one generation.
+    pub fn step(&mut self) {
+        self.generation += 1;
+        self.starting = false;
+        let Space::Plane(plane) = &mut self.space else { return self.space.step() };
+        if self.follow {
+            self.window = follow::step(plane, self.window);
+        } else {
+            plane.step();
+        }
+        if plane.overflowed() {
+            self.home = None;
+            let (kept, rule) = (self.window.grown(margin::MARGIN.into()), plane.rule().clone());
+            self.refill(rule, |x, y| kept.contains(x, y).then_some((x, y)));
+        } else if self.generation.is_multiple_of(margin::SWEEP_EVERY) {
+            margin::sweep(plane, [self.window, self.home.unwrap_or(self.window)]);
+        }
+    }
+
+    /// The state of a cell; dead outside the board.
+    #[inline]
+    pub(super) fn state(&self, x: u32, y: u32) -> u8 {
+        let (x, y) = (self.window.left + i64::from(x), self.window.top + i64::from(y));
+        if self.window.contains(x, y) { self.space.state(x, y) } else { 0 }
+    }
+
+    /// False for a fading cell, and outside the board.
+    #[inline]
+    pub fn is_alive(&self, x: u32, y: u32) -> bool {
+        self.state(x, y) == 1
+    }
+
+    /// Makes a cell alive or dead. Nothing happens outside the board.
+    pub fn set(&mut self, x: u32, y: u32, alive: bool) {
+        let (x, y) = (self.window.left + i64::from(x), self.window.top + i64::from(y));
+        if self.window.contains(x, y) {
+            self.space.set(x, y, alive.into());
+        }
+    }
+
+    /// Adds a pattern's cells, as [`Board::stamp`](super::Board::stamp) does.
+    pub fn stamp(&mut self, pattern: &Pattern, left: i32, top: i32) {
+        let (left, top) = (self.window.left + i64::from(left), self.window.top + i64::from(top));
+        for (x, y, state) in pattern.cells() {
+            self.space.set(left + i64::from(x), top + i64::from(y), state);
+        }
+        // Later stamps never widen the home, or a night's gardening would make it endless.
+        let area = Rect::new(left, top, pattern.size());
+        if self.starting {
+            self.home = Some(self.home.map_or(area, |home| home.union(area)));
+        } else if !self.size().holds(pattern.size()) {
+            self.home = Some(area);
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.space = Space::new(self.size(), self.space.rule().clone(), self.space.edges());
+        (self.home, self.starting) = (None, true);
+    }
+
+    /// Moves every cell of the world, in positions that count from the board's top left.
+    pub(super) fn rearrange(&mut self, moved: impl Fn(i64, i64) -> (i64, i64)) {
+        let Rect { left, top, .. } = self.window;
+        let moved = |x, y| {
+            let (x, y) = moved(x - left, y - top);
+            (x + left, y + top)
+        };
+        self.home = self.home.and_then(|home| {
+            Rect::around([moved(home.left, home.top), moved(home.right - 1, home.bottom - 1)])
+        });
+        self.refill(self.space.rule().clone(), |x, y| Some(moved(x, y)));
+    }
+
+    /// Starts the space anew under `rule`, with each cell wherever `place` says.
+    pub(super) fn refill(&mut self, rule: Rule, place: impl Fn(i64, i64) -> Option<(i64, i64)>) {
+        let mut space = Space::new(self.size(), rule, self.space.edges());
+        for (x, y, state) in self.space.cells() {
+            if let Some((x, y)) = place(x, y) {
+                space.set(x, y, state);
+            }
+        }
+        self.space = space;
+    }
+
+    pub(super) fn view(&self, layer: Layer) -> Bitmap {
+        self.space.view(self.window, layer)
+    }
+
+    /// Live cells on the board, without the fading.
+    pub fn population(&self) -> u32 {
+        match &self.space {
+            Space::Grid(grid) => grid.count_alive(),
+            Space::Plane(_) => self.view(Layer::Alive).count(),
+        }
+    }
+
+    /// Live cells in the part of a rectangle that is on the board.
+    pub fn population_in(&self, left: u32, top: u32, width: u32, height: u32) -> u32 {
+        let size = self.size();
+        let width = width.min(size.width.saturating_sub(left));
+        let height = height.min(size.height.saturating_sub(top));
+        let (left, top) = (self.window.left + i64::from(left), self.window.top + i64::from(top));
+        if width == 0 || height == 0 {
+            return 0;
+        }
+        self.space.view(Rect::new(left, top, Size { width, height }), Layer::Alive).count()
+    }
+
+    /// A hash of the states of the cells on the board, the same on every platform.
+    pub fn fingerprint(&self) -> u64 {
+        self.space.fingerprint(self.window)
+    }
+}

@@ -1,0 +1,261 @@
+//! The rectangle of a world that is seen and heard.
+
+mod follow;
+mod forecast;
+mod history;
+mod margin;
+
+use std::sync::{Arc, OnceLock};
+
+pub use forecast::Forecast;
+pub use margin::MARGIN;
+
+use super::bitmap::Bitmap;
+use super::creatures::Census;
+use super::geometry::Rect;
+use super::space::{Layer, Space};
+use super::{Creature, Edges, Orientation, Pattern, Rule, Size};
+use history::History;
+
+/// What a board knows about one cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cell {
+    /// 0 is dead and 1 alive; higher states are fading.
+    pub state: u8,
+    /// Generations that it has survived: 0 when newborn, or not alive.
+    pub age: u16,
+    /// Live cells in the rule's neighbourhood, across the edges too.
+    pub neighbours: u8,
+    /// It came alive in the last step, or has been drawn or stamped since.
+    pub born: bool,
+    /// It stopped being alive in the last step.
+    pub died: bool,
+}
+
+impl Cell {
+    /// False for a fading cell.
+    pub fn is_alive(self) -> bool {
+        self.state == 1
+    }
+}
+
+/// A world and the rectangle of it that is played. Clones share everything until one changes.
+#[derive(Clone, Debug)]
+pub struct Board(Arc<State>);
+
+#[derive(Clone, Debug)]
+struct State {
+    world: Forecast,
+    history: History,
+    /// The live cells with a rim of one more on each side, worked out on first use.
+    rimmed: OnceLock<Bitmap>,
+    census: OnceLock<Census>,
+}
+
+impl Board {
+    /// An empty board. Each side is brought within 1 to [`MAX_BOARD_SIDE`](super::MAX_BOARD_SIDE).
+    pub fn new(size: Size, rule: Rule, edges: Edges) -> Self {
+        let world = Forecast::new(size, rule, edges);
+        let history = History::new(world.size());
+        Self(Arc::new(State { world, history, rimmed: OnceLock::new(), census: OnceLock::new() }))
+    }
+
+    /// The parts that change. What was worked out from them is forgotten.
+    fn edit(&mut self) -> (&mut Forecast, &mut History) {
+        let state = Arc::make_mut(&mut self.0);
+        (state.rimmed, state.census) = Default::default();
+        (&mut state.world, &mut state.history)
+    }
+
+    /// Columns and rows.
+    pub fn size(&self) -> Size {
+        self.0.world.size()
+    }
+
+    /// The rule in force.
+    pub fn rule(&self) -> &Rule {
+        self.0.world.space.rule()
+    }
+
+    /// What lies beyond the board.
+    pub fn edges(&self) -> Edges {
+        self.0.world.space.edges()
+    }
+
+    /// How many steps it has taken.
+    pub fn generation(&self) -> u64 {
+        self.0.world.generation
+    }
+
+    /// Where the board's top-left cell is on the infinite plane; (0, 0) at first, and if bounded.
+    pub fn origin(&self) -> (i64, i64) {
+        (self.0.world.window.left, self.0.world.window.top)
+    }
+
+    /// Changes the rule. Cells in fading states that it lacks are dead.
+    pub fn set_rule(&mut self, rule: Rule) {
+        if rule != *self.rule() {
+            self.edit().0.refill(rule, |x, y| Some((x, y)));
+        }
+    }
+
+    /// Advances one generation.
+    pub fn step(&mut self) {
+        let (world, history) = self.edit();
+        let before = world.window;
+        world.step();
+        move_history(history, before, world.window);
+        history.advance(world.view(Layer::Earlier), world.view(Layer::Alive));
+    }
+
+    /// A dead cell with no neighbours outside the board.
+    pub fn cell(&self, x: u32, y: u32) -> Cell {
+        let State { world, history, rimmed, .. } = &*self.0;
+        if !self.contains(x, y) {
+            return Cell::default();
+        }
+        let rimmed = rimmed.get_or_init(|| match &world.space {
+            Space::Grid(grid) => grid.with_rim(),
+            Space::Plane(plane) => plane.view(world.window.grown(1), Layer::Alive),
+        });
+        let rows = [0, 1, 2].map(|down| rimmed.row(x, y + down));
+        Cell {
+            state: if self.rule().states() == 2 {
+                rows[1] as u8 >> 1 & 1
+            } else {
+                world.state(x, y)
+            },
+            age: history.age(x, y),
+            neighbours: self.rule().count_neighbours(rows),
+            born: history.born.get(x, y),
+            died: history.died.get(x, y),
+        }
+    }
+
+    /// What a cell is part of. The first call after a change surveys the whole board.
+    pub fn creature(&self, x: u32, y: u32) -> Creature {
+        let State { world, census, .. } = &*self.0;
+        census.get_or_init(|| Census::take(&world.space, world.window)).creature(x, y)
+    }
+
+    /// False for a fading cell, and outside the board.
+    pub fn is_alive(&self, x: u32, y: u32) -> bool {
+        self.0.world.is_alive(x, y)
+    }
+
+    fn contains(&self, x: u32, y: u32) -> bool {
+        x < self.size().width && y < self.size().height
+    }
+
+    /// Makes a cell alive or dead. Nothing happens if it is so already, or is outside the board.
+    pub fn set(&mut self, x: u32, y: u32, alive: bool) {
+        if self.contains(x, y) && self.0.world.state(x, y) != u8::from(alive) {
+            let (world, history) = self.edit();
+            world.set(x, y, alive);
+            history.restart(x, y, alive);
+        }
+    }
+
+    /// Adds a pattern's cells, with its top-left corner at `left`, `top`. It wraps at joined
+    /// edges, is cut at dead ones, and on the infinite plane may reach beyond the board.
+    pub fn stamp(&mut self, pattern: &Pattern, left: i32, top: i32) {
+        let (world, history) = self.edit();
+        let before = world.view(Layer::Alive);
+        world.stamp(pattern, left, top);
+        let alive = world.view(Layer::Alive);
+        for (x, y) in before.combined(&alive, |before, alive| before ^ alive).ones() {
+            history.restart(x, y, alive.get(x, y));
+        }
+    }
+
+    /// Kills every cell of the world. The generation and the origin stay.
+    pub fn clear(&mut self) {
+        let (world, history) = self.edit();
+        world.clear();
+        *history = History::new(world.size());
+    }
+
+    /// Moves the cells, with their ages. Edges act as they do on a stamp.
+    pub fn shift(&mut self, dx: i32, dy: i32) {
+        self.rearrange(|x, y| (x + i64::from(dx), y + i64::from(dy)));
+    }
+
+    /// Mirrors and turns the cells about the middle of the board. Edges act as they do on a stamp.
+    pub fn orient(&mut self, orientation: Orientation) {
+        let (size, turned) = (self.size(), orientation.resize(self.size()));
+        // Rounding towards zero lets the opposite turn undo this one.
+        let left = (i64::from(size.width) - i64::from(turned.width)) / 2;
+        let top = (i64::from(size.height) - i64::from(turned.height)) / 2;
+        self.rearrange(|x, y| {
+            let (x, y) = orientation.apply(x, y, size);
+            (left + x, top + y)
+        });
+    }
+
+    fn rearrange(&mut self, moved: impl Fn(i64, i64) -> (i64, i64)) {
+        let (size, edges) = (self.size(), self.edges());
+        let (world, history) = self.edit();
+        world.rearrange(&moved);
+        history.rearrange(|x, y| {
+            let (x, y) = moved(x, y);
+            edges.resolve(x, y, size)
+        });
+    }
+
+    /// Moves the board over the infinite plane. Nothing happens on a bounded world.
+    pub fn pan(&mut self, dx: i32, dy: i32) {
+        if self.edges() == Edges::Infinite {
+            let (world, history) = self.edit();
+            let before = world.window;
+            let (left, top) = (before.left + i64::from(dx), before.top + i64::from(dy));
+            world.window = Rect::new(left, top, before.size());
+            move_history(history, before, world.window);
+        }
+    }
+
+    /// Whether each step on the infinite plane moves the board towards the action.
+    pub fn set_follow(&mut self, follow: bool) {
+        if follow != self.0.world.follow {
+            self.edit().0.follow = follow;
+        }
+    }
+
+    /// Live cells on the board, without the fading.
+    pub fn population(&self) -> u32 {
+        self.0.world.population()
+    }
+
+    /// Cells on the board that are [`born`](Cell::born).
+    pub fn births(&self) -> u32 {
+        self.0.history.born.count()
+    }
+
+    /// Cells on the board that have just [`died`](Cell::died).
+    pub fn deaths(&self) -> u32 {
+        self.0.history.died.count()
+    }
+
+    /// A hash of the states of the cells on the board, equal to that of its forecast.
+    pub fn fingerprint(&self) -> u64 {
+        self.0.world.fingerprint()
+    }
+
+    /// The cells on the board and the rule, in a pattern as large as the board.
+    pub fn to_pattern(&self) -> Pattern {
+        let world = &self.0.world;
+        Pattern::new(self.size(), world.space.cells_in(world.window)).with_rule(self.rule().clone())
+    }
+
+    /// A copy of the world to look ahead with.
+    pub fn forecast(&self) -> Forecast {
+        self.0.world.clone()
+    }
+}
+
+/// Keeps each cell's history with it when the window moves. Cells that come into view have none.
+fn move_history(history: &mut History, from: Rect, to: Rect) {
+    if from != to {
+        let (dx, dy) = (from.left - to.left, from.top - to.top);
+        history.rearrange(|x, y| Edges::Dead.resolve(x + dx, y + dy, to.size()));
+    }
+}

@@ -1,0 +1,57 @@
+//! Judges a cluster by what becomes of it among its real neighbours and edges.
+
+use super::{Cluster, Creature};
+use crate::life::bitmap::Bitmap;
+use crate::life::space::{Grid, Layer};
+
+/// The longest period that is looked for: enough for the twin bees' 46.
+const LONGEST_PERIOD: usize = 48;
+
+/// The coming generations of a grid, computed as far as they are asked for.
+pub struct Future {
+    grid: Grid,
+    frames: Vec<Bitmap>,
+}
+
+impl Future {
+    pub fn new(grid: &Grid) -> Self {
+        Self { grid: grid.clone(), frames: vec![grid.whole(Layer::Alive)] }
+    }
+
+    /// Recognises still lifes and oscillators of period 2, which are most of any ash.
+    pub fn settled(&mut self, cluster: &Cluster) -> Option<Creature> {
+        if cluster.cells.iter().any(|cell| cell.state != 1) {
+            None
+        } else if self.returns(cluster, 1, 1) {
+            Some(Creature::Still)
+        } else {
+            self.returns(cluster, 2, 1).then_some(Creature::Oscillator)
+        }
+    }
+
+    /// Whether it comes back twice at equal intervals. Once could be chance.
+    pub fn recurs(&mut self, cluster: &Cluster) -> bool {
+        cluster.live_cells().next().is_some()
+            && (2..=LONGEST_PERIOD).any(|period| {
+                self.returns(cluster, period, 2) && self.returns(cluster, 2 * period, 2)
+            })
+    }
+
+    /// Whether its live cells, and all within `moat` of them, are as now after `generations`.
+    fn returns(&mut self, cluster: &Cluster, generations: usize, moat: i64) -> bool {
+        while self.frames.len() <= generations {
+            self.grid.step();
+            self.frames.push(self.grid.whole(Layer::Alive));
+        }
+        let (now, then) = (&self.frames[0], &self.frames[generations]);
+        let unchanged = |x, y| {
+            let cell = self.grid.edges().resolve(x, y, self.grid.size());
+            cell.is_none_or(|(x, y)| now.get(x, y) == then.get(x, y))
+        };
+        cluster.live_cells().all(|cell| then.get(cell.x, cell.y))
+            && cluster.live_cells().all(|cell| {
+                let (x, y) = (i64::from(cell.x), i64::from(cell.y));
+                (y - moat..=y + moat).all(|y| (x - moat..=x + moat).all(|x| unchanged(x, y)))
+            })
+    }
+}

@@ -1,0 +1,136 @@
+//! Sizes, rectangles, rotation and mirroring.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::text::printable;
+
+/// A size, a kind of edges or a symmetry is misspelt. The message says what would be right.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SpellingError(pub(super) String);
+
+/// A width and a height in cells, written `16x16`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Size {
+    /// Columns.
+    pub width: u32,
+    /// Rows.
+    pub height: u32,
+}
+
+impl Size {
+    /// Where the top-left cell of `inner` goes to centre it. Odd cells fall as they do in Golly.
+    pub(crate) fn centre(self, inner: Size) -> (i32, i32) {
+        let offset = |outer: u32, inner: u32| (outer / 2) as i32 - (inner / 2) as i32;
+        (offset(self.width, inner.width), offset(self.height, inner.height))
+    }
+
+    /// Whether `inner` is neither wider nor higher.
+    pub(crate) fn holds(self, inner: Size) -> bool {
+        inner.width <= self.width && inner.height <= self.height
+    }
+}
+
+impl FromStr for Size {
+    type Err = SpellingError;
+
+    /// Reads `32x16`, or one number for a square.
+    fn from_str(text: &str) -> Result<Self, SpellingError> {
+        let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
+        match (width.trim().parse(), height.trim().parse()) {
+            (Ok(width @ 1..), Ok(height @ 1..)) => Ok(Self { width, height }),
+            _ => Err(SpellingError(format!(
+                "`{}` is not a size; give a width and a height of at least 1, such as 32x16",
+                printable(text)
+            ))),
+        }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}x{}", self.width, self.height)
+    }
+}
+
+/// One of the eight ways to lay a pattern down: mirrored first, then turned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Orientation {
+    /// Right angles, clockwise.
+    pub quarter_turns: u8,
+    /// Whether left and right change places.
+    pub mirrored: bool,
+}
+
+impl Orientation {
+    /// The size that a box has afterwards.
+    pub(crate) fn resize(self, size: Size) -> Size {
+        match self.quarter_turns % 2 {
+            0 => size,
+            _ => Size { width: size.height, height: size.width },
+        }
+    }
+
+    /// Where a cell of a box of `size` goes, counted from the top left before and after.
+    pub(super) fn apply(self, x: i64, y: i64, size: Size) -> (i64, i64) {
+        let (last_x, last_y) = (i64::from(size.width) - 1, i64::from(size.height) - 1);
+        let x = if self.mirrored { last_x - x } else { x };
+        match self.quarter_turns % 4 {
+            0 => (x, y),
+            1 => (last_y - y, x),
+            2 => (last_x - x, last_y - y),
+            _ => (y, last_x - x),
+        }
+    }
+}
+
+/// A rectangle of cells. `right` and `bottom` lie just outside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Rect {
+    pub left: i64,
+    pub top: i64,
+    pub right: i64,
+    pub bottom: i64,
+}
+
+impl Rect {
+    pub fn new(left: i64, top: i64, size: Size) -> Self {
+        let (right, bottom) = (left + i64::from(size.width), top + i64::from(size.height));
+        Self { left, top, right, bottom }
+    }
+
+    /// The smallest rectangle that holds all of `cells`, if there are any.
+    pub fn around(cells: impl IntoIterator<Item = (i64, i64)>) -> Option<Self> {
+        let single = |(x, y)| Self { left: x, top: y, right: x + 1, bottom: y + 1 };
+        cells.into_iter().map(single).reduce(Self::union)
+    }
+
+    /// Sides too long for a `Size` are cut to the longest that is not.
+    pub fn size(self) -> Size {
+        let side = |length: i64| length.clamp(0, u32::MAX.into()) as u32;
+        Size { width: side(self.right - self.left), height: side(self.bottom - self.top) }
+    }
+
+    pub fn grown(self, by: i64) -> Self {
+        let Self { left, top, right, bottom } = self;
+        Self { left: left - by, top: top - by, right: right + by, bottom: bottom + by }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub fn contains(self, x: i64, y: i64) -> bool {
+        (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+}

@@ -1,0 +1,12 @@
+//! The sizes past which comes a refusal.
+
+/// Cells along a side of the largest board.
+pub const MAX_BOARD_SIDE: u32 = 256;
+/// Size of the largest pattern file, after decompression.
+pub const MAX_PATTERN_MEGABYTES: u64 = 64;
+/// Cells along a side of the largest bounded world.
+pub(super) const MAX_WORLD_SIDE: u32 = 4096;
+/// Cells in a pattern or world: 16 million, counted so that the largest bounded world may be full.
+pub(super) const MAX_CELLS: u64 = 1 << 24;
+/// Storage of the infinite plane.
+pub(super) const MAX_PLANE_MEGABYTES: usize = 512;

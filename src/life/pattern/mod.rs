@@ -1,0 +1,135 @@
+//! Patterns: cells with no world yet, and their text.
+
+mod bounds;
+mod error;
+mod library;
+mod read;
+mod soup;
+mod write;
+
+use std::sync::Arc;
+
+pub use bounds::Bounds;
+pub use error::PatternError;
+pub use library::{Kind, LIBRARY, NamedPattern};
+pub use soup::Symmetry;
+
+use super::geometry::Rect;
+use super::{Orientation, Rule, Size};
+use crate::text::same_name;
+
+/// Cells in a box, with the rule and the bounded grid that their file named, if it did.
+///
+/// The default is empty. Clones share their cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pattern {
+    size: Size,
+    /// Column, row and state, row by row. None is dead, and all lie in the box.
+    cells: Arc<Vec<(u32, u32, u8)>>,
+    rule: Option<Rule>,
+    /// A grid that is not supported is an error only for those who ask for it.
+    bounds: Option<Result<Bounds, PatternError>>,
+    had_walls: bool,
+}
+
+impl Pattern {
+    /// The cells must lie within `size`, in any order, and none may be dead.
+    pub(super) fn new(size: Size, mut cells: Vec<(u32, u32, u8)>) -> Self {
+        cells.sort_unstable_by_key(|&(x, y, _)| u64::from(y) << 32 | u64::from(x));
+        cells.dedup_by_key(|&mut (x, y, _)| (x, y));
+        Self { size, cells: Arc::new(cells), ..Self::default() }
+    }
+
+    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode, gzipped or not.
+    /// The format and the text encoding are recognised from the content.
+    pub fn parse(bytes: &[u8]) -> Result<Self, PatternError> {
+        read::parse(bytes, None)
+    }
+
+    /// As [`Self::parse`], with `rule` in place of the file's own, which need not be supported.
+    /// Cells in states that `rule` lacks are dead.
+    pub fn parse_with_rule(bytes: &[u8], rule: &Rule) -> Result<Self, PatternError> {
+        read::parse(bytes, Some(rule))
+    }
+
+    /// A pattern of the built-in library, such as `glider`. Case, spaces and hyphens do not matter.
+    pub fn named(name: &str) -> Option<Self> {
+        LIBRARY.iter().find(|named| same_name(named.name, name)).map(NamedPattern::pattern)
+    }
+
+    /// Whether `text` starts as an apgcode does, and so is no misspelt name.
+    pub(crate) fn is_apgcode(text: &str) -> bool {
+        read::is_apgcode(text)
+    }
+
+    /// The size of its box, which includes any empty border that its file declared.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The number of cells that are not dead. As in Golly, those that are fading count.
+    pub fn population(&self) -> u64 {
+        self.cells.len() as u64
+    }
+
+    /// The column, row and state of each cell that is not dead, row by row from the top left.
+    /// State 1 is alive, and higher states are fading.
+    pub fn cells(&self) -> impl Iterator<Item = (u32, u32, u8)> {
+        self.cells.iter().copied()
+    }
+
+    /// The rule that its file named.
+    pub fn rule(&self) -> Option<&Rule> {
+        self.rule.as_ref()
+    }
+
+    /// The bounded grid that its file named. If the cells fit, the pattern's box is that grid.
+    ///
+    /// # Errors
+    /// If the grid is of a kind that is not supported, such as a sphere.
+    pub fn bounds(&self) -> Result<Option<Bounds>, PatternError> {
+        self.bounds.clone().transpose()
+    }
+
+    /// What its user should know about how it was read.
+    pub(crate) fn warning(&self) -> Option<&'static str> {
+        self.had_walls.then_some("the walls of a History rule (state 6) are read as dead cells")
+    }
+
+    pub(super) fn with_rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// Names the grid that [`Self::to_rle`] writes after the rule.
+    pub(crate) fn with_bounds(self, bounds: Bounds) -> Self {
+        Self { bounds: Some(Ok(bounds)), ..self }
+    }
+
+    /// A copy that is mirrored and turned.
+    pub fn oriented(&self, orientation: Orientation) -> Self {
+        let size = orientation.resize(self.size);
+        let oriented = self.moved(size, |x, y| orientation.apply(x, y, self.size));
+        let bounds = oriented.bounds.map(|bounds| Ok(bounds?.oriented(orientation)));
+        Self { bounds, ..oriented }
+    }
+
+    /// A copy whose box has no empty border.
+    pub(crate) fn trimmed(&self) -> Self {
+        let extent = self.extent();
+        self.moved(extent.size(), |x, y| (x - extent.left, y - extent.top))
+    }
+
+    /// The smallest rectangle around the cells.
+    fn extent(&self) -> Rect {
+        Rect::around(self.cells().map(|(x, y, _)| (x.into(), y.into()))).unwrap_or_default()
+    }
+
+    /// A copy in a box of `size`, within which `place` must put each cell.
+    fn moved(&self, size: Size, place: impl Fn(i64, i64) -> (i64, i64)) -> Self {
+        let cells = self.cells().map(|(x, y, state)| {
+            let (x, y) = place(x.into(), y.into());
+            (x as u32, y as u32, state)
+        });
+        Self { size, cells: Self::new(size, cells.collect()).cells, ..self.clone() }
+    }
+}

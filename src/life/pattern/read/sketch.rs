@@ -1,0 +1,118 @@
+//! A pattern while it is being read.
+
+use super::{Line, Pattern, PatternError};
+use crate::life::geometry::Rect;
+use crate::life::limits::MAX_CELLS;
+use crate::life::rule::without_history;
+use crate::life::{Bounds, Rule, Size};
+
+/// The state of a History rule that never comes alive.
+const WALL: u8 = 6;
+/// Coordinates up to this far from the origin can be added without overflow.
+const FARTHEST: i64 = 1 << 61;
+
+/// What the readers have found so far. It keeps the limits, so they need not.
+#[derive(Default)]
+pub struct Sketch {
+    /// Only the low 32 bits of each coordinate: no pattern is wider than those can tell apart.
+    cells: Vec<(u32, u32, u8)>,
+    extent: Option<Rect>,
+    /// The box that the file declares, from the origin.
+    pub declared: Option<Size>,
+    /// Where the file's origin lies, counted from the middle of its bounded grid.
+    pub position: Option<(i64, i64)>,
+    pub bounds: Option<Result<Bounds, PatternError>>,
+    rule: Option<Rule>,
+    rule_is_forced: bool,
+    /// Whether states are annotations, of which the odd ones are alive.
+    is_history: bool,
+    had_walls: bool,
+}
+
+impl Sketch {
+    pub fn new(forced: Option<Rule>) -> Self {
+        Self { rule_is_forced: forced.is_some(), rule: forced, ..Self::default() }
+    }
+
+    /// Takes the file's rule and bounded grid from `text`, a slice of `line`.
+    pub fn set_rule(&mut self, line: Line<'_>, text: &str) -> Result<(), PatternError> {
+        let (rule, grid) = text.split_once(':').unwrap_or((text, ""));
+        self.bounds = if grid.is_empty() { None } else { Bounds::parse(grid).transpose() };
+        self.is_history = without_history(rule).is_some();
+        if !self.rule_is_forced && !rule.is_empty() {
+            let (line, column) = (line.number, line.column(text));
+            let located = |cause| PatternError::Rule { line, column, cause };
+            self.rule = Some(rule.parse().map_err(located)?);
+        }
+        Ok(())
+    }
+
+    /// The state that the file's `state` stands for, or why it has none.
+    #[inline]
+    pub fn state(&mut self, state: u32) -> Result<u8, String> {
+        let states = self.rule.as_ref().map_or(2, Rule::states);
+        match u8::try_from(state) {
+            Ok(state) if self.is_history => {
+                self.had_walls |= state == WALL;
+                Ok(state % 2)
+            }
+            Ok(state) if u16::from(state) < states => Ok(state),
+            Ok(_) if self.rule_is_forced => Ok(0),
+            _ => {
+                let rule = self.rule.clone().unwrap_or_default();
+                Err(format!("this cell has state {state}, but rule {rule} has 0 to {}", states - 1))
+            }
+        }
+    }
+
+    /// Adds `length` cells rightwards.
+    #[inline]
+    pub fn add(&mut self, x: i64, y: i64, length: u32, state: u8) -> Result<(), PatternError> {
+        if state == 0 || length == 0 {
+            return Ok(());
+        }
+        if self.cells.len() as u64 + u64::from(length) > MAX_CELLS {
+            return Err(PatternError::TooManyCells);
+        }
+        if x.unsigned_abs().max(y.unsigned_abs()) > FARTHEST.unsigned_abs() {
+            return Err(PatternError::TooWide);
+        }
+        let run = Rect::new(x, y, Size { width: length, height: 1 });
+        let extent = self.extent.map_or(run, |extent| extent.union(run));
+        if (extent.right - extent.left).max(extent.bottom - extent.top) > u32::MAX.into() {
+            return Err(PatternError::TooWide);
+        }
+        self.extent = Some(extent);
+        self.cells.extend((run.left..run.right).map(|x| (x as u32, y as u32, state)));
+        Ok(())
+    }
+
+    /// The pattern's box in the file's coordinates: the first that holds the cells of its
+    /// bounded grid, its declared box, and the box around the cells.
+    fn frame(&self) -> Rect {
+        let holds_cells = |frame: &Rect| self.extent.is_none_or(|cells| frame.covers(cells));
+        let declared = self.declared.map(|size| Rect::new(0, 0, size)).filter(holds_cells);
+        let tight = self.extent.unwrap_or_default();
+        let Some(Ok(Bounds { size, .. })) = self.bounds else { return declared.unwrap_or(tight) };
+
+        let positioned = self.position.map(|(x, y)| {
+            let corner = |at: i64, side: u32| -at.clamp(-FARTHEST, FARTHEST) - i64::from(side / 2);
+            Rect::new(corner(x, size.width), corner(y, size.height), size)
+        });
+        let centred = |inner: Rect| {
+            let (left, top) = size.centre(inner.size());
+            Rect::new(inner.left - i64::from(left), inner.top - i64::from(top), size)
+        };
+        let grids = [positioned, declared.map(centred), Some(centred(tight))];
+        grids.into_iter().flatten().find(holds_cells).or(declared).unwrap_or(tight)
+    }
+
+    pub fn finish(mut self) -> Pattern {
+        let frame = self.frame();
+        for (x, y, _) in &mut self.cells {
+            (*x, *y) = (x.wrapping_sub(frame.left as u32), y.wrapping_sub(frame.top as u32));
+        }
+        let Self { cells, rule, bounds, had_walls, .. } = self;
+        Pattern { rule, bounds, had_walls, ..Pattern::new(frame.size(), cells) }
+    }
+}

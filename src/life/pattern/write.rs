@@ -1,0 +1,72 @@
+//! Writes RLE.
+
+use std::fmt::Write;
+
+use super::{Bounds, Pattern};
+
+const LINE_LENGTH: usize = 70;
+
+impl Pattern {
+    /// The pattern as RLE, with its box, rule and bounded grid. Golly opens it in place.
+    pub fn to_rle(&self) -> String {
+        let mut text = format!("x = {}, y = {}", self.size.width, self.size.height);
+        let bounds = self.bounds().ok().flatten();
+        if self.rule.is_some() || bounds.is_some() {
+            let rule = self.rule.clone().unwrap_or_default();
+            text += &format!(", rule = {rule}{}", bounds.map(Bounds::suffix).unwrap_or_default());
+        }
+        text.push('\n');
+
+        let has_fading = self.rule.as_ref().is_some_and(|rule| rule.states() > 2);
+        let symbols: Vec<String> = (0..=u8::MAX).map(|state| symbol(state, has_fading)).collect();
+        let mut lines = Lines { line_start: text.len(), text };
+        let (mut column, mut row) = (0, 0);
+        let continues = |a: &(u32, u32, u8), b: &(u32, u32, u8)| (a.0 + 1, a.1, a.2) == *b;
+        for run in self.cells.chunk_by(continues) {
+            let (x, y, state) = run[0];
+            if y > row {
+                lines.push(y - row, "$");
+                (column, row) = (0, y);
+            }
+            lines.push(x - column, &symbols[0]);
+            lines.push(run.len() as u32, &symbols[usize::from(state)]);
+            column = x + run.len() as u32;
+        }
+        lines.push(1, "!");
+        lines.text + "\n"
+    }
+}
+
+fn symbol(state: u8, has_fading: bool) -> String {
+    let letter = |first: u8, offset: u8| char::from(first + offset);
+    match (state, has_fading) {
+        (0, false) => "b".into(),
+        (1, false) => "o".into(),
+        (0, true) => ".".into(),
+        (1..=24, _) => letter(b'A', state - 1).into(),
+        _ => [letter(b'p', (state - 25) / 24), letter(b'A', (state - 1) % 24)].iter().collect(),
+    }
+}
+
+/// Text that wraps between runs.
+struct Lines {
+    text: String,
+    line_start: usize,
+}
+
+impl Lines {
+    fn push(&mut self, count: u32, symbol: &str) {
+        let start = self.text.len();
+        match count {
+            0 => return,
+            1 => {}
+            // Writing to a string cannot fail.
+            _ => _ = write!(self.text, "{count}"),
+        }
+        self.text += symbol;
+        if self.text.len() - self.line_start > LINE_LENGTH {
+            self.text.insert(start, '\n');
+            self.line_start = start + 1;
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Where cells are stored and stepped: a bounded grid or the infinite plane.
+
+mod fading;
+mod grid;
+mod plane;
+mod tile;
+
+use std::hash::{Hash, Hasher};
+
+pub(super) use grid::Grid;
+pub(super) use plane::Plane;
+
+use super::bitmap::{Bitmap, Fingerprint};
+use super::geometry::Rect;
+use super::{Edges, Rule, Size};
+use fading::Fading;
+
+/// One bit of what is known about each cell.
+#[derive(Clone, Copy)]
+pub(super) enum Layer {
+    Alive,
+    /// Alive before the last step.
+    Earlier,
+    /// Alive or fading.
+    Occupied,
+    /// A binary digit of how long it has been fading.
+    FadingDigit(usize),
+}
+
+/// Cells under a rule. A grid has its top-left cell at the origin.
+#[derive(Clone, Debug)]
+pub(super) enum Space {
+    Grid(Grid),
+    Plane(Plane),
+}
+
+impl Space {
+    /// The infinite plane has no use for `size`.
+    pub fn new(size: Size, rule: Rule, edges: Edges) -> Self {
+        match edges {
+            Edges::Infinite => Self::Plane(Plane::new(rule)),
+            _ => Self::Grid(Grid::new(size, rule, edges)),
+        }
+    }
+
+    pub fn rule(&self) -> &Rule {
+        match self {
+            Self::Grid(grid) => grid.rule(),
+            Self::Plane(plane) => plane.rule(),
+        }
+    }
+
+    pub fn edges(&self) -> Edges {
+        match self {
+            Self::Grid(grid) => grid.edges(),
+            Self::Plane(_) => Edges::Infinite,
+        }
+    }
+
+    pub fn step(&mut self) {
+        match self {
+            Self::Grid(grid) => grid.step(),
+            Self::Plane(plane) => plane.step(),
+        }
+    }
+
+    /// Positions beyond a grid are carried across its edges, or are dead.
+    #[inline]
+    pub fn state(&self, x: i64, y: i64) -> u8 {
+        match self {
+            Self::Grid(grid) => {
+                grid.edges().resolve(x, y, grid.size()).map_or(0, |(x, y)| grid.state(x, y))
+            }
+            Self::Plane(plane) => plane.state(x, y),
+        }
+    }
+
+    /// Does nothing beyond a dead edge, or with a state that the rule lacks.
+    pub fn set(&mut self, x: i64, y: i64, state: u8) {
+        if !self.rule().has_state(state) {
+            return;
+        }
+        match self {
+            Self::Grid(grid) => {
+                if let Some((x, y)) = grid.edges().resolve(x, y, grid.size()) {
+                    grid.set(x, y, state);
+                }
+            }
+            Self::Plane(plane) => plane.set(x, y, state),
+        }
+    }
+
+    /// One layer of an area, which must lie within a grid.
+    pub fn view(&self, area: Rect, layer: Layer) -> Bitmap {
+        match self {
+            Self::Grid(grid) => grid.view(area, layer),
+            Self::Plane(plane) => plane.view(area, layer),
+        }
+    }
+
+    /// A hash of the state of every cell in an area.
+    pub fn fingerprint(&self, area: Rect) -> u64 {
+        let mut hasher = Fingerprint::default();
+        let fading = (0..Fading::depth(self.rule())).map(Layer::FadingDigit);
+        fading.chain([Layer::Alive]).for_each(|layer| self.view(area, layer).hash(&mut hasher));
+        hasher.finish()
+    }
+
+    /// Each cell that is alive or fading, with its state.
+    pub fn cells(&self) -> Box<dyn Iterator<Item = (i64, i64, u8)> + '_> {
+        match self {
+            Self::Grid(grid) => {
+                let occupied: Vec<_> = grid.whole(Layer::Occupied).ones().collect();
+                Box::new(occupied.into_iter().map(|(x, y)| (x.into(), y.into(), grid.state(x, y))))
+            }
+            Self::Plane(plane) => Box::new(plane.cells()),
+        }
+    }
+
+    /// The cells of an area that are alive or fading, counted from its top left.
+    pub fn cells_in(&self, area: Rect) -> Vec<(u32, u32, u8)> {
+        let state = |x, y| self.state(area.left + i64::from(x), area.top + i64::from(y));
+        self.view(area, Layer::Occupied).ones().map(|(x, y)| (x, y, state(x, y))).collect()
+    }
+}
