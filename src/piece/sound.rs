@@ -20,7 +20,7 @@ choice! {
         Keys "keys",
         /// A bell whose partials die away one by one.
         Bell "bell",
-        /// A struck bar, from marimba to vibraphone.
+        /// A struck bar, from xylophone through marimba to gamelan.
         Mallet "mallet",
         /// A drum kit on General MIDI note numbers.
         Drums "drums",

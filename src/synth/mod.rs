@@ -1,1 +1,25 @@
 //! Voices, effects and mixer: events in, samples out.
+//!
+//! ```text
+//! a bank for each voice -> track buses -+----------------------+-> level, filter, DC, limiter
+//!                                       +-> delay -+-----------+
+//!                                       +----------+-> reverb -+
+//! ```
+//!
+//! Banks, effects and the master chain are fundsp nodes. Our own nodes choose their instruction set
+//! at run time, which fundsp's cannot, and take every setting while they play.
+
+mod dsp;
+mod engine;
+mod event;
+mod mix;
+mod notes;
+mod orchestra;
+mod recorder;
+mod voices;
+
+pub use engine::Synth;
+pub use event::SynthEvent;
+pub use mix::Stem;
+pub use notes::POLYPHONY;
+pub use recorder::{Fades, LONGEST_TAIL, Recorder, Sink};

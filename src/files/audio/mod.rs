@@ -1,1 +1,10 @@
 //! Writes WAV and FLAC files.
+
+mod encoder;
+mod export;
+mod flac;
+mod format;
+mod stems;
+
+pub use export::{AudioExport, AudioOptions};
+pub use format::{Depth, is_audio_path};

@@ -1,0 +1,104 @@
+//! Writes a stereo FLAC stream in constant memory. flac-codec's whole-file writers keep a record of
+//! every block, so this puts a header of its own before the blocks of its stream writer.
+
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::num::NonZero;
+use std::rc::Rc;
+
+use flac_codec::encode::{FlacStreamWriter, Options};
+use flac_codec::metadata::{Streaminfo, write_blocks};
+
+const CHANNELS: u8 = 2;
+/// Frames in a block: the reference encoder's choice.
+const BLOCK_FRAMES: u16 = 4096;
+const BLOCK_SAMPLES: usize = BLOCK_FRAMES as usize * CHANNELS as usize;
+
+/// Bytes that the stream writer puts in and its owner takes out, to write them in one call.
+#[derive(Clone, Default)]
+struct Spool(Rc<RefCell<Vec<u8>>>);
+
+impl Write for Spool {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A FLAC file being written.
+pub(super) struct FlacWriter {
+    file: File,
+    blocks: FlacStreamWriter<Spool>,
+    spool: Spool,
+    sample_rate: u32,
+    bits: u32,
+    /// Samples that do not yet fill a block.
+    waiting: Vec<i32>,
+    samples: u64,
+}
+
+impl FlacWriter {
+    pub fn new(file: File, sample_rate: u32, bits: u32) -> io::Result<Self> {
+        let spool = Spool::default();
+        let blocks = FlacStreamWriter::new(spool.clone(), Options::default());
+        let mut writer =
+            Self { file, blocks, spool, sample_rate, bits, waiting: Vec::new(), samples: 0 };
+        writer.write_header()?;
+        Ok(writer)
+    }
+
+    /// Appends interleaved samples.
+    pub fn write(&mut self, mut samples: &[i32]) -> io::Result<()> {
+        self.samples += samples.len() as u64;
+        while !samples.is_empty() {
+            let (now, later) =
+                samples.split_at(samples.len().min(BLOCK_SAMPLES - self.waiting.len()));
+            self.waiting.extend_from_slice(now);
+            if self.waiting.len() == BLOCK_SAMPLES {
+                self.write_block()?;
+            }
+            samples = later;
+        }
+        Ok(())
+    }
+
+    /// Writes the last block, and puts the length into the header.
+    pub fn finish(mut self) -> io::Result<()> {
+        if !self.waiting.is_empty() {
+            self.write_block()?;
+        }
+        self.file.rewind()?;
+        self.write_header()
+    }
+
+    fn write_block(&mut self) -> io::Result<()> {
+        let encoded = self.blocks.write(self.sample_rate, CHANNELS, self.bits, &self.waiting);
+        encoded.map_err(io::Error::other)?;
+        self.waiting.clear();
+        let mut bytes = self.spool.0.borrow_mut();
+        self.file.write_all(&bytes)?;
+        bytes.clear();
+        Ok(())
+    }
+
+    fn write_header(&mut self) -> io::Result<()> {
+        let info = Streaminfo {
+            minimum_block_size: BLOCK_FRAMES,
+            maximum_block_size: BLOCK_FRAMES,
+            minimum_frame_size: None,
+            maximum_frame_size: None,
+            sample_rate: self.sample_rate,
+            channels: const { NonZero::new(CHANNELS).expect("there are two") },
+            bits_per_sample: self.bits.try_into().map_err(|_| io::ErrorKind::InvalidInput)?,
+            total_samples: NonZero::new(self.samples / u64::from(CHANNELS)),
+            md5: None,
+        };
+        let mut header = Vec::new();
+        write_blocks(&mut header, [info]).map_err(io::Error::other)?;
+        self.file.write_all(&header)
+    }
+}

@@ -1,0 +1,25 @@
+//! Building blocks that voices and effects share.
+
+mod clock;
+mod curve;
+mod denormal;
+mod dice;
+mod filter;
+mod lanes;
+mod lfo;
+mod line;
+mod math;
+mod node;
+mod oscillator;
+
+pub use clock::{BLOCK, COUNT, Clock, Row, Span};
+pub use curve::{Curve, Knob, approach, glide};
+pub use denormal::FlushToZero;
+pub use dice::Dice;
+pub use filter::{Filters, OnePole, Tuning};
+pub use lanes::{Frames, LANES, Lanes, Ramps, interleave, load, transpose};
+pub use lfo::Lfo;
+pub use line::Line;
+pub use math::{amplitude, between, cents, decay_factor, ease, fade, fader, is_sane, mix};
+pub use node::tick_by_block;
+pub use oscillator::{Oscillators, sine};

@@ -1,0 +1,135 @@
+//! The whole synth behind one type.
+
+use fearless_simd::Level;
+
+use super::dsp::{BLOCK, Clock, FlushToZero};
+use super::event::{Action, SynthEvent};
+use super::mix::{Mixer, StemSink};
+use super::notes::TrackBuses;
+use super::orchestra::Orchestra;
+
+/// The seconds in which a panic fades every note.
+const PANIC_FADE: f32 = 0.02;
+
+/// The built-in synth. Only [`Self::new`] allocates; the rest may run in an audio callback.
+pub struct Synth {
+    orchestra: Orchestra,
+    mixer: Mixer,
+    buses: Box<TrackBuses>,
+    sample_rate: u32,
+    /// Frames since the last multiple of a block. Keeping to that grid spares the nodes from
+    /// splitting each block again at a control period.
+    misalignment: usize,
+    has_played: bool,
+}
+
+impl Synth {
+    /// A silent synth with default sounds, at 120 BPM.
+    pub fn new(sample_rate: u32) -> Self {
+        Self::with_instructions(sample_rate, Level::new())
+    }
+
+    /// As [`Self::new`], but using only the instructions that every processor of this kind has.
+    #[cfg(feature = "unstable")]
+    pub fn baseline(sample_rate: u32) -> Self {
+        Self::with_instructions(sample_rate, Level::baseline())
+    }
+
+    fn with_instructions(sample_rate: u32, level: Level) -> Self {
+        // Beyond any real device. It only keeps sizes sensible if one reports nonsense.
+        let sample_rate = sample_rate.clamp(4_000, 768_000);
+        let clock = Clock::new(sample_rate as f32);
+        Self {
+            orchestra: Orchestra::new(clock, level),
+            mixer: Mixer::new(clock, level),
+            buses: Box::new(TrackBuses::new()),
+            sample_rate,
+            misalignment: 0,
+            has_played: false,
+        }
+    }
+
+    /// Frames a second.
+    pub fn sample_rate(&self) -> u32 {
+        self.sample_rate
+    }
+
+    /// The frames by which the limiter delays the output: constant, and under 2 ms.
+    pub fn latency(&self) -> usize {
+        self.mixer.latency()
+    }
+
+    /// Notes that are held or ringing out; at most [`POLYPHONY`](super::POLYPHONY).
+    pub fn sounding_notes(&self) -> usize {
+        self.orchestra.sounding_notes()
+    }
+
+    /// Acts on an event. A note starts on the next frame; knobs start gliding within 1.5 ms.
+    pub fn handle(&mut self, event: SynthEvent) {
+        match event.0 {
+            Action::NoteOn(strike) => {
+                // With nothing sounding there is nothing to glide for.
+                if !std::mem::replace(&mut self.has_played, true) {
+                    self.mixer.settle();
+                }
+                if self.orchestra.tracks() >> strike.track & 1 == 0 {
+                    self.mixer.settle_sends(strike.track);
+                }
+                if strike.hertz < 0.45 * self.sample_rate as f32 || !strike.is_pitched() {
+                    self.orchestra.start(&strike);
+                }
+            }
+            Action::NoteOff(id) => self.orchestra.release(Some(id)),
+            Action::TrackSound(track, sound) => {
+                self.orchestra.set_sound(track, &sound);
+                self.mixer.set_sends(track, &sound);
+            }
+            Action::MasterSound(sound) => self.mixer.set_sound(&sound),
+            Action::Tempo(tempo) => self.mixer.set_tempo(tempo),
+            Action::Panic => {
+                self.orchestra.silence(PANIC_FADE);
+                self.mixer.silence();
+            }
+        }
+    }
+
+    /// Fills both channels, as far as the shorter goes. The sound is the same, bit for bit, however
+    /// the frames between two events are divided among calls.
+    pub fn process(&mut self, left: &mut [f32], right: &mut [f32]) {
+        self.run(left, right, None);
+    }
+
+    /// As [`Self::process`], and also hands `stems` the left and right of every track and effect
+    /// return, in order and a little at a time. Stems are taken before the master chain, so they
+    /// lack its latency.
+    pub fn process_with_stems(&mut self, left: &mut [f32], right: &mut [f32], stems: StemSink) {
+        self.run(left, right, Some(stems));
+    }
+
+    fn run(&mut self, left: &mut [f32], right: &mut [f32], mut stems: Option<StemSink>) {
+        let _flush = FlushToZero::enable();
+        let (mut done, frames) = (0, left.len().min(right.len()));
+        while done < frames {
+            let size = (frames - done).min(BLOCK - self.misalignment);
+            let tracks = self.orchestra.process(size, &mut self.buses);
+            let (left, right) = (&mut left[done..done + size], &mut right[done..done + size]);
+            self.mixer.process(&self.buses, tracks, left, right);
+            if let Some(stems) = &mut stems {
+                self.mixer.each_stem(&self.buses, size, stems);
+            }
+            self.misalignment = (self.misalignment + size) % BLOCK;
+            done += size;
+        }
+    }
+
+    /// Lets go of every note and of a frozen reverb, so that the sound can die away.
+    pub(super) fn let_go(&mut self) {
+        self.orchestra.release(None);
+        self.mixer.thaw();
+    }
+
+    /// Whether more is to come even if the output is silent now: a note, or an echo on its way.
+    pub(super) fn is_pending(&self) -> bool {
+        self.orchestra.tracks() != 0 || self.mixer.has_echoes()
+    }
+}

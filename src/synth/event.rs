@@ -1,0 +1,104 @@
+//! The events that the synth acts on, small enough to cross a ring buffer.
+
+use super::notes::{Strike, TRACKS};
+use crate::piece::{Kind, MasterSound, Param, TrackSound};
+use crate::protocol::{EventKind, Note, NoteId};
+
+/// An event for the synth. Its values have been brought into range.
+#[derive(Clone, Copy, Debug)]
+pub struct SynthEvent(pub(super) Action);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Action {
+    NoteOn(Strike),
+    NoteOff(NoteId),
+    TrackSound(usize, TrackSound),
+    MasterSound(MasterSound),
+    Tempo(f64),
+    Panic,
+}
+
+impl SynthEvent {
+    /// The synth's part in an event, if it has one.
+    pub fn from_event(event: &EventKind) -> Option<Self> {
+        let action = match *event {
+            EventKind::NoteOn(note) => Action::NoteOn(strike(&note)?),
+            EventKind::NoteOff(id) => Action::NoteOff(id),
+            EventKind::TrackSound { track, mut sound } => {
+                let numbers = [
+                    &mut sound.level,
+                    &mut sound.pan,
+                    &mut sound.spread,
+                    &mut sound.delay,
+                    &mut sound.reverb,
+                    &mut sound.brightness,
+                    &mut sound.colour,
+                    &mut sound.attack,
+                    &mut sound.decay,
+                    &mut sound.motion,
+                ];
+                confine(numbers, TrackSound::PARAMS);
+                Action::TrackSound(track_index(track)?, sound)
+            }
+            EventKind::MasterSound(mut sound) => {
+                let numbers = [
+                    &mut sound.level,
+                    &mut sound.filter,
+                    &mut sound.delay_time,
+                    &mut sound.delay_feedback,
+                    &mut sound.delay_tone,
+                    &mut sound.reverb_decay,
+                    &mut sound.reverb_tone,
+                    &mut sound.reverb_shimmer,
+                ];
+                confine(numbers, MasterSound::PARAMS);
+                Action::MasterSound(sound)
+            }
+            EventKind::Tempo(tempo) if tempo >= 0.1 && tempo.is_finite() => Action::Tempo(tempo),
+            EventKind::Panic => Action::Panic,
+            _ => return None,
+        };
+        Some(Self(action))
+    }
+
+    /// Whether it starts a note.
+    pub fn is_note_on(&self) -> bool {
+        matches!(self.0, Action::NoteOn(_))
+    }
+
+    /// Whether it ends a note.
+    pub fn is_note_off(&self) -> bool {
+        matches!(self.0, Action::NoteOff(_))
+    }
+}
+
+fn track_index(track: u8) -> Option<usize> {
+    Some(usize::from(track)).filter(|&track| track < TRACKS)
+}
+
+fn strike(note: &Note) -> Option<Strike> {
+    // An octave beyond MIDI's range either way leaves room for any tuning.
+    if !(-12.0..140.0).contains(&note.pitch.0) || note.velocity == 0 {
+        return None;
+    }
+    Some(Strike {
+        id: note.id,
+        track: track_index(note.track)?,
+        voice: note.voice,
+        key: note.pitch.0 as f32,
+        hertz: note.pitch.hertz() as f32,
+        velocity: f32::from(note.velocity.min(127)) / 127.0,
+        place: if note.pan.is_nan() { 0.0 } else { note.pan.clamp(-1.0, 1.0) },
+    })
+}
+
+/// Brings the numeric fields of a struct, in their order, into the ranges of its parameters.
+fn confine<const FIELDS: usize>(fields: [&mut f32; FIELDS], params: &[Param]) {
+    let ranges = params.iter().filter_map(|param| match param.kind {
+        Kind::Number { min, max, .. } => Some((min as f32, max as f32)),
+        _ => None,
+    });
+    for (field, (min, max)) in fields.into_iter().zip(ranges) {
+        *field = if field.is_nan() { 0.0_f32 } else { *field }.clamp(min, max);
+    }
+}

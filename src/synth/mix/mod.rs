@@ -1,0 +1,13 @@
+//! From track buses to the output: sends, effects and the master chain.
+
+mod delay;
+mod diffuser;
+mod guard;
+mod limiter;
+mod mixer;
+mod reverb;
+mod shimmer;
+mod sweep;
+mod tank;
+
+pub use mixer::{Mixer, Stem, StemSink};

@@ -1,0 +1,171 @@
+//! The reverb's tail: sixteen slowly swaying delays that all feed each other.
+
+use std::f32::consts::PI;
+
+use fearless_simd::{f32x8, prelude::*};
+
+use super::diffuser::{CHANNELS, hadamard};
+use crate::synth::dsp::{
+    BLOCK, Clock, Dice, LANES, Lanes, Lfo, Line, Row, Span, amplitude, decay_factor, interleave,
+    load, transpose,
+};
+
+const LINES: usize = 2 * CHANNELS;
+/// In milliseconds, long and short interleaved. They total 1.45 s, which gives more than one
+/// resonance to each hertz.
+const LENGTHS: [f32; LINES] = [
+    41.3, 103.9, 67.1, 143.3, 52.9, 121.1, 83.9, 92.3, 157.9, 46.7, 112.7, 60.1, 131.9, 74.3, 37.1,
+    127.3,
+];
+/// How far each delay sways, in seconds: about two cents, enough to keep a resonance from standing.
+const SWAY: f32 = 0.000_32;
+/// The frequency at which the treble's decay is set, in hertz.
+const TREBLE: f32 = 5000.0;
+/// A bit for each line that is heard inverted, left and right. The patterns are bent functions,
+/// unlike every row of the mix, so no one line's length stands out in the output.
+const OUTPUT_FLIPS: [u16; 2] = [0x7888, 0x2d22];
+
+#[derive(Clone)]
+struct Path {
+    line: Line,
+    /// Its length at rest, in frames.
+    length: usize,
+    lfo: Lfo,
+    /// What the sway adds to its length, and its gain, at the start and end of this period.
+    sway: [f32; 2],
+    gain: [f32; 2],
+    wanted_gain: f32,
+}
+
+impl Path {
+    /// Reads between samples, by cubic interpolation. At a whole length it loses nothing.
+    #[inline(always)]
+    fn read(&self, span: &Span, row: &mut Row) {
+        let whole = (0.5 * (self.sway[0] + self.sway[1])).ceil();
+        let back = self.length.saturating_add_signed(whole as isize);
+        let samples = self.line.read(back + 1, span.frames + 3);
+        let (start, travel) = (whole - self.sway[0], self.sway[0] - self.sway[1]);
+        let (gain, growth) = (self.gain[0], self.gain[1] - self.gain[0]);
+        let earlier = samples.iter().zip(&samples[1..]);
+        let later = samples[2..].iter().zip(&samples[3..]);
+        let frames = row.iter_mut().zip(span.progress());
+        for ((sample, progress), ((a, b), (c, d))) in frames.zip(earlier.zip(later)) {
+            let past = start + travel * progress;
+            let square = 0.5 * (a + c) - b;
+            let cube = (d - a) * (1.0 / 6.0) + 0.5 * (b - c);
+            let linear = c - b - square - cube;
+            *sample =
+                (b + past * (linear + past * (square + past * cube))) * (gain + growth * progress);
+        }
+    }
+}
+
+/// A feedback delay network.
+#[derive(Clone)]
+pub struct Tank {
+    paths: [Path; LINES],
+    /// The pole of each line's low-pass, and its state.
+    poles: [Lanes; 2],
+    dulled: [Lanes; 2],
+    rows: Box<[Row; LINES]>,
+    rate: f32,
+}
+
+impl Tank {
+    /// An empty tank. It does not ring until it is given a decay.
+    pub fn new(clock: Clock) -> Self {
+        let mut dice = Dice::new(0);
+        let path = |milliseconds: f32| {
+            // A block is read before it is written, so no line may be shorter than one.
+            let length = clock.frames(milliseconds / 1000.0).max(2 * BLOCK);
+            let lfo = Lfo::drifting(26.0 / (milliseconds + 10.0) + 0.15, &clock, &mut dice);
+            let line = Line::new(length + clock.frames(SWAY) + 4);
+            Path { line, length, lfo, sway: [0.0; 2], gain: [0.0; 2], wanted_gain: 0.0 }
+        };
+        Self {
+            paths: LENGTHS.map(path),
+            poles: Default::default(),
+            dulled: Default::default(),
+            rows: Box::new([[0.0; BLOCK]; LINES]),
+            rate: clock.rate(),
+        }
+    }
+
+    /// Sets the seconds to -60 dB, and the decibels a second that the treble loses on top of that.
+    pub fn set_decay(&mut self, seconds: f32, treble_loss: f32) {
+        let treble = (PI * (TREBLE / self.rate).min(0.4)).sin().powi(2);
+        for (path, pole) in self.paths.iter_mut().zip(self.poles.as_flattened_mut()) {
+            let length = path.length as f32 / self.rate;
+            path.wanted_gain = decay_factor(length, seconds) / (LINES as f32).sqrt();
+            // A steeper loss would reach down into the middle, with one pole.
+            let loss = amplitude((treble_loss * length).min(9.0)).powi(2);
+            let root = (1.0 + (loss - 1.0) / treble).sqrt();
+            *pole = (root - 1.0) / (root + 1.0);
+        }
+    }
+
+    /// Begins a control period, with `liveliness` of the full sway.
+    pub fn steer(&mut self, liveliness: f32) {
+        for path in &mut self.paths {
+            path.sway = [path.sway[1], SWAY * self.rate * liveliness * path.lfo.advance()];
+            path.gain = [path.gain[1], path.wanted_gain];
+        }
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self) {
+        self.paths.iter_mut().for_each(|path| path.line.clear());
+        self.dulled = Default::default();
+    }
+
+    /// Takes in a span of `input`, and gives the left and right of the tail.
+    #[inline(always)]
+    pub fn run<S: Simd>(&mut self, simd: S, span: &Span, input: &[Row; CHANNELS]) -> [Row; 2] {
+        for (path, row) in self.paths.iter().zip(self.rows.iter_mut()) {
+            path.read(span, row);
+        }
+        let halves = self.rows.as_chunks_mut::<LANES>().0.iter_mut();
+        for ((rows, poles), dulled) in halves.zip(&self.poles).zip(&mut self.dulled) {
+            dull(simd, span.frames, rows, load(simd, poles), dulled);
+        }
+        hadamard(simd, span.frames, &mut self.rows);
+
+        let mut output = [[0.0; BLOCK]; 2];
+        let [left, right] = &mut output;
+        for (index, (path, row)) in self.paths.iter_mut().zip(self.rows.iter_mut()).enumerate() {
+            let signs =
+                OUTPUT_FLIPS.map(|flips| if flips >> index & 1 == 1 { -0.25 } else { 0.25 });
+            let row = &mut row[..span.frames];
+            let outputs = left.iter_mut().zip(right.iter_mut());
+            for ((sample, fresh), (left, right)) in
+                row.iter_mut().zip(&input[index % CHANNELS]).zip(outputs)
+            {
+                *sample += fresh;
+                *left += *sample * signs[0];
+                *right += *sample * signs[1];
+            }
+            path.line.write(row);
+        }
+        output
+    }
+}
+
+/// Runs eight rows through their low-passes, side by side.
+#[inline(always)]
+fn dull<S: Simd>(
+    simd: S,
+    count: usize,
+    rows: &mut [Row; LANES],
+    poles: f32x8<S>,
+    state: &mut Lanes,
+) {
+    let mut frames = [[0.0; LANES]; BLOCK];
+    interleave(simd, rows, count, &mut frames);
+    let (mut dulled, share) = (load(simd, state), -poles + 1.0);
+    for frame in &mut frames[..count] {
+        dulled = dulled.mul_add(poles, load(simd, frame) * share);
+        dulled.store_array(frame);
+    }
+    dulled.store_array(state);
+    transpose(simd, &frames, count, rows);
+}

@@ -1,0 +1,212 @@
+//! All the notes of one voice, as one fundsp node with a stereo output for each track.
+
+use fearless_simd::{Level, Simd, dispatch};
+use fundsp::Frame;
+use fundsp::audionode::AudioNode;
+use fundsp::audiounit::AudioUnit;
+use fundsp::buffer::{BufferArray, BufferMut, BufferRef};
+use fundsp::combinator::An;
+use fundsp::typenum::{U0, U32};
+
+use super::note::{CUT, Note};
+use super::{Model, POLYPHONY, Rows, Strike, Succession, TRACKS};
+use crate::piece::TrackSound;
+use crate::synth::dsp::{Clock, Dice, Knob, LANES, Span, glide, is_sane, tick_by_block};
+
+/// Left and right of each track in turn.
+pub type TrackBuses = BufferArray<U32>;
+
+/// Room for every note to fade out while another has taken its place.
+const GROUPS: usize = 2 * POLYPHONY / LANES;
+
+/// A bank of any voice.
+pub trait Instrument: AudioUnit {
+    /// Starts a note on the next frame. `seed` decides how it differs from others like it.
+    fn start(&mut self, strike: &Strike, seed: u64);
+    /// Gives a track's notes, present and future, these knobs.
+    fn set_sound(&mut self, track: usize, sound: &TrackSound);
+    /// Visits the notes that have not been cut.
+    fn each_note(&mut self, visit: &mut dyn FnMut(&mut Note));
+    /// How many notes have not been cut.
+    fn sounding_notes(&self) -> usize;
+    /// A bit for each track that it may sound on.
+    fn tracks(&self) -> u16;
+    /// Lets time pass, in place of processing, while it sounds on no track.
+    fn rest(&mut self, frames: usize);
+}
+
+/// Eight notes that are rendered together.
+#[derive(Clone)]
+struct Group<M> {
+    model: M,
+    notes: [Option<Note>; LANES],
+}
+
+/// The notes of the voice that `M` models.
+#[derive(Clone)]
+pub struct Bank<M> {
+    groups: Vec<Group<M>>,
+    /// No group from this one on holds a note.
+    used: usize,
+    sounds: [TrackSound; TRACKS],
+    tracks: u16,
+    clock: Clock,
+    /// The share of their way that knobs move in a period.
+    glide: f32,
+    rows: Box<Rows>,
+    level: Level,
+}
+
+impl<M: Model> Bank<M> {
+    /// Allocates room for all its notes.
+    pub fn new(clock: Clock, level: Level) -> Self {
+        Self {
+            groups: vec![Group { model: M::default(), notes: [const { None }; LANES] }; GROUPS],
+            used: 0,
+            sounds: [TrackSound::default(); TRACKS],
+            tracks: 0,
+            clock,
+            glide: glide(&clock, Knob::SECONDS),
+            rows: Box::new(Rows::SILENT),
+            level,
+        }
+    }
+
+    fn start(&mut self, strike: &Strike, seed: u64) {
+        let mut note = Note::new(strike, &self.sounds[strike.track], self.clock);
+        let (mut handover, mut attack) = (None, None);
+        for Group { model, notes } in &mut self.groups[..self.used] {
+            for (lane, earlier) in notes.iter_mut().enumerate() {
+                let Some(earlier) = earlier else { continue };
+                if earlier.track != note.track || !earlier.is_sounding() {
+                    continue;
+                }
+                match M::succession(&earlier.tone, &note.tone) {
+                    Succession::Overlap => {}
+                    Succession::Damp(seconds) => earlier.damp(seconds),
+                    Succession::Refuse => return,
+                    Succession::Replace => {
+                        handover = earlier.is_strong().then(|| model.hand_over(lane));
+                        // Legato: in phase, the rise and the fall add up to an unbroken note.
+                        attack = (earlier.is_held && !earlier.tone.is_new()).then_some(CUT);
+                        earlier.cut(CUT);
+                    }
+                }
+            }
+        }
+        let Some((index, lane)) = self.vacancy() else { return };
+        let Group { model, notes } = &mut self.groups[index];
+        model.start(lane, &note.tone, &mut Dice::new(seed));
+        if let Some(handover) = handover {
+            model.take_over(lane, handover);
+        }
+        note.begin(model, lane, attack);
+        notes[lane] = Some(note);
+        self.used = self.used.max(index + 1);
+        self.tracks |= 1 << strike.track;
+    }
+
+    /// The first free group and lane, which keeps notes close together.
+    fn vacancy(&self) -> Option<(usize, usize)> {
+        self.groups.iter().enumerate().find_map(|(index, group)| {
+            let lane = group.notes.iter().position(|note| note.as_ref().is_none_or(Note::is_over));
+            Some((index, lane?))
+        })
+    }
+
+    fn steer(&mut self, clock: Clock) {
+        let (mut used, mut tracks) = (0, 0);
+        for (index, Group { model, notes }) in self.groups[..self.used].iter_mut().enumerate() {
+            for (lane, slot) in notes.iter_mut().enumerate() {
+                match slot {
+                    None => {}
+                    Some(note) if note.is_over() => *slot = None,
+                    Some(note) => {
+                        note.tone.clock = clock;
+                        note.steer(model, lane, &self.sounds[note.track], self.glide);
+                        used = index + 1;
+                        tracks |= 1 << note.track;
+                    }
+                }
+            }
+        }
+        (self.used, self.tracks) = (used, tracks);
+    }
+
+    #[inline(always)]
+    fn render<S: Simd>(&mut self, simd: S, span: &Span, output: &mut BufferMut) {
+        for Group { model, notes } in &mut self.groups[..self.used] {
+            let live = notes.iter().rev().fold(0, |bits, note| bits << 1 | note.is_some() as u8);
+            if live == 0 {
+                continue;
+            }
+            model.render(simd, span, live, &mut self.rows);
+            for (lane, slot) in notes.iter_mut().enumerate() {
+                let Some(note) = slot else { continue };
+                let mid = &self.rows.mid[lane][..span.frames];
+                let side = M::STEREO.then_some(&self.rows.side[lane][..span.frames]);
+                if is_sane(mid) && is_sane(side.unwrap_or_default()) {
+                    let left = &mut output.channel_f32_mut(2 * note.track)[span.range()];
+                    let right = &mut output.channel_f32_mut(2 * note.track + 1)[span.range()];
+                    note.add_to(span, mid, side, [left, right]);
+                } else {
+                    // The lane's next note starts from a clean state.
+                    *slot = None;
+                }
+            }
+        }
+    }
+}
+
+impl<M: Model> AudioNode for Bank<M> {
+    const ID: u64 = 0x11fe_0001;
+    type Inputs = U0;
+    type Outputs = U32;
+
+    fn tick(&mut self, input: &Frame<f32, U0>) -> Frame<f32, U32> {
+        tick_by_block(self, input)
+    }
+
+    fn process(&mut self, size: usize, _: &BufferRef, output: &mut BufferMut) {
+        for channel in 0..2 * TRACKS {
+            output.channel_f32_mut(channel).fill(0.0);
+        }
+        let mut offset = 0;
+        while let Some(span) = self.clock.next_span(&mut offset, size) {
+            if span.opens {
+                self.steer(span.began);
+            }
+            dispatch!(self.level, simd => self.render(simd, &span, output));
+        }
+    }
+}
+
+impl<M: Model> Instrument for An<Bank<M>> {
+    fn start(&mut self, strike: &Strike, seed: u64) {
+        self.0.start(strike, seed);
+    }
+
+    fn set_sound(&mut self, track: usize, sound: &TrackSound) {
+        self.0.sounds[track] = *sound;
+    }
+
+    fn each_note(&mut self, visit: &mut dyn FnMut(&mut Note)) {
+        let groups = &mut self.0.groups[..self.0.used];
+        let notes = groups.iter_mut().flat_map(|group| group.notes.iter_mut().flatten());
+        notes.filter(|note| note.is_sounding()).for_each(visit);
+    }
+
+    fn sounding_notes(&self) -> usize {
+        let groups = &self.0.groups[..self.0.used];
+        let notes = groups.iter().flat_map(|group| group.notes.iter().flatten());
+        notes.filter(|note| note.is_sounding()).count()
+    }
+
+    fn tracks(&self) -> u16 {
+        self.0.tracks
+    }
+
+    fn rest(&mut self, frames: usize) {
+        self.0.clock.skip(frames);
+    }
+}

@@ -1,0 +1,15 @@
+//! The life of a note, whatever its voice: starting, shaping, placing, stealing and ending.
+
+mod bank;
+mod model;
+mod note;
+
+pub use bank::{Bank, Instrument, TrackBuses};
+pub use model::{Handover, Model, Rows, Shape, Succession, Timbre, Tone};
+pub use note::{CUT, Strike};
+
+/// How many tracks have a bus.
+pub const TRACKS: usize = crate::piece::MOST_TRACKS;
+
+/// How many notes sound at once. One more fades out the least audible.
+pub const POLYPHONY: usize = 256;

@@ -1,0 +1,243 @@
+//! One sounding note: its envelope, its knobs and its place between the speakers.
+
+use std::f32::consts::FRAC_PI_4;
+
+use super::{Model, Shape, Timbre, Tone};
+use crate::piece::{TrackSound, Voice};
+use crate::protocol::NoteId;
+use crate::synth::dsp::{BLOCK, COUNT, Clock, Curve, Span, approach, decay_factor, ease, fader};
+
+/// The amplitude of a sine at velocity 90, which makes a line of such notes -20 LUFS.
+const NOMINAL: f32 = 0.167;
+/// Below this amplitude, -94 dB, a note is over.
+const INAUDIBLE: f32 = 2e-5;
+/// The seconds in which a note that must go fades out: as quick as can be without a click.
+pub const CUT: f32 = 0.008;
+
+/// A note to start.
+#[derive(Clone, Copy, Debug)]
+pub struct Strike {
+    pub id: NoteId,
+    pub track: usize,
+    pub voice: Voice,
+    /// The pitch as a MIDI note number.
+    pub key: f32,
+    pub hertz: f32,
+    /// From 0 to 1.
+    pub velocity: f32,
+    /// Its cell's position, from -1 to 1.
+    pub place: f32,
+}
+
+impl Strike {
+    /// Whether its key is a pitch, and not the number of a drum.
+    pub fn is_pitched(&self) -> bool {
+        self.voice != Voice::Drums
+    }
+}
+
+/// A rise or fall, exact to the frame.
+#[derive(Clone, Copy, Debug)]
+struct Slope {
+    /// The note's age at its start, in frames.
+    from: u64,
+    frames: u64,
+}
+
+impl Slope {
+    fn is_over(&self, age: u64) -> bool {
+        age >= self.from + self.frames
+    }
+
+    /// Scales `gains`, which begin at `age`, by a rise (`start` 0) or a fall (`start` 1).
+    #[inline(always)]
+    fn apply(&self, age: u64, start: f32, gains: &mut [f32]) {
+        let (before, scale) = ((age - self.from) as f32, 1.0 / self.frames as f32);
+        for (gain, count) in gains.iter_mut().zip(&COUNT) {
+            *gain *= (ease((before + count) * scale) - start).abs();
+        }
+    }
+}
+
+/// Everything about a note but its raw sound.
+#[derive(Clone, Debug)]
+pub struct Note {
+    pub id: NoteId,
+    pub track: usize,
+    pub tone: Tone,
+    pub is_held: bool,
+    place: f32,
+    /// Its track's sound, smoothed. It stops following when the track takes another voice, so
+    /// that a note from the last scene rings out as it began.
+    sound: TrackSound,
+    shape: Shape,
+    envelope: f32,
+    /// What a control period leaves of the envelope's way down, held and released.
+    decay: f32,
+    release: f32,
+    /// A shorter release that a later note has forced, in seconds.
+    damping: f32,
+    /// Its amplitude at full envelope, before and after the track's level and pan.
+    strength: f32,
+    gains: [f32; 2],
+    curves: [Curve; 2],
+    /// Its amplitude now, before the track's level. An attack counts as already over.
+    presence: f32,
+    rise: Slope,
+    fall: Option<Slope>,
+}
+
+impl Note {
+    /// A note that has yet to [`begin`](Self::begin).
+    pub fn new(strike: &Strike, sound: &TrackSound, clock: Clock) -> Self {
+        let Strike { id, track, key, hertz, velocity, place, .. } = *strike;
+        Self {
+            id,
+            track,
+            tone: Tone { hertz, key, velocity, timbre: timbre(sound), frames: 0, clock },
+            is_held: true,
+            place,
+            sound: *sound,
+            shape: Shape::OPEN,
+            envelope: 1.0,
+            decay: 1.0,
+            release: 1.0,
+            damping: f32::INFINITY,
+            strength: 0.0,
+            gains: [0.0; 2],
+            curves: [Curve::default(); 2],
+            presence: 0.0,
+            rise: Slope { from: 0, frames: 1 },
+            fall: None,
+        }
+    }
+
+    /// Readies the note and its lane for their first frame. `attack` overrides the voice's.
+    pub fn begin<M: Model>(&mut self, model: &mut M, lane: usize, attack: Option<f32>) {
+        self.tune(model, lane);
+        self.presence = self.strength * model.steer(lane, &self.tone);
+        self.curves = self.gains.map(Curve::new);
+        self.rise.frames = self.tone.clock.frames(attack.unwrap_or(self.shape.attack)) as u64;
+    }
+
+    fn tune<M: Model>(&mut self, model: &mut M, lane: usize) {
+        self.tone.timbre = timbre(&self.sound);
+        self.shape = model.tune(lane, &self.tone);
+        let period = self.tone.clock.period();
+        self.decay = decay_factor(period, self.shape.decay);
+        self.release = decay_factor(period, self.shape.release.min(self.damping));
+        let touch = self.tone.velocity * (127.0 / 90.0);
+        self.strength = NOMINAL * self.shape.gain * touch * touch.sqrt();
+
+        let pan = self.sound.pan + self.sound.spread * (self.place + self.shape.place);
+        let (right, left) = ((pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4).sin_cos();
+        let gain = self.strength * fader(self.sound.level);
+        self.gains = [left * gain, right * gain];
+    }
+
+    /// Begins a control period, moving its knobs by `share` of their way to those of `track`.
+    #[inline]
+    pub fn steer<M: Model>(&mut self, model: &mut M, lane: usize, track: &TrackSound, share: f32) {
+        if track.voice == self.sound.voice && self.follow(track, share) {
+            self.tune(model, lane);
+        }
+        if !self.is_held {
+            self.envelope *= self.release;
+        }
+        // A note that never sustains goes on falling under its release.
+        let decays = self.is_held || self.shape.sustain == 0.0;
+        if decays && self.rise.is_over(self.tone.frames) {
+            self.envelope = self.shape.sustain + (self.envelope - self.shape.sustain) * self.decay;
+        }
+        for (curve, gain) in self.curves.iter_mut().zip(self.gains) {
+            curve.aim(gain * self.envelope);
+        }
+        self.presence = self.strength * self.envelope * model.steer(lane, &self.tone);
+        if self.presence < INAUDIBLE {
+            self.cut(CUT);
+        }
+    }
+
+    fn follow(&mut self, track: &TrackSound, share: f32) -> bool {
+        let own = &mut self.sound;
+        // Most of the time nothing moves.
+        (own.delay, own.reverb) = (track.delay, track.reverb);
+        if own == track {
+            return false;
+        }
+        approach(&mut own.level, track.level, share)
+            | approach(&mut own.pan, track.pan, share)
+            | approach(&mut own.spread, track.spread, share)
+            | approach(&mut own.brightness, track.brightness, share)
+            | approach(&mut own.colour, track.colour, share)
+            | approach(&mut own.attack, track.attack, share)
+            | approach(&mut own.decay, track.decay, share)
+            | approach(&mut own.motion, track.motion, share)
+    }
+
+    /// Releases it, to fall by 60 dB within `seconds`.
+    pub fn damp(&mut self, seconds: f32) {
+        self.is_held = false;
+        self.damping = self.damping.min(seconds);
+        self.release = self.release.min(decay_factor(self.tone.clock.period(), seconds));
+    }
+
+    /// Fades it out over `seconds` from the next frame, unless it is fading already.
+    pub fn cut(&mut self, seconds: f32) {
+        let frames = self.tone.clock.frames(seconds) as u64;
+        self.fall.get_or_insert(Slope { from: self.tone.frames, frames });
+    }
+
+    /// Whether it counts as a note: it has not been cut.
+    pub fn is_sounding(&self) -> bool {
+        self.fall.is_none()
+    }
+
+    /// Whether it will never be heard again.
+    pub fn is_over(&self) -> bool {
+        self.fall.is_some_and(|fall| self.tone.is_new() || fall.is_over(self.tone.frames))
+    }
+
+    /// Whether it is still near enough to its peak for another note to carry on from it.
+    pub fn is_strong(&self) -> bool {
+        self.envelope > 0.03
+    }
+
+    /// How much it would be missed. A released note is on its way out anyway.
+    pub fn audibility(&self) -> f32 {
+        let level = (self.gains[0] + self.gains[1]) / self.strength;
+        self.presence * level * if self.is_held { 1.0 } else { 0.5 }
+    }
+
+    /// Shapes a span of its raw sound, and adds that to its track's bus.
+    #[inline(always)]
+    pub fn add_to(&mut self, span: &Span, mid: &[f32], side: Option<&[f32]>, bus: [&mut [f32]; 2]) {
+        let age = self.tone.frames;
+        self.tone.frames += span.frames as u64;
+        let mut window = [1.0; BLOCK];
+        let window = &mut window[..span.frames];
+        if !self.rise.is_over(age) {
+            self.rise.apply(age, 0.0, window);
+        }
+        if let Some(fall) = self.fall {
+            fall.apply(age, 1.0, window);
+        }
+        for ((bus, curve), sign) in bus.into_iter().zip(self.curves).zip([1.0, -1.0]) {
+            let frames = bus.iter_mut().zip(span.progress()).zip(&*window).zip(mid);
+            if let Some(side) = side {
+                for ((((sum, &progress), window), mid), side) in frames.zip(side) {
+                    *sum += (mid + sign * side) * window * curve.at(progress);
+                }
+            } else {
+                for (((sum, &progress), window), mid) in frames {
+                    *sum += mid * window * curve.at(progress);
+                }
+            }
+        }
+    }
+}
+
+fn timbre(sound: &TrackSound) -> Timbre {
+    let TrackSound { brightness, colour, attack, decay, motion, .. } = *sound;
+    Timbre { brightness, colour, attack, decay, motion }
+}

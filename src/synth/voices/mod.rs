@@ -1,0 +1,25 @@
+//! The built-in instruments. `docs/sound.md` says what each knob does in each.
+
+mod analog;
+mod bass;
+mod bell;
+mod drums;
+mod keys;
+mod kit;
+mod mallet;
+mod pad;
+mod pluck;
+mod resonator;
+mod sine;
+mod struck;
+
+pub use analog::Analog;
+pub use bass::Bass;
+pub use bell::Bell;
+pub use drums::Drums;
+pub use keys::Keys;
+pub use mallet::Mallet;
+pub use pad::Pad;
+pub use pluck::Pluck;
+pub use sine::Sine;
+pub use struck::Struck;
