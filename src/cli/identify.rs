@@ -1,10 +1,64 @@
 //! `lifesynth identify`.
 
-use super::Failure;
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::evolve::{Progress, Start};
+use super::{Failure, say};
+use crate::life::{Identity, USUAL_GENERATIONS, identify};
+
+/// Each generation that is watched takes some memory.
+const MOST_GENERATIONS: u64 = 5_000_000;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    start: Start,
+    /// Give up after this many generations [default: 500000, fewer for a large pattern]
+    #[arg(short, long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_GENERATIONS))]
+    generations: Option<u64>,
+    /// Print the answer as JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> Result<(), Failure> {
-    Err(Failure::usage("this command is not built yet"))
+pub fn run(args: Args) -> Result<(), Failure> {
+    let world = args.start.world()?;
+    let progress = Progress::new(args.generations.unwrap_or(USUAL_GENERATIONS));
+    let identity = identify(&world, args.generations, |generation| progress.reach(generation))?;
+    drop(progress);
+
+    let answer = if args.json { to_json(identity).to_string() } else { identity.to_string() };
+    writeln!(io::stdout(), "{answer}")?;
+    if matches!(identity, Identity::Unsettled { .. }) && args.generations.is_none() {
+        say("note: --generations N looks further");
+    }
+    Ok(())
+}
+
+fn to_json(identity: Identity) -> Value {
+    match identity {
+        Identity::Empty => json!({ "kind": "empty" }),
+        Identity::StillLife { cells } => json!({ "kind": "still life", "cells": cells }),
+        Identity::Oscillator { period, cells } => {
+            json!({ "kind": "oscillator", "period": period, "cells": cells })
+        }
+        Identity::Spaceship { period, dx, dy, cells } => json!({
+            "kind": "spaceship", "period": period, "cells": cells,
+            "dx": dx, "dy": dy, "speed": identity.speed(),
+        }),
+        Identity::Gun { period, gain } => json!({ "kind": "gun", "period": period, "gain": gain }),
+        Identity::Grows { generation, period, gain } => {
+            json!({ "kind": "grows", "generation": generation, "period": period, "gain": gain })
+        }
+        Identity::Dies { generation } => json!({ "kind": "dies", "generation": generation }),
+        Identity::Settles { generation, cells, period } => {
+            json!({ "kind": "settles", "generation": generation, "cells": cells, "period": period })
+        }
+        Identity::Unsettled { generation, cells } => {
+            json!({ "kind": "unsettled", "generation": generation, "cells": cells })
+        }
+    }
 }

@@ -128,6 +128,10 @@ impl World {
         self.space.cells()
     }
 
+    pub(super) fn space(&self) -> &Space {
+        &self.space
+    }
+
     /// What [`Self::to_pattern`] covers.
     pub(super) fn area(&self) -> Rect {
         match &self.space {

@@ -98,6 +98,23 @@ impl Space {
         }
     }
 
+    /// The smallest rectangle around the cells that are alive or fading.
+    pub fn extent(&self) -> Rect {
+        match self {
+            Self::Grid(grid) => grid.whole(Layer::Occupied).extent(),
+            Self::Plane(plane) => plane.extent(),
+        }
+        .unwrap_or_default()
+    }
+
+    /// The cells for which there is storage.
+    pub fn capacity(&self) -> u64 {
+        match self {
+            Self::Grid(grid) => u64::from(grid.size().width) * u64::from(grid.size().height),
+            Self::Plane(plane) => plane.capacity(),
+        }
+    }
+
     /// A hash of the state of every cell in an area.
     pub fn fingerprint(&self, area: Rect) -> u64 {
         let mut hasher = Fingerprint::default();

@@ -231,6 +231,14 @@ impl Plane {
         self.tiles.iter().map(|tile| u64::from(count_bits(&self.occupied(tile)))).sum()
     }
 
+    /// Cells that were born or died in the last step.
+    pub fn turnover(&self) -> u64 {
+        let changed = |tile: &Tile| -> Rows {
+            std::array::from_fn(|row| tile.alive[0][row] ^ tile.alive[1][row])
+        };
+        self.tiles.iter().map(|tile| u64::from(count_bits(&changed(tile)))).sum()
+    }
+
     /// The smallest rectangle around the cells that are alive or fading.
     pub fn extent(&self) -> Option<Rect> {
         let extent =

@@ -1,0 +1,98 @@
+//! What a pattern can turn out to be, and how that is said.
+
+use std::fmt;
+
+/// The fate of a pattern. Periods are in generations, and `cells` counts those not dead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Identity {
+    /// It has no cells.
+    Empty,
+    /// It never changes.
+    StillLife { cells: u64 },
+    /// It returns in place.
+    Oscillator { period: u64, cells: u64 },
+    /// It returns `dx` cells to the right and `dy` down.
+    Spaceship { period: u64, dx: i64, dy: i64, cells: u64 },
+    /// It returns in place, with `gain` more cells elsewhere each time.
+    Gun { period: u64, gain: u64 },
+    /// From `generation` on, it has `gain` more cells after each period.
+    Grows { generation: u64, period: u64, gain: u64 },
+    /// `generation` is the first with no cells.
+    Dies { generation: u64 },
+    /// From `generation` on there are only still lifes, oscillators and spaceships that never
+    /// meet. A bounded world then has a `period` as a whole.
+    Settles { generation: u64, cells: u64, period: Option<u64> },
+    /// It was still changing when the search ended.
+    Unsettled { generation: u64, cells: u64 },
+}
+
+impl Identity {
+    /// A spaceship's speed as Life's literature writes it, where `c` is a cell a generation.
+    pub fn speed(self) -> Option<String> {
+        let Self::Spaceship { period, dx, dy, .. } = self else { return None };
+        let (far, near) = (dx.abs().max(dy.abs()).unsigned_abs(), dx.abs().min(dy.abs()));
+        if near != 0 && dx.abs() != dy.abs() {
+            return Some(format!("({far},{near})c/{period} oblique"));
+        }
+        let divides_both = |n: &u64| far.is_multiple_of(*n) && period.is_multiple_of(*n);
+        let common = (1..=far).rev().find(divides_both).unwrap_or(1);
+        let fraction = match (far / common, period / common) {
+            (1, 1) => "c".to_owned(),
+            (1, generations) => format!("c/{generations}"),
+            (cells, generations) => format!("{cells}c/{generations}"),
+        };
+        Some(format!("{fraction} {}", if near == 0 { "orthogonal" } else { "diagonal" }))
+    }
+}
+
+fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn heading(dx: i64, dy: i64) -> String {
+    let word =
+        |along: i64, back, forth| (along != 0).then_some(if along < 0 { back } else { forth });
+    let words = [word(dy, "up", "down"), word(dx, "left", "right")];
+    words.into_iter().flatten().collect::<Vec<_>>().join(" and ")
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cells_of = |cells| count(cells, "cell");
+        formatter.write_str(&match *self {
+            Self::Empty => "empty".to_owned(),
+            Self::StillLife { cells } => format!("still life, {}", cells_of(cells)),
+            Self::Oscillator { period, cells } => {
+                format!("oscillator, period {period}, {}", cells_of(cells))
+            }
+            Self::Spaceship { period, dx, dy, cells } => format!(
+                "{} spaceship, period {period}, {}, heading {}",
+                self.speed().unwrap_or_default(),
+                cells_of(cells),
+                heading(dx, dy)
+            ),
+            Self::Gun { period, gain } => {
+                format!("gun, period {period}, sending out {} each time", cells_of(gain))
+            }
+            Self::Grows { generation, period, gain } => format!(
+                "grows without end from generation {generation}, by {} in {}",
+                cells_of(gain),
+                count(period, "generation")
+            ),
+            Self::Dies { generation } => format!("dies out at generation {generation}"),
+            Self::Settles { generation, cells, period } => format!(
+                "settles at generation {generation} with {}{}",
+                cells_of(cells),
+                match period {
+                    None => String::new(),
+                    Some(1) => ", and is then still".to_owned(),
+                    Some(period) => format!(", and then has period {period}"),
+                }
+            ),
+            Self::Unsettled { generation, cells } => {
+                format!("not seen to settle by generation {generation}, with {}", cells_of(cells))
+            }
+        })
+    }
+}

@@ -1,0 +1,160 @@
+//! Says what a whole pattern is, by running it.
+
+mod identity;
+mod trend;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use identity::Identity;
+
+use super::geometry::Rect;
+use super::space::Space;
+use super::{Edges, Pattern, World, WorldError};
+use trend::Trend;
+
+/// Generations that are run unless more or fewer are asked for.
+pub const USUAL_GENERATIONS: u64 = 500_000;
+/// Cells of storage, summed over generations, after which a usual run gives up: some seconds.
+const USUAL_WORK: u64 = 1 << 37;
+
+/// Runs `world` until its fate is plain, telling `progress` each generation.
+///
+/// With no `limit` on generations it gives up after a fixed amount of work.
+pub fn identify(
+    world: &World,
+    limit: Option<u64>,
+    mut progress: impl FnMut(u64),
+) -> Result<Identity, WorldError> {
+    if world.population() == 0 {
+        return Ok(Identity::Empty);
+    }
+    let mut trial = Trial::new(world)?;
+    let mut work = 0;
+    while trial.age() < limit.unwrap_or(USUAL_GENERATIONS) && (limit.is_some() || work < USUAL_WORK)
+    {
+        if let Some(identity) = trial.step()? {
+            return Ok(identity);
+        }
+        work += trial.world.space().capacity();
+        progress(trial.age());
+    }
+    Ok(Identity::Unsettled { generation: trial.age(), cells: trial.world.population() })
+}
+
+/// A pattern being watched.
+struct Trial<'a> {
+    start: &'a World,
+    shape: Pattern,
+    extent: Rect,
+    world: World,
+    populations: Vec<u64>,
+    /// When the starting shape first came back, and how far it had moved.
+    first_return: Option<(u64, i64, i64)>,
+    /// In a bounded world: the generation at which each state was seen.
+    seen: FxHashMap<u64, u64>,
+    trend: Trend,
+}
+
+impl<'a> Trial<'a> {
+    fn new(start: &'a World) -> Result<Self, WorldError> {
+        let extent = start.space().extent();
+        let mut trial = Self {
+            start,
+            shape: start.to_pattern()?.trimmed(),
+            extent,
+            world: start.clone(),
+            populations: vec![start.population()],
+            first_return: None,
+            seen: FxHashMap::default(),
+            trend: Trend::new(extent),
+        };
+        if start.space().edges() != Edges::Infinite {
+            trial.close_cycle();
+        }
+        Ok(trial)
+    }
+
+    fn age(&self) -> u64 {
+        self.populations.len() as u64 - 1
+    }
+
+    fn step(&mut self) -> Result<Option<Identity>, WorldError> {
+        self.world.step()?;
+        let population = self.world.population();
+        self.populations.push(population);
+        if population == 0 {
+            return Ok(Some(Identity::Dies { generation: self.age() }));
+        }
+        if self.first_return.is_none() && population == self.shape.population() {
+            let now = self.world.space().extent();
+            if now.size() == self.shape.size() && self.world.to_pattern()?.trimmed() == self.shape {
+                let Rect { left, top, .. } = self.extent;
+                self.first_return = Some((self.age(), now.left - left, now.top - top));
+            }
+        }
+        match self.world.space().edges() {
+            Edges::Infinite if self.first_return.is_some() => Ok(Some(self.periodic())),
+            Edges::Infinite => self.follow_trend(),
+            _ => Ok(self.close_cycle()),
+        }
+    }
+
+    /// Describes a pattern that is back as it began.
+    fn periodic(&self) -> Identity {
+        let (period, dx, dy) = self.first_return.unwrap_or((self.age(), 0, 0));
+        let cells = self.shape.population();
+        match (period, dx, dy) {
+            (1, 0, 0) => Identity::StillLife { cells },
+            // Between dead edges, whatever moves away has to turn round.
+            _ if (dx, dy) == (0, 0) || self.world.space().edges() == Edges::Dead => {
+                Identity::Oscillator { period: self.age(), cells }
+            }
+            _ => Identity::Spaceship { period, dx, dy, cells },
+        }
+    }
+
+    /// A bounded world must come back to a state that it has had.
+    fn close_cycle(&mut self) -> Option<Identity> {
+        let fingerprint = self.world.space().fingerprint(self.world.area());
+        Some(match self.seen.insert(fingerprint, self.age())? {
+            0 => self.periodic(),
+            generation => {
+                let (cells, period) =
+                    (self.populations[generation as usize], self.age() - generation);
+                Identity::Settles { generation, cells, period: Some(period) }
+            }
+        })
+    }
+
+    /// On the plane, spaceships escape and no state returns, but the counts fall into a rhythm.
+    fn follow_trend(&mut self) -> Result<Option<Identity>, WorldError> {
+        let Space::Plane(plane) = self.world.space() else { return Ok(None) };
+        let before = self.populations[self.populations.len() - 2];
+        let Some((generation, period)) = self.trend.record(before, plane) else {
+            return Ok(None);
+        };
+        let cells = self.populations[generation];
+        let gain = self.populations[generation + period].checked_sub(cells);
+        let (generation, period) = (generation as u64, period as u64);
+        Ok(match gain {
+            // Something is being eaten away, and will run out.
+            None => None,
+            Some(0) => Some(Identity::Settles { generation, cells, period: None }),
+            Some(gain) if self.stays_for(period)? => Some(Identity::Gun { period, gain }),
+            Some(gain) => Some(Identity::Grows { generation, period, gain }),
+        })
+    }
+
+    /// Whether all the starting cells are back in place after one period and after two.
+    fn stays_for(&self, period: u64) -> Result<bool, WorldError> {
+        let mut world = self.start.clone();
+        for _ in 0..2 {
+            (0..period).try_for_each(|_| world.step())?;
+            let cells: FxHashSet<_> = world.cells().collect();
+            if !self.start.cells().all(|cell| cells.contains(&cell)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

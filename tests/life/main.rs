@@ -1,0 +1,17 @@
+//! Life: rules, worlds, boards, creatures and pattern files.
+
+mod board;
+#[cfg(feature = "app")]
+mod commands;
+mod creatures;
+mod formats;
+#[cfg(feature = "app")]
+mod golly;
+mod library;
+mod margin;
+mod refusals;
+mod rules;
+#[cfg(feature = "app")]
+mod shared_data;
+mod stepping;
+mod support;
