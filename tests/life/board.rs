@@ -152,7 +152,8 @@ proptest! {
             for (x, y) in places(board.size()) {
                 let cell = board.cell(x, y);
                 prop_assert_eq!(cell.is_alive(), alive.contains(&(x, y)));
-                prop_assert!(if cell.is_alive() { !cell.died } else { !cell.born && cell.age == 0 });
+                prop_assert!(!(cell.is_alive() && cell.died));
+                prop_assert!(cell.is_alive() || (!cell.born && cell.age == 0));
                 prop_assert_eq!(board.creature(x, y) == Creature::None, cell.state == 0);
             }
         }

@@ -29,11 +29,7 @@ fn the_library_is_known_in_every_phase_and_across_every_edge() {
         for (edges, at) in corner.into_iter().chain([(Edges::Dead, 12), (Edges::Infinite, 12)]) {
             let mut board = board_with(entry.name, size(50, 45), edges, at, at);
             for generation in 0..entry.period {
-                let mut found = creatures(&board);
-                // A shuttle's blocks are still lifes while the bees are away.
-                found.retain(|found| {
-                    !(entry.name.ends_with("shuttle") && *found == Creature::Still)
-                });
+                let found = creatures(&board);
                 if found != [expected] {
                     wrong.push(format!("{} {edges} {generation}: {found:?}", entry.name));
                 }
@@ -78,8 +74,7 @@ fn a_gun_oscillates_and_its_gliders_fly() {
     let mut board = board_with("gosper-glider-gun", size(64, 48), Edges::Infinite, 2, 2);
     run(&mut board, 300);
     for _ in 0..30 {
-        assert!(!creatures(&board).contains(&Creature::Chaos));
-        assert!(creatures(&board).contains(&Creature::Oscillator));
+        assert_eq!(creatures(&board), [Creature::Oscillator, Creature::Spaceship]);
         let far: Vec<_> = live_cells(&board).into_iter().filter(|&(_, y)| y > 18).collect();
         assert!(
             far.len() > 10 && far.iter().all(|&(x, y)| board.creature(x, y) == Creature::Spaceship)

@@ -37,10 +37,21 @@ fn spaceships_leave_whole_in_any_direction_and_phase() {
 }
 
 #[test]
+fn a_dense_stream_is_parted_between_its_gliders() {
+    let mut board = Board::new(size(32, 32), Rule::default(), Edges::Infinite);
+    for _ in 0..100 {
+        board.stamp(&named("glider"), 8, 8);
+        run(&mut board, 22);
+    }
+    run(&mut board, 500);
+    assert_eq!(surroundings(&board), 0);
+}
+
+#[test]
 fn a_gun_fires_all_night_in_steady_memory() {
     let mut board = board_with("gosper-glider-gun", size(64, 32), Edges::Infinite, 2, 2);
     // The debugging form prints every tile that is held.
-    let mut largest_in = |generations| {
+    let mut largest_in = |generations: u32| {
         let sizes = (0..40).map(|_| {
             run(&mut board, generations / 40);
             format!("{board:?}").matches("Tile").count()

@@ -85,13 +85,14 @@ fn life() -> Naive {
 
 fn rules() -> impl Strategy<Value = Naive> {
     use prop::collection::btree_set;
-    let random =
-        prop::sample::select(vec![("", 8), ("H", 6), ("V", 4)]).prop_flat_map(|(suffix, most)| {
+    let random = prop::sample::select(vec![("", 8usize), ("H", 6), ("V", 4)]).prop_flat_map(
+        |(suffix, most)| {
             let states = prop_oneof![Just(2u16), 3u16..10];
             (btree_set(1..=most, 1..4), btree_set(0..=most, 0..5), states).prop_map(
                 move |(birth, survival, states)| Naive { birth, survival, states, suffix },
             )
-        });
+        },
+    );
     prop_oneof![1 => Just(life()), 3 => random]
 }
 

@@ -111,7 +111,8 @@ impl Forecast {
     pub(super) fn refill(&mut self, rule: Rule, place: impl Fn(i64, i64) -> Option<(i64, i64)>) {
         let mut space = Space::new(self.size(), rule, self.space.edges());
         for (x, y, state) in self.space.cells() {
-            if let Some((x, y)) = place(x, y) {
+            // Where two cells land on one place, a live one wins.
+            if let Some((x, y)) = place(x, y).filter(|&(x, y)| space.state(x, y) != 1) {
                 space.set(x, y, state);
             }
         }

@@ -67,6 +67,11 @@ impl Cluster {
         }
     }
 
+    /// Whether any of its cells is among `cells`.
+    pub fn touches(&self, cells: &Bitmap) -> bool {
+        self.cells.iter().any(|cell| cells.get(cell.x, cell.y))
+    }
+
     pub fn live_cells(&self) -> impl Iterator<Item = &Member> {
         self.cells.iter().filter(|cell| cell.state == 1)
     }

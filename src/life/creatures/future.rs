@@ -29,12 +29,20 @@ impl Future {
         }
     }
 
-    /// Whether it comes back twice at equal intervals. Once could be chance.
-    pub fn recurs(&mut self, cluster: &Cluster) -> bool {
-        cluster.live_cells().next().is_some()
-            && (2..=LONGEST_PERIOD).any(|period| {
-                self.returns(cluster, period, 2) && self.returns(cluster, 2 * period, 2)
-            })
+    /// The shortest interval at which it comes back.
+    pub fn period(&mut self, cluster: &Cluster) -> Option<usize> {
+        cluster.live_cells().next()?;
+        (2..=LONGEST_PERIOD).find(|&period| self.recurs(cluster, period))
+    }
+
+    /// Whether something keeps disturbing a still life, which recovers within each `period`.
+    pub fn is_stirred_every(&mut self, period: usize, cluster: &Cluster) -> bool {
+        self.recurs(cluster, period) && (2..period).any(|later| !self.returns(cluster, later, 1))
+    }
+
+    /// It must come back twice, because once could be chance.
+    fn recurs(&mut self, cluster: &Cluster, period: usize) -> bool {
+        self.returns(cluster, period, 2) && self.returns(cluster, 2 * period, 2)
     }
 
     /// Whether its live cells, and all within `moat` of them, are as now after `generations`.

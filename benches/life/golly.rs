@@ -1,0 +1,84 @@
+//! The same patterns for the same generations, here and in `bgolly`'s QuickLife.
+
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use lifesynth::unstable::life::{Edges, Pattern, Size, Symmetry, World};
+
+use crate::{RUNS, least_time};
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+const LARGE: Size = Size { width: 1024, height: 1024 };
+
+pub fn compare() -> Outcome<()> {
+    let soup = Pattern::soup(LARGE, 0.35, Symmetry::None, 1);
+    let acorn = Pattern::named("acorn").ok_or("the acorn is in the library")?;
+    // The last number is the least speed that is wanted, as a multiple of Golly's.
+    let cases = [
+        ("torus of soup", &soup, "life", Edges::Wrap, 1000, Some(10.0)),
+        ("soup on the plane", &soup, "life", Edges::Infinite, 1000, Some(0.5)),
+        ("soup on the plane", &soup, "life", Edges::Infinite, 20_000, Some(0.5)),
+        ("acorn", &acorn, "life", Edges::Infinite, 5206, Some(0.5)),
+        ("acorn", &acorn, "life", Edges::Infinite, 100_000, Some(0.5)),
+        ("torus of soup", &soup, "day-and-night", Edges::Wrap, 300, None),
+        ("torus of soup", &soup, "just-friends", Edges::Wrap, 300, None),
+    ];
+    println!("\n| Pattern | Rule | Generations | Ours, ms | bgolly, ms | Ratio | Bar |");
+    println!("|---|---|---|---|---|---|---|");
+    let mut missed = Vec::new();
+    for (name, pattern, rule, edges, generations, bar) in cases {
+        let start = World::new(pattern, rule.parse()?, LARGE, edges)?;
+        let mut end = Ok(start.clone());
+        let ours = least_time(|| {
+            let mut world = start.clone();
+            end = (0..generations).try_for_each(|_| world.step()).map(|()| world);
+        });
+        let (theirs, population) = bgolly(&start.to_pattern()?, generations)?;
+        if population != end?.population() {
+            return Err(format!("bgolly has another population for the {name}").into());
+        }
+        let ours = ours.as_secs_f64() * 1000.0;
+        let (ratio, shown) = (theirs / ours, bar.map_or(String::new(), |bar: f64| bar.to_string()));
+        println!(
+            "| {name} | {rule} | {generations} | {ours:.1} | {theirs:.0} | {ratio:.1} | {shown} |"
+        );
+        if bar.is_some_and(|bar| ratio < bar) {
+            missed.push(name);
+        }
+    }
+    if missed.is_empty() { Ok(()) } else { Err(format!("too slow: {}", missed.join(", ")).into()) }
+}
+
+/// The milliseconds that Golly takes beyond starting and loading, and its last population.
+fn bgolly(pattern: &Pattern, generations: u32) -> Outcome<(f64, u64)> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("start.rle");
+    fs::write(&path, pattern.to_rle())?;
+    let (mut loading, mut running, mut population) = (f64::MAX, f64::MAX, 0);
+    for _ in 0..RUNS {
+        loading = loading.min(run(&path, 0)?.0);
+        let (milliseconds, last) = run(&path, generations)?;
+        (running, population) = (running.min(milliseconds), last);
+    }
+    Ok((running - loading, population))
+}
+
+/// One stride is Golly's fastest way, because it then counts the cells only at the end.
+fn run(path: &Path, generations: u32) -> Outcome<(f64, u64)> {
+    let stride = generations.max(1);
+    let script = format!(
+        "TIMEFORMAT='%3U %3S'; time bgolly -a QuickLife -m {generations} -i {stride} \"$0\""
+    );
+    let output =
+        Command::new("bash").env("LC_ALL", "C").args(["-c", &script]).arg(path).output()?;
+    let (printed, times) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
+    if !output.status.success() {
+        return Err(format!("bgolly, from Golly, did not run: {times}").into());
+    }
+    let seconds = times.split_whitespace().rev().take(2).map(str::parse::<f64>);
+    let population = printed.split_whitespace().last().unwrap_or_default().replace(',', "");
+    Ok((seconds.sum::<Result<f64, _>>()? * 1000.0, population.parse()?))
+}
