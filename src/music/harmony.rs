@@ -1,0 +1,259 @@
+//! A chord in a key, and the pitches that tracks may play under it.
+
+use super::chord::{MAJOR_SCALE, suffix};
+use super::{Chord, Pitch, PitchRange, Scale};
+
+const MINOR_SCALE: [i32; 7] = [0, 2, 3, 5, 7, 8, 10];
+/// Semitones within which two pitches are the same note.
+const SAME: f64 = 1e-6;
+/// Semitones within which a note of a tuning can stand for an equal-tempered one.
+const STANDS_FOR: f64 = 0.55;
+const FIFTH: f64 = 7.0;
+
+/// Which notes of the harmony a track plays.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tones {
+    Scale,
+    Chord,
+    /// The chord's root.
+    Root,
+    /// The key's own root and fifth, whatever the chord.
+    Pedal,
+}
+
+/// The notes in force. Lists hold semitones above the tonic, within one period, rising.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Harmony {
+    tonic: Pitch,
+    written: Scale,
+    period: f64,
+    /// The scale, bent where it must be to hold the chord.
+    scale: Vec<f64>,
+    bent: bool,
+    chord: Vec<f64>,
+    root: f64,
+}
+
+impl Harmony {
+    /// Sets `chord` in the key, and moves the result by `transpose` semitones.
+    pub fn new(tonic: Pitch, scale: &Scale, chord: &Chord, transpose: i32) -> Self {
+        let count = scale.count() as i64;
+        let period = scale.semitones(count).abs();
+        let notes = rising((0..count).map(|degree| scale.semitones(degree).rem_euclid(period)));
+        let mut harmony = Self {
+            tonic: Pitch(tonic.0 + f64::from(transpose)),
+            written: scale.clone(),
+            period,
+            scale: notes,
+            bent: false,
+            chord: Vec::new(),
+            root: 0.0,
+        };
+        let (root, tones) = match chord {
+            Chord::Diatonic { degree, shape } => {
+                let notes = shape.iter().filter_map(|above| harmony.degree(degree + above));
+                return harmony.with_chord(notes.collect());
+            }
+            Chord::OnDegree { degree, tones } => {
+                (harmony.degree(*degree).unwrap_or(MAJOR_SCALE[*degree].into()), *tones)
+            }
+            Chord::Borrowed { root, tones } => (f64::from(*root), *tones),
+            Chord::Named { root, tones } => (f64::from(*root) - tonic.0.round(), &tones[..]),
+        };
+        let wanted: Vec<f64> =
+            tones.iter().map(|tone| (root + f64::from(*tone)).rem_euclid(12.0) % period).collect();
+        let notes: Vec<f64> = wanted.iter().map(|it| harmony.near(*it).unwrap_or(*it)).collect();
+        notes.iter().for_each(|note| harmony.make_room(*note, &notes));
+        harmony.with_chord(notes)
+    }
+
+    /// Takes the first of `notes` as the root.
+    fn with_chord(&self, notes: Vec<f64>) -> Self {
+        let root = notes.first().copied().unwrap_or_default();
+        Self { root, chord: rising(notes.into_iter().chain([root])), ..self.clone() }
+    }
+
+    /// The note that a numeral means. A scale of other than seven notes offers those that it
+    /// shares with the major or minor scale.
+    fn degree(&self, degree: usize) -> Option<f64> {
+        if self.scale.len() == 7 {
+            return Some(self.scale[degree % 7]);
+        }
+        let is_minor = self.near(3.0).is_some() && self.near(4.0).is_none();
+        self.near(if is_minor { MINOR_SCALE } else { MAJOR_SCALE }[degree % 7].into())
+    }
+
+    /// Semitones between two notes, the short way round.
+    fn apart(&self, first: f64, second: f64) -> f64 {
+        let up = (first - second).rem_euclid(self.period);
+        up.min(self.period - up)
+    }
+
+    fn near(&self, wanted: f64) -> Option<f64> {
+        let distance = |note: &f64| self.apart(*note, wanted);
+        let nearest = self.scale.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        nearest.copied().filter(|note| distance(note) <= STANDS_FOR)
+    }
+
+    /// Puts a chord's note into the scale, in place of the neighbour whose loss leaves the steps
+    /// most even: G sharp replaces G in A minor, and B flat replaces B in C major.
+    fn make_room(&mut self, note: f64, chord: &[f64]) {
+        if self.holds(&self.scale, note) {
+            return;
+        }
+        let with_note = rising(self.scale.iter().copied().chain([note]));
+        let may_go = |other: &&f64| self.apart(**other, note) < 1.5 && !self.holds(chord, **other);
+        let without = |gone: &f64| -> Vec<f64> {
+            with_note.iter().copied().filter(|other| other != gone).collect()
+        };
+        let unevenness = |notes: &Vec<f64>| -> f64 {
+            let next = notes.iter().cycle().skip(1);
+            let steps = notes.iter().zip(next).map(|(low, high)| (high - low).rem_euclid(self.period));
+            steps.map(|step| step * step).sum()
+        };
+        // Reversed, so that the tonic is the last to go when two choices are as even.
+        let choices = self.scale.iter().rev().filter(may_go).map(without);
+        let best = choices.min_by(|a, b| unevenness(a).total_cmp(&unevenness(b)));
+        self.scale = best.unwrap_or(with_note);
+        self.bent = true;
+    }
+
+    fn holds(&self, notes: &[f64], note: f64) -> bool {
+        notes.iter().any(|other| self.apart(*other, note) < SAME)
+    }
+
+    fn notes(&self, tones: Tones) -> Vec<f64> {
+        match tones {
+            Tones::Scale => self.scale.clone(),
+            Tones::Chord => self.chord.clone(),
+            Tones::Root => vec![self.root],
+            Tones::Pedal => rising([0.0].into_iter().chain(self.near(FIFTH))),
+        }
+    }
+
+    /// Whether the scale's triad on a degree has a perfect fifth.
+    pub fn is_stable(&self, degree: usize) -> bool {
+        let fifth = self.degree(degree).zip(self.degree(degree + 4));
+        fifth.is_some_and(|(root, fifth)| self.apart(root + FIFTH, fifth) <= STANDS_FOR)
+    }
+
+    /// Whether `pitch` is one of `tones`, in any octave.
+    pub fn has(&self, tones: Tones, pitch: Pitch) -> bool {
+        let note = pitch.0 - self.tonic.0;
+        match tones {
+            Tones::Chord => self.holds(&self.chord, note),
+            Tones::Root => self.holds(&[self.root], note),
+            _ => self.holds(&self.notes(tones), note),
+        }
+    }
+
+    /// Whether two pitches are the same note in different octaves, or in the same one.
+    pub fn is_same_note(&self, first: Pitch, second: Pitch) -> bool {
+        self.apart(first.0, second.0) < SAME
+    }
+
+    /// The first `count` pitches of `tones` from the tonic upwards, whether or not MIDI has them.
+    pub fn ladder(&self, tones: Tones, count: usize) -> Vec<Pitch> {
+        if tones == Tones::Scale && !self.bent {
+            // A Scala file's degrees keep their order, even where they do not rise.
+            let pitch = |degree| Pitch(self.tonic.0 + self.written.semitones(degree));
+            return (0..count as i64).map(pitch).collect();
+        }
+        self.climb(tones, 0).take(count).collect()
+    }
+
+    /// Every pitch of `tones` in a range, rising.
+    pub fn within(&self, tones: Tones, range: PitchRange) -> Vec<Pitch> {
+        let periods = ((range.low.0 - self.tonic.0) / self.period).floor() as i64 - 1;
+        let climb = self.climb(tones, periods).skip_while(|pitch| pitch.0 < range.low.0 - SAME);
+        climb.take_while(|pitch| pitch.0 <= range.high.0 + SAME).collect()
+    }
+
+    fn climb(&self, tones: Tones, first_period: i64) -> impl Iterator<Item = Pitch> {
+        let notes = self.notes(tones);
+        let count = notes.len() as i64;
+        (first_period * count..).map(move |index| {
+            let base = self.tonic.0 + index.div_euclid(count) as f64 * self.period;
+            Pitch(base + notes[index.rem_euclid(count) as usize])
+        })
+    }
+
+    /// Whether any note lies more than half a cent from a key.
+    pub fn is_microtonal(&self) -> bool {
+        let off_key = |semitones: f64| (semitones - semitones.round()).abs() > 0.005;
+        off_key(self.period) || self.scale.iter().any(|note| off_key(self.tonic.0 + note))
+    }
+
+    /// Such as "D dorian".
+    pub fn key_name(&self) -> String {
+        format!("{} {}", self.tonic.class_name(), self.written.name())
+    }
+
+    /// Such as "Bm7"; a chord with no usual name is called by its root.
+    pub fn chord_name(&self) -> String {
+        let above_root = |note: &f64| (note - self.root).rem_euclid(self.period).round() as i32;
+        let mut tones: Vec<i32> = self.chord.iter().map(above_root).collect();
+        tones.sort_unstable();
+        let root = Pitch(self.tonic.0 + self.root).class_name();
+        format!("{root}{}", suffix(&tones).unwrap_or_default())
+    }
+}
+
+fn rising(notes: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut notes: Vec<f64> = notes.collect();
+    notes.sort_by(f64::total_cmp);
+    notes.dedup_by(|higher, lower| *higher - *lower < SAME);
+    notes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn harmony(tonic: &str, scale: &str, chord: &str) -> Harmony {
+        Harmony::new(tonic.parse().unwrap(), &scale.parse().unwrap(), &chord.parse().unwrap(), 0)
+    }
+
+    fn names(pitches: Vec<Pitch>) -> String {
+        pitches.iter().map(Pitch::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn numerals_take_their_notes_from_the_scale() {
+        for (scale, chord, name) in [
+            ("major", "vi", "Am"),
+            ("major", "V7", "G7"),
+            ("major", "IV7", "Fmaj7"),
+            ("major", "vii", "Bdim"),
+            ("minor", "VI", "Ab"),
+            ("minor", "V", "Gm"),
+            ("minor", "Vmaj", "G"),
+            ("major", "bVII", "Bb"),
+            ("minor-pentatonic", "III", "Eb"),
+            ("just-major", "IV", "F"),
+        ] {
+            assert_eq!(harmony("C3", scale, chord).chord_name(), name, "{chord} in {scale}");
+        }
+    }
+
+    #[test]
+    fn the_scale_bends_to_hold_a_foreign_chord() {
+        for (tonic, scale, chord, bent) in [
+            ("A3", "minor", "E7", "A3 B3 C4 D4 E4 F4 Ab4"),
+            ("C3", "major", "Bb", "C3 D3 E3 F3 G3 A3 Bb3"),
+            ("C3", "major", "D", "C3 D3 E3 F#3 G3 A3 B3"),
+            ("C3", "major", "Cm", "C3 D3 Eb3 F3 G3 A3 B3"),
+        ] {
+            assert_eq!(names(harmony(tonic, scale, chord).ladder(Tones::Scale, 7)), bent);
+        }
+    }
+
+    #[test]
+    fn a_range_holds_both_its_ends() {
+        let harmony = harmony("D3", "major", "V");
+        let range = "A1-A2".parse().unwrap();
+        assert_eq!(names(harmony.within(Tones::Chord, range)), "A1 C#2 E2 A2");
+        assert_eq!(names(harmony.within(Tones::Root, range)), "A1 A2");
+        assert_eq!(names(harmony.within(Tones::Pedal, range)), "A1 D2 A2");
+    }
+}
