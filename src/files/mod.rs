@@ -1,14 +1,20 @@
 //! Reading and writing: presets, patterns, studios, audio and MIDI files.
 
 pub mod audio;
+#[cfg(feature = "app")]
+mod config;
 mod draft;
 mod error;
 mod input;
 pub mod midi;
 pub mod pattern;
 #[cfg(feature = "app")]
+pub mod picture;
+#[cfg(feature = "app")]
 pub mod studio;
 
+#[cfg(feature = "app")]
+pub use config::config_folder;
 pub use draft::{Draft, unused_path};
 pub use error::FileError;
 pub use input::{MEGABYTE, read_bytes, read_text};

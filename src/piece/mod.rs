@@ -1,20 +1,46 @@
 //! Parameters. A piece is self-contained and names no file.
 
 mod declare;
+mod error;
+mod fit;
+mod form;
+mod key;
+mod memory;
+mod modulation;
+mod music;
 mod param;
+mod presets;
+mod read;
+mod region;
 mod route;
+mod scene;
 mod sound;
-mod source;
+pub mod toml;
+mod track;
+mod validate;
 mod value;
+mod whole;
+mod world;
+mod write;
 
 pub use declare::Settings;
 pub(crate) use declare::{choice, settings};
+pub use error::PieceError;
+pub use fit::Given;
+pub use form::{FormSettings, Letters};
+pub use key::{Key, Section};
+pub use memory::{Resume, SavedTheme, Touch, Touches};
+pub use modulation::{Modulation, Source};
+pub use music::{Macros, MusicSettings};
 pub use param::{Kind, Param, names};
+pub use presets::{DEFAULT_PRESET, PRESETS};
+pub use read::Resolve;
+pub use region::{Extent, Region};
 pub use route::*;
+pub use scene::{Chain, MOST_SCENES, Quantize, Scene, StageSettings};
 pub use sound::*;
-pub use source::Source;
+pub use track::{Direction, Follows, Hears, Pick, Track, TrackPlay};
 pub(crate) use value::text_settings;
 pub use value::{Setting, Value};
-
-/// The most tracks that a piece can have.
-pub const MOST_TRACKS: usize = 16;
+pub use whole::{MOST_TRACKS, Piece};
+pub use world::{Gardening, LARGEST_BOARD, Pace, Placement, Shape, WorldSettings};

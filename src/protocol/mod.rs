@@ -1,5 +1,13 @@
 //! What the parts say to each other: commands, events and snapshots.
 
+mod command;
 mod event;
+mod request;
+mod snapshot;
+mod status;
 
+pub use command::Command;
 pub use event::{Event, EventKind, Note, NoteId, Transport};
+pub use request::{Learnable, Request};
+pub use snapshot::{Heard, Mark, MarkKind, PhraseView, Row, Snapshot, TrackView};
+pub use status::*;

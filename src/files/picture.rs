@@ -1,0 +1,1 @@
+//! Draws a snapshot into a PNG file.

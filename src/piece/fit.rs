@@ -1,0 +1,87 @@
+//! Lets a pattern decide whatever was not given with it: rule, size and edges.
+
+use super::validate::holds;
+use super::{LARGEST_BOARD, Piece, PieceError};
+use crate::life::{Edges, Size};
+
+/// Empty cells on each side of a pattern on a board that has grown for it.
+const MARGIN: u32 = 2;
+/// Cells along each side of the window on a pattern that no board can hold.
+const WINDOW: u32 = 64;
+
+/// Which keys were given together with the pattern, in one preset or on one command line.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Given {
+    pub pattern: bool,
+    pub rule: bool,
+    pub size: bool,
+    pub edges: bool,
+}
+
+impl Given {
+    pub fn note(&mut self, key: &str) {
+        match key {
+            "pattern" => self.pattern = true,
+            "rule" => self.rule = true,
+            "size" => self.size = true,
+            "edges" => self.edges = true,
+            _ => {}
+        }
+    }
+}
+
+impl Piece {
+    /// Takes what `given` lacks from the pattern. Returns a notice if the board had to change.
+    pub(crate) fn fit_pattern(&mut self, given: Given) -> Result<Option<String>, PieceError> {
+        let world = &mut self.world;
+        let Some(pattern) = world.pattern.as_ref().filter(|_| given.pattern) else {
+            return Ok(None);
+        };
+        let pattern = pattern.cells.clone();
+        if let Some(rule) = pattern.rule().filter(|_| !given.rule) {
+            world.rule = rule.clone();
+        }
+        let largest = Size { width: LARGEST_BOARD, height: LARGEST_BOARD };
+        let bounds = match pattern.bounds() {
+            Err(_) if given.edges => None,
+            bounds => bounds.map_err(|refusal| PieceError::of("pattern", refusal))?,
+        };
+        if let Some((size, edges)) = bounds {
+            world.edges = if given.edges { world.edges } else { edges };
+            if !given.size && holds(largest, size) {
+                world.size = size;
+            } else if !given.size && world.edges != Edges::Infinite {
+                let problem = format!(
+                    "its world is {size}, past the limit of {largest} for a board; give a size, \
+                     or infinite edges"
+                );
+                return Err(PieceError::of("pattern", problem));
+            }
+        }
+
+        let needed = pattern.size();
+        if given.size || holds(world.size, needed) {
+            return Ok(None);
+        }
+        let grown = |side: u32, needed: u32, most: u32| match needed > side {
+            true => (needed.min(most) + 2 * MARGIN).next_multiple_of(4).min(most).max(side),
+            false => side,
+        };
+        let fits = holds(largest, needed);
+        let most = if fits { LARGEST_BOARD } else { WINDOW };
+        world.size = Size {
+            width: grown(world.size.width, needed.width, most),
+            height: grown(world.size.height, needed.height, most),
+        };
+        if !fits && !given.edges {
+            world.edges = Edges::Infinite;
+        }
+        let size = world.size;
+        Ok(Some(match fits {
+            true => format!("the pattern is {needed}, so the board grows to {size}"),
+            false => format!(
+                "the pattern is {needed}, so the board becomes a {size} window on the infinite plane"
+            ),
+        }))
+    }
+}

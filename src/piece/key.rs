@@ -1,0 +1,193 @@
+//! The address of a parameter.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{
+    FormSettings, MOST_TRACKS, Macros, MasterSound, Modulation, MusicSettings, Param, PieceError,
+    Placement, Resume, SavedTheme, StageSettings, TrackPlay, TrackRoute, TrackSound, WorldSettings,
+};
+use crate::text::{did_you_mean, printable, same_name};
+
+/// The most patterns, modulations or saved phrases in a piece.
+const MOST_ITEMS: usize = 64;
+
+/// A group of parameters that are declared together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Section {
+    Macros,
+    Music,
+    World,
+    Form,
+    Master,
+    Stage,
+    Resume,
+    Route,
+    Play,
+    Sound,
+    Place,
+    Modulate,
+    Theme,
+}
+
+impl Section {
+    pub const ALL: [Self; 13] = [
+        Self::Macros,
+        Self::Music,
+        Self::World,
+        Self::Form,
+        Self::Master,
+        Self::Stage,
+        Self::Resume,
+        Self::Route,
+        Self::Play,
+        Self::Sound,
+        Self::Place,
+        Self::Modulate,
+        Self::Theme,
+    ];
+
+    fn declaration(self) -> (&'static str, Option<&'static str>, &'static [Param]) {
+        match self {
+            Self::Macros => ("Macros", None, Macros::PARAMS),
+            Self::Music => ("Music", None, MusicSettings::PARAMS),
+            Self::World => ("World", None, WorldSettings::PARAMS),
+            Self::Form => ("Form", None, FormSettings::PARAMS),
+            Self::Master => ("Effects", None, MasterSound::PARAMS),
+            Self::Stage => ("Playing live", None, StageSettings::PARAMS),
+            Self::Resume => ("Saved place", None, Resume::PARAMS),
+            Self::Route => ("Name and MIDI", Some("track"), TrackRoute::PARAMS),
+            Self::Play => ("Notes", Some("track"), TrackPlay::PARAMS),
+            Self::Sound => ("Sound", Some("track"), TrackSound::PARAMS),
+            Self::Place => ("Placed pattern", Some("place"), Placement::PARAMS),
+            Self::Modulate => ("Modulation", Some("modulate"), Modulation::PARAMS),
+            Self::Theme => ("Saved phrase", Some("theme"), SavedTheme::PARAMS),
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        self.declaration().0
+    }
+
+    /// The list whose every item has these parameters, such as `track`.
+    pub fn list(self) -> Option<&'static str> {
+        self.declaration().1
+    }
+
+    pub fn params(self) -> &'static [Param] {
+        self.declaration().2
+    }
+
+    /// Whether saving writes it and no player sets it.
+    pub fn is_memory(self) -> bool {
+        matches!(self, Self::Resume | Self::Theme)
+    }
+
+    /// The keys of one item of its list, or of the section itself.
+    pub fn keys(self, item: usize) -> impl Iterator<Item = Key> {
+        let key = move |field: usize| Key { section: self, item: item as u8, field: field as u8 };
+        (0..self.params().len()).map(key)
+    }
+
+    pub(super) fn most_items(self) -> usize {
+        if self.list() == Some("track") { MOST_TRACKS } else { MOST_ITEMS }
+    }
+
+    /// The first section of the list called `name`.
+    pub(super) fn of_list(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|section| section.list().is_some_and(|it| same_name(it, name)))
+    }
+}
+
+/// Names one parameter of a piece, such as `bpm`, `reverb.decay` or `track.2.level`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key {
+    section: Section,
+    item: u8,
+    field: u8,
+}
+
+impl Key {
+    #[doc(hidden)]
+    pub fn param(self) -> &'static Param {
+        &self.section.params()[self.field()]
+    }
+
+    #[doc(hidden)]
+    pub fn section(self) -> Section {
+        self.section
+    }
+
+    /// The index of its track, if it belongs to one.
+    #[doc(hidden)]
+    pub fn track(self) -> Option<u8> {
+        (self.section.list() == Some("track")).then_some(self.item)
+    }
+
+    pub(crate) fn item(self) -> usize {
+        self.item.into()
+    }
+
+    pub(super) fn field(self) -> usize {
+        self.field.into()
+    }
+
+    /// The keys of one item of a list, or with `None` those outside every list.
+    pub(super) fn all_of(list: Option<&str>, item: usize) -> impl Iterator<Item = Self> {
+        let sections = Section::ALL.into_iter().filter(move |section| section.list() == list);
+        sections.flat_map(move |section| section.keys(item))
+    }
+
+    /// Finds the parameter called `name` in one item of a list, or outside every list.
+    pub(super) fn find(list: Option<&str>, item: usize, name: &str) -> Result<Self, PieceError> {
+        let called = |key: &Self| same_name(key.param().key, name);
+        Self::all_of(list, item).find(called).ok_or_else(|| {
+            let near = did_you_mean(name, Self::all_of(list, item).map(|key| key.param().key));
+            let advice = match list {
+                None if Self::all_of(Some("track"), 0).any(|key| called(&key)) => format!(
+                    ": it belongs to a track, under [[track]] or as track.1.{}",
+                    printable(name)
+                ),
+                Some(list) if Self::all_of(None, 0).any(|key| called(&key)) => {
+                    format!(": it belongs to the whole piece, above the first [[{list}]]")
+                }
+                _ if near.is_empty() => "; `lifesynth list params` shows them all".to_owned(),
+                _ => near,
+            };
+            PieceError::new(format!("unknown key `{}`{advice}", printable(name)))
+        })
+    }
+
+    /// Splits `track.2.level` into its list, item and name.
+    pub(super) fn split(text: &str) -> Option<(Section, &str, &str)> {
+        let (list, rest) = text.split_once('.')?;
+        let (item, name) = rest.split_once('.')?;
+        Some((Section::of_list(list)?, item, name))
+    }
+}
+
+/// Reads a key whose track, if any, is given by number. [`Piece::key`](super::Piece::key) knows
+/// tracks by name too.
+impl FromStr for Key {
+    type Err = PieceError;
+
+    fn from_str(text: &str) -> Result<Self, PieceError> {
+        let Some((section, item, name)) = Self::split(text.trim()) else {
+            return Self::find(None, 0, text.trim());
+        };
+        let most = section.most_items();
+        match item.parse::<usize>() {
+            Ok(number) if (1..=most).contains(&number) => Self::find(section.list(), number - 1, name),
+            _ => Err(PieceError::of(text, format!("the number must be from 1 to {most}"))),
+        }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.section.list() {
+            Some(list) => out.pad(&format!("{list}.{}.{}", self.item() + 1, self.param().key)),
+            None => out.pad(self.param().key),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Scenes, and the parameters of playing live.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::{Param, Piece, choice, settings, text_settings};
+use crate::text::{Invalid, words};
+
+/// Scenes are numbered from 1 to this.
+pub const MOST_SCENES: u8 = 64;
+
+text_settings!(Chain);
+
+choice! {
+    /// What a live change waits for.
+    pub enum Quantize "quantize" {
+        /// Nothing.
+        Now "now",
+        /// The first track's next step.
+        Step "step",
+        /// The next beat.
+        Beat "beat",
+        /// The next bar.
+        Bar "bar",
+    }
+}
+
+settings! {
+    /// How the piece answers a player. Scenes leave these alone.
+    pub struct StageSettings {
+        /// What actions that change the music wait for.
+        quantize "quantize": Quantize = Quantize::Beat, Quantize::PARAM;
+        /// How much "keep that" loops or saves.
+        keep "keep": u32 = 4, Param::whole(1, 64).unit("bars");
+        /// Scenes in order, each with its bars, round and round: "1:16 2:8 1:16".
+        song "song": Option<Chain> = None, Param::text().or("none");
+        /// How long continuous parameters take to reach a recalled scene.
+        glide "recall.glide": f32 = 4.0, Param::number(0.0, 64.0).unit("beats");
+        /// Whether recalling a scene brings its cells.
+        recall_cells "recall.cells": bool = true, Param::toggle();
+        /// Whether it brings its tempo.
+        recall_tempo "recall.tempo": bool = true, Param::toggle();
+        /// Whether it brings its root, scale and transposition.
+        recall_key "recall.key": bool = true, Param::toggle();
+        /// Whether it brings its levels, pans, sends, mutes and solos.
+        recall_mix "recall.mix": bool = true, Param::toggle();
+    }
+}
+
+/// A piece to be recalled live. It has no scenes of its own.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Scene {
+    pub piece: Arc<Piece>,
+    /// False for one that was written without cells, and so keeps the world as it is.
+    pub has_cells: bool,
+}
+
+impl Piece {
+    /// This piece once `scene` is recalled, apart from its cells.
+    pub(crate) fn recalling(&self, scene: &Scene) -> Self {
+        let mut next = Self::clone(&scene.piece);
+        (next.name, next.text) = (self.name.clone(), self.text.clone());
+        (next.scenes, next.stage) = (self.scenes.clone(), self.stage.clone());
+        next.form.length = self.form.length;
+        next.master.level = self.master.level;
+        next.music.seed = next.music.seed.or(self.music.seed);
+        if !self.stage.recall_tempo {
+            next.music.bpm = self.music.bpm;
+        }
+        if !self.stage.recall_key {
+            (next.music.root, next.music.transpose) = (self.music.root, self.music.transpose);
+            next.music.scale = self.music.scale.clone();
+            next.music.keymap = self.music.keymap.clone();
+        }
+        if !self.stage.recall_mix {
+            for (next, now) in next.tracks.iter_mut().zip(&self.tracks) {
+                (next.play.mute, next.play.solo) = (now.play.mute, now.play.solo);
+                (next.sound.level, next.sound.pan) = (now.sound.level, now.sound.pan);
+                (next.sound.delay, next.sound.reverb) = (now.sound.delay, now.sound.reverb);
+            }
+        }
+        next
+    }
+}
+
+/// Scenes, each with its length in bars. It is never empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Chain(Arc<[(u8, u16)]>);
+
+impl Chain {
+    pub fn scenes(&self) -> impl Iterator<Item = u8> {
+        self.0.iter().map(|(scene, _)| *scene)
+    }
+
+    /// The scene of a bar, and whether it starts there.
+    pub fn at(&self, bar: u64) -> (u8, bool) {
+        let mut left = bar % self.0.iter().map(|(_, bars)| u64::from(*bars)).sum::<u64>();
+        for (scene, bars) in self.0.iter() {
+            match left.checked_sub((*bars).into()) {
+                Some(later) => left = later,
+                None => return (*scene, left == 0),
+            }
+        }
+        (self.0[0].0, false)
+    }
+}
+
+impl FromStr for Chain {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let part = |word: &str| {
+            let (scene, bars) = word.split_once(':')?;
+            Some((scene.parse().ok()?, bars.parse().ok().filter(|bars| *bars > 0)?))
+        };
+        let parts: Option<Arc<[_]>> = words(text).map(part).collect();
+        parts.filter(|parts| !parts.is_empty()).map(Self).ok_or_else(|| {
+            Invalid::is_not(text, "a list of scenes with their bars, such as \"1:16 2:8\"")
+        })
+    }
+}
+
+impl fmt::Display for Chain {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let parts: Vec<String> = self.0.iter().map(|(scene, bars)| format!("{scene}:{bars}")).collect();
+        parts.join(" ").fmt(out)
+    }
+}

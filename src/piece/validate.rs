@@ -1,0 +1,102 @@
+//! The checks that span more than one parameter.
+
+use super::{LARGEST_BOARD, Piece, PieceError, Section};
+use crate::life::{Edges, Size};
+use crate::text::printable;
+
+/// Characters in a track's name, which also goes into the names of files.
+const LONGEST_NAME: usize = 40;
+
+impl Piece {
+    /// Checks that the parameters suit each other.
+    pub(crate) fn validate(&self) -> Result<(), PieceError> {
+        let size = self.world.size;
+        if ![size.width, size.height].iter().all(|side| (1..=LARGEST_BOARD).contains(side)) {
+            let problem = format!("{size} is past the limit: a board is from 1x1 to 256x256");
+            return Err(PieceError::of("size", problem));
+        }
+        if let Some(keymap) = &self.music.keymap {
+            let tuned = keymap.apply(&self.music.scale, self.music.root);
+            tuned.map_err(|problem| PieceError::of("keymap", problem))?;
+        }
+        let mut scenes = self.stage.song.iter().flat_map(|song| song.scenes());
+        if let Some(absent) = scenes.find(|scene| !self.scenes.contains_key(scene)) {
+            return Err(PieceError::of("song", format!("the piece has no scene {absent}")));
+        }
+        self.validate_tracks()?;
+        self.validate_patterns()?;
+        self.validate_modulations()
+    }
+
+    fn validate_tracks(&self) -> Result<(), PieceError> {
+        let size = self.world.size;
+        for (number, track) in (1..).zip(&self.tracks) {
+            let sides = [("columns", track.play.columns, size.width), ("rows", track.play.rows, size.height)];
+            for (side, extent, length) in sides {
+                if let Some(extent) = extent.filter(|extent| extent.along(length).is_none()) {
+                    let problem = format!("{extent} is off the board, which has {length} {side}");
+                    return Err(PieceError::of(format!("track.{number}.{side}"), problem));
+                }
+            }
+            let name = &track.route.name;
+            if name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
+                let problem = format!("`{}` is not a name of up to 40 characters", printable(name));
+                return Err(PieceError::of(format!("track.{number}.name"), problem));
+            }
+        }
+        Ok(())
+    }
+
+    fn validate_patterns(&self) -> Result<(), PieceError> {
+        let size = self.world.size;
+        let is_bounded = self.world.edges != Edges::Infinite;
+        let check_fit = |key: &str, needed: Size| match is_bounded && !holds(size, needed) {
+            true => Err(PieceError::of(
+                key,
+                format!("it is {needed} and the board is {size}; give a larger size, or infinite edges"),
+            )),
+            false => Ok(()),
+        };
+        if let Some(shape) = &self.world.pattern {
+            check_fit("pattern", shape.cells.size())?;
+        }
+        for (number, place) in (1..).zip(&self.places) {
+            let key = |name: &str| format!("place.{number}.{name}");
+            if place.rotate % 90 != 0 {
+                let problem = format!("`{}` is not 0, 90, 180 or 270", place.rotate);
+                return Err(PieceError::of(key("rotate"), problem));
+            }
+            let (pattern, ..) =
+                place.on(size).ok_or_else(|| PieceError::of(key("pattern"), "this is needed"))?;
+            check_fit(&key("pattern"), pattern.size())?;
+            for (side, at, length) in [("column", place.column, size.width), ("row", place.row, size.height)] {
+                if let Some(at) = at.filter(|at| is_bounded && !(1..=length as i32).contains(at)) {
+                    let problem = format!("{at} is off the board, which has {length} {side}s");
+                    return Err(PieceError::of(key(side), problem));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn validate_modulations(&self) -> Result<(), PieceError> {
+        for (number, modulation) in (1..).zip(&self.modulations) {
+            let refuse = |problem: String| PieceError::of(format!("modulate.{number}.target"), problem);
+            if modulation.target.is_empty() {
+                return Err(refuse("this is needed, such as \"track.1.brightness\"".to_owned()));
+            }
+            let keys = self.keys_matching(&modulation.target).map_err(|why| refuse(why.to_string()))?;
+            for key in keys {
+                if !key.param().is_continuous() || key.section() == Section::Modulate {
+                    return Err(refuse(format!("`{key}` is not a continuous parameter")));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a board of `size` has room for a pattern of the size `needed`.
+pub(super) fn holds(size: Size, needed: Size) -> bool {
+    needed.width <= size.width && needed.height <= size.height
+}

@@ -1,0 +1,180 @@
+//! The parameters of the world, its first cells and its gardener.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::{Param, choice, names, settings, text_settings};
+use crate::life::{Edges, LIBRARY, Orientation, Pattern, RULES, Rule, Size, Symmetry};
+use crate::music::Span;
+use crate::text::{Invalid, same_name, unknown_name};
+
+/// Cells along either side of the largest board.
+pub const LARGEST_BOARD: u32 = 256;
+const SIZES: &[&str] = &["8x8", "16x8", "16x16", "32x16", "32x32", "64x32", "64x64", "128x128"];
+
+text_settings!(Size, Edges, Rule, Symmetry, Shape, Pace);
+
+fn pattern_names() -> Vec<String> {
+    names(LIBRARY.iter().map(|pattern| pattern.name))
+}
+
+fn rule_names() -> Vec<String> {
+    names(RULES.iter().map(|rule| rule.name))
+}
+
+choice! {
+    /// What is done about a world that is about to die or go stale.
+    pub enum Gardening "gardener" {
+        /// Nothing.
+        Off "off",
+        /// A few cells are planted or pruned.
+        Gentle "gentle",
+        /// A new soup replaces it.
+        Reseed "reseed",
+    }
+}
+
+settings! {
+    /// The board, and what happens on it.
+    pub struct WorldSettings {
+        /// Columns by rows, up to 256x256.
+        size "size": Size = Size { width: 16, height: 16 }, Param::named(|| names(SIZES)).waits();
+        /// What lies past the board's sides.
+        edges "edges": Edges = Edges::Wrap, Param::named(|| names(Edges::NAMES)).waits();
+        /// A rule such as B3/S23, or the name of one.
+        rule "rule": Rule = Rule::default(), Param::named(rule_names).waits();
+        /// The first cells, centred: a name, a pattern file, or RLE.
+        pattern "pattern": Option<Shape> = None, Param::named(pattern_names).or("none").waits();
+        /// Share of cells alive in the random soup. Auto is 0.3, or 0 where there are patterns.
+        fill "fill": Option<f32> = None, Param::amount().or("auto");
+        /// Symmetry of the soup.
+        symmetry "symmetry": Symmetry = Symmetry::default(), Param::named(|| names(Symmetry::NAMES));
+        /// When the world steps: each "step" or "sweep" of the first track, or a time such as
+        /// "beat" or "2 bars".
+        generation "generation": Pace = Pace::Sweep,
+            Param::named(|| names(["step", "sweep"].iter().chain(Span::NAMES)));
+        /// Stops the world from stepping, while the playheads go on.
+        freeze "freeze": bool = false, Param::toggle().waits();
+        /// On the infinite plane, moves the board after the action.
+        follow "follow": bool = false, Param::toggle();
+        /// What is done when the world is about to die, go stale or leave its population band.
+        gardener "gardener": Gardening = Gardening::Gentle, Gardening::PARAM;
+        /// The gardener plants when less of the board than this is alive.
+        least_population "population.min": f32 = 12.0, Param::number(0.0, 100.0).unit("%");
+        /// The gardener prunes when more of the board than this is alive.
+        most_population "population.max": f32 = 45.0, Param::number(0.0, 100.0).unit("%");
+        /// Writes the time of day on the board each minute.
+        clock "clock": bool = false, Param::toggle();
+    }
+}
+
+settings! {
+    /// One pattern among the first cells.
+    pub struct Placement {
+        /// A name, a pattern file, or RLE.
+        pattern "pattern": Option<Shape> = None, Param::named(pattern_names).or("none");
+        /// The column of its left side, from 1.
+        column "column": Option<i32> = None, Param::whole(-4096, 4096).or("centre");
+        /// The row of its lower side, from 1 at the bottom.
+        row "row": Option<i32> = None, Param::whole(-4096, 4096).or("centre");
+        /// Clockwise: 0, 90, 180 or 270.
+        rotate "rotate": i32 = 0, Param::whole(-270, 270).unit("degrees");
+        /// Swaps left and right.
+        mirror "mirror": bool = false, Param::toggle();
+    }
+}
+
+impl Placement {
+    /// The pattern as it is placed, and its top left corner on a board of `size`.
+    pub fn on(&self, size: Size) -> Option<(Pattern, i32, i32)> {
+        let quarter_turns = (self.rotate / 90).rem_euclid(4) as u8;
+        let orientation = Orientation { quarter_turns, mirrored: self.mirror };
+        let pattern = self.pattern.as_ref()?.cells.oriented(orientation);
+        let spare = |board: u32, used: u32| i64::from(board) - i64::from(used);
+        let across = spare(size.width, pattern.size().width);
+        let down = spare(size.height, pattern.size().height);
+        let left = self.column.map_or(across / 2, |column| i64::from(column) - 1);
+        let top = self.row.map_or(down / 2, |row| down - (i64::from(row) - 1));
+        Some((pattern, left.try_into().ok()?, top.try_into().ok()?))
+    }
+}
+
+/// A pattern of the library, or cells written out.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Shape {
+    name: Option<&'static str>,
+    pub cells: Arc<Pattern>,
+}
+
+impl Shape {
+    /// Whether `text` holds cells itself, as opposed to naming a pattern or a file.
+    pub fn is_written_out(text: &str) -> bool {
+        let code = ["xs", "xp", "xq"].iter().any(|prefix| text.starts_with(prefix));
+        text.contains(['\n', '$']) || text.ends_with('!') || code && !text.contains('.')
+    }
+}
+
+impl From<Pattern> for Shape {
+    fn from(cells: Pattern) -> Self {
+        Self { name: None, cells: Arc::new(cells) }
+    }
+}
+
+impl FromStr for Shape {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        if let Some(cells) = Pattern::named(text) {
+            let name = LIBRARY.iter().map(|named| named.name).find(|name| same_name(name, text));
+            Ok(Self { name, cells: Arc::new(cells) })
+        } else if Self::is_written_out(text) {
+            Pattern::parse(text.as_bytes()).map(Self::from).map_err(Invalid::because)
+        } else {
+            Err(Invalid(unknown_name("pattern", text, pattern_names())))
+        }
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.name {
+            Some(name) => name.fmt(out),
+            None => self.cells.to_rle().fmt(out),
+        }
+    }
+}
+
+/// How often the world steps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// With each step of the first track.
+    Step,
+    /// After each sweep of the first track.
+    Sweep,
+    Every(Span),
+}
+
+impl FromStr for Pace {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        match text {
+            _ if same_name(text, "step") => Ok(Self::Step),
+            _ if same_name(text, "sweep") => Ok(Self::Sweep),
+            _ => text.parse().map(Self::Every).map_err(|_| {
+                Invalid::is_not(text, "step, sweep, or a time such as beat, 1/8 or 2 bars")
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Pace {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Step => "step".fmt(out),
+            Self::Sweep => "sweep".fmt(out),
+            Self::Every(span) => span.fmt(out),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The state of the sequencer at one tick, for whatever shows it.
+
+use std::sync::Arc;
+
+use super::Note;
+use crate::life::Board;
+use crate::music::{Meter, Pitch, Position, Tick};
+use crate::piece::{Piece, Region};
+
+/// Everything that a window, a pad grid or a status line shows of the music.
+#[derive(Debug, Clone)]
+pub struct Snapshot {
+    /// The moment shown, on the same count as events. It runs on while stopped.
+    pub tick: Tick,
+    pub playing: bool,
+    pub position: Position,
+    pub meter: Meter,
+    /// The settings as they would be saved, without modulation.
+    pub piece: Arc<Piece>,
+    pub board: Board,
+    /// When the board last stepped, and the ticks between generations, for fading cells.
+    pub stepped: Tick,
+    pub generation_ticks: u64,
+    /// Such as "D major", with transposition.
+    pub key: String,
+    /// Such as "Bm7"; empty in a piece without chords.
+    pub chord: String,
+    /// `None` in a piece that never returns to earlier material.
+    pub phrase: Option<PhraseView>,
+    pub tracks: Vec<TrackView>,
+    /// Notes that sound now, and those that ended within the last four beats.
+    pub notes: Vec<Heard>,
+    /// Changes within the last four beats that Life's rule did not make.
+    pub marks: Vec<Mark>,
+    /// What waits for its step, beat or bar, such as "clear" or "track.2.mute".
+    pub pending: Vec<String>,
+    /// Live cells at each of the last generations, oldest first.
+    pub population: Vec<u32>,
+    /// The length in bars of the loop that is being kept.
+    pub looping: Option<u32>,
+    /// The scene last stored or recalled.
+    pub scene: Option<u8>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PhraseView {
+    /// Its letter in the form.
+    pub letter: char,
+    /// Whether the world was rewound to play it.
+    pub returning: bool,
+    /// The bar within it, from zero, and its length.
+    pub bar: u32,
+    pub bars: u32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct TrackView {
+    /// Never empty: an unnamed track is called after its voice.
+    pub name: String,
+    pub region: Region,
+    /// The playhead's column on the board.
+    pub column: u32,
+    /// Ticks in a step, and how many of this one have passed.
+    pub step_ticks: u64,
+    pub step_elapsed: u64,
+    /// False when muted, or when another track is soloed.
+    pub audible: bool,
+    /// True while the arc leaves it out.
+    pub resting: bool,
+    /// What each row of the region plays now, from the bottom.
+    pub rows: Vec<Row>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Row {
+    Silent,
+    /// `in_chord` is true for the root alone in a piece without chords.
+    Pitched { pitch: Pitch, in_chord: bool },
+    Drum(&'static str),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Heard {
+    pub note: Note,
+    pub start: Tick,
+    /// `None` while it sounds.
+    pub end: Option<Tick>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mark {
+    pub tick: Tick,
+    pub kind: MarkKind,
+    /// Columns and rows; empty when the whole board changed.
+    pub cells: Vec<(u32, u32)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MarkKind {
+    /// The gardener added cells.
+    Planted,
+    /// The gardener removed cells.
+    Pruned,
+    /// The world went back to an earlier phrase.
+    Rewound,
+    /// The world went on from where its newest phrase had ended.
+    Resumed,
+}
