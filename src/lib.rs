@@ -39,6 +39,14 @@ mod live;
 #[cfg(feature = "app")]
 mod cli;
 
+pub use life::{
+    Bounds, Edges, Orientation, Pattern, PatternError, Rule, RuleError, Size, SpellingError,
+    Symmetry, World, WorldError,
+};
+pub use music::{Pitch, Tick};
+pub use piece::{Key, Piece, PieceError, Value};
+pub use protocol::{Command, Event, EventKind, Note, NoteId};
+
 /// The program's entry point, for `main.rs` alone.
 #[cfg(feature = "app")]
 #[doc(hidden)]

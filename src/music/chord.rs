@@ -118,7 +118,8 @@ impl FromStr for Chord {
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         Self::read(text).ok_or_else(|| {
-            let root = split_note_name(text).map_or("", |(_, rest)| &text[..text.len() - rest.len()]);
+            let root =
+                split_note_name(text).map_or("", |(_, rest)| &text[..text.len() - rest.len()]);
             let near = QUALITIES.iter().map(|(spellings, _)| format!("{root}{}", spellings[0]));
             Invalid(format!(
                 "unknown chord `{}`: write a numeral such as IV, vi7 or bVII, or a name such as \

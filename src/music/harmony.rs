@@ -108,7 +108,8 @@ impl Harmony {
         };
         let unevenness = |notes: &Vec<f64>| -> f64 {
             let next = notes.iter().cycle().skip(1);
-            let steps = notes.iter().zip(next).map(|(low, high)| (high - low).rem_euclid(self.period));
+            let steps =
+                notes.iter().zip(next).map(|(low, high)| (high - low).rem_euclid(self.period));
             steps.map(|step| step * step).sum()
         };
         // Reversed, so that the tonic is the last to go when two choices are as even.

@@ -76,9 +76,12 @@ impl Keymap {
         if size == 0 {
             return Some(scale.semitones(from_middle));
         }
-        let octave = if self.octave_degree == 0 { scale.count() as i64 } else { self.octave_degree };
+        let octave =
+            if self.octave_degree == 0 { scale.count() as i64 } else { self.octave_degree };
         let degree = self.degrees[from_middle.rem_euclid(size) as usize]?;
-        Some(scale.semitones(degree) + from_middle.div_euclid(size) as f64 * scale.semitones(octave))
+        Some(
+            scale.semitones(degree) + from_middle.div_euclid(size) as f64 * scale.semitones(octave),
+        )
     }
 
     /// The root and scale that the mapped keys give, upwards from the key of `root`.

@@ -75,7 +75,8 @@ impl FromStr for Progression {
             Err(_) => str::split(word, ['-', '–', '|']).filter(|it| !it.is_empty()).collect(),
         };
         let names: Vec<&str> = words(text).flat_map(split).collect();
-        let chords: Arc<[Chord]> = names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
+        let chords: Arc<[Chord]> =
+            names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
         if chords.is_empty() {
             return Err(Invalid::is_not(text, "a list of chords such as \"I vi IV V\", or wander"));
         }

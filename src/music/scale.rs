@@ -67,7 +67,8 @@ impl Scale {
     /// Semitones from the root to any degree, above or below it.
     pub fn semitones(&self, degree: i64) -> f64 {
         let count = self.count() as i64;
-        degree.div_euclid(count) as f64 * self.period + self.degrees[degree.rem_euclid(count) as usize]
+        degree.div_euclid(count) as f64 * self.period
+            + self.degrees[degree.rem_euclid(count) as usize]
     }
 }
 
@@ -102,7 +103,10 @@ impl FromStr for Scale {
         let text = text.trim();
         let mut listed = words(text);
         if listed.next() == Some("scala") {
-            return Self::from_pitches(text, listed.map(scala::semitones).collect::<Result<_, _>>()?);
+            return Self::from_pitches(
+                text,
+                listed.map(scala::semitones).collect::<Result<_, _>>()?,
+            );
         }
         if !text.starts_with(char::is_alphabetic) {
             return Self::from_pitches(text, read_numbers(text)?);

@@ -1,8 +1,7 @@
 //! Lets a pattern decide whatever was not given with it: rule, size and edges.
 
-use super::validate::holds;
-use super::{LARGEST_BOARD, Piece, PieceError};
-use crate::life::{Edges, Size};
+use super::{Piece, PieceError};
+use crate::life::{Bounds, Edges, MAX_BOARD_SIDE, Size};
 
 /// Empty cells on each side of a pattern on a board that has grown for it.
 const MARGIN: u32 = 2;
@@ -41,14 +40,14 @@ impl Piece {
         if let Some(rule) = pattern.rule().filter(|_| !given.rule) {
             world.rule = rule.clone();
         }
-        let largest = Size { width: LARGEST_BOARD, height: LARGEST_BOARD };
+        let largest = Size { width: MAX_BOARD_SIDE, height: MAX_BOARD_SIDE };
         let bounds = match pattern.bounds() {
             Err(_) if given.edges => None,
             bounds => bounds.map_err(|refusal| PieceError::of("pattern", refusal))?,
         };
-        if let Some((size, edges)) = bounds {
+        if let Some(Bounds { size, edges }) = bounds {
             world.edges = if given.edges { world.edges } else { edges };
-            if !given.size && holds(largest, size) {
+            if !given.size && largest.holds(size) {
                 world.size = size;
             } else if !given.size && world.edges != Edges::Infinite {
                 let problem = format!(
@@ -60,15 +59,15 @@ impl Piece {
         }
 
         let needed = pattern.size();
-        if given.size || holds(world.size, needed) {
+        if given.size || world.size.holds(needed) {
             return Ok(None);
         }
         let grown = |side: u32, needed: u32, most: u32| match needed > side {
             true => (needed.min(most) + 2 * MARGIN).next_multiple_of(4).min(most).max(side),
             false => side,
         };
-        let fits = holds(largest, needed);
-        let most = if fits { LARGEST_BOARD } else { WINDOW };
+        let fits = largest.holds(needed);
+        let most = if fits { MAX_BOARD_SIDE } else { WINDOW };
         world.size = Size {
             width: grown(world.size.width, needed.width, most),
             height: grown(world.size.height, needed.height, most),

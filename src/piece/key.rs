@@ -177,7 +177,9 @@ impl FromStr for Key {
         };
         let most = section.most_items();
         match item.parse::<usize>() {
-            Ok(number) if (1..=most).contains(&number) => Self::find(section.list(), number - 1, name),
+            Ok(number) if (1..=most).contains(&number) => {
+                Self::find(section.list(), number - 1, name)
+            }
             _ => Err(PieceError::of(text, format!("the number must be from 1 to {most}"))),
         }
     }

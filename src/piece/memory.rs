@@ -60,7 +60,13 @@ impl FromStr for Touches {
             let numbers = word.trim_end_matches('!').split(':').map(str::parse);
             let numbers: Vec<u32> = numbers.collect::<Result<_, _>>().ok()?;
             let [offset, x, y, state @ 0..=1] = numbers[..] else { return None };
-            Some(Touch { offset: offset.into(), x, y, alive: state == 1, by_hand: word.ends_with('!') })
+            Some(Touch {
+                offset: offset.into(),
+                x,
+                y,
+                alive: state == 1,
+                by_hand: word.ends_with('!'),
+            })
         };
         let read = |word| touch(word).ok_or_else(|| Invalid::is_not(word, "tick:x:y:state"));
         let mut touches: Vec<Touch> = words(text).map(read).collect::<Result<_, _>>()?;

@@ -43,4 +43,4 @@ pub use track::{Direction, Follows, Hears, Pick, Track, TrackPlay};
 pub(crate) use value::text_settings;
 pub use value::{Setting, Value};
 pub use whole::{MOST_TRACKS, Piece};
-pub use world::{Gardening, LARGEST_BOARD, Pace, Placement, Shape, WorldSettings};
+pub use world::{Gardening, Pace, Placement, Shape, WorldSettings};

@@ -18,9 +18,10 @@ pub const PRESETS: &[(&str, &str)] = presets!["garden", "plain"];
 impl Piece {
     /// A built-in preset, by name.
     pub fn preset(name: &str) -> Result<Self, PieceError> {
-        let (name, text) = PRESETS.iter().find(|(known, _)| same_name(known, name)).ok_or_else(|| {
-            PieceError::new(unknown_name("preset", name, Self::preset_names()))
-        })?;
+        let (name, text) = PRESETS
+            .iter()
+            .find(|(known, _)| same_name(known, name))
+            .ok_or_else(|| PieceError::new(unknown_name("preset", name, Self::preset_names())))?;
         Ok(Self { name: (*name).into(), ..Self::from_toml(text)? })
     }
 

@@ -22,7 +22,10 @@ impl Piece {
     }
 
     /// Reads a preset, and gives a notice if its pattern changed the board.
-    pub(crate) fn read(text: &str, resolve: &mut Resolve) -> Result<(Self, Option<String>), PieceError> {
+    pub(crate) fn read(
+        text: &str,
+        resolve: &mut Resolve,
+    ) -> Result<(Self, Option<String>), PieceError> {
         let document = toml::parse(text, FORMAT)?;
         let (scenes, entries): (Vec<_>, Vec<_>) = toml::entries(document.as_table(), text)
             .into_iter()
@@ -78,7 +81,8 @@ impl<'a, 'b> Reader<'a, 'b> {
         };
         let list = section.list().unwrap_or_default();
         let tables = entry.tables().filter(|_| entry.key == list);
-        let tables = tables.ok_or_else(|| entry.error(format!("start each one with [[{list}]]")))?;
+        let tables =
+            tables.ok_or_else(|| entry.error(format!("start each one with [[{list}]]")))?;
         if tables.len() > section.most_items() {
             let (count, most) = (tables.len(), section.most_items());
             return Err(entry.error(format!("there are {count}, past the limit of {most}")));
@@ -86,7 +90,8 @@ impl<'a, 'b> Reader<'a, 'b> {
         self.piece.renew(section, tables.len());
         for (item, table) in tables.into_iter().enumerate() {
             for entry in toml::entries(table, self.text) {
-                let put = Key::find(Some(list), item, &entry.key).and_then(|key| self.put(key, &entry));
+                let put =
+                    Key::find(Some(list), item, &entry.key).and_then(|key| self.put(key, &entry));
                 put.map_err(|error| error.on_line(entry.line))?;
             }
         }
@@ -114,8 +119,9 @@ fn read_scenes(
     let mut scenes = BTreeMap::new();
     let mut number = 0;
     for table in tables {
-        let (numbers, entries): (Vec<_>, Vec<_>) =
-            toml::entries(table, text).into_iter().partition(|entry| same_name(&entry.key, "number"));
+        let (numbers, entries): (Vec<_>, Vec<_>) = toml::entries(table, text)
+            .into_iter()
+            .partition(|entry| same_name(&entry.key, "number"));
         let numbered = numbers.first().unwrap_or(list);
         let given = numbers.first().map_or(Some(i64::from(number) + 1), |it| it.item.as_integer());
         number = given
@@ -126,9 +132,10 @@ fn read_scenes(
         let mut reader = Reader::new(base.as_scene(), text, resolve);
         reader.read(&entries)?;
         reader.piece.validate().map_err(|error| placed(error, &reader.lines))?;
-        let has_cells = reader.lines.keys().any(|key| {
-            matches!(&**key, "pattern" | "seed" | "fill") || key.starts_with("place.")
-        });
+        let has_cells = reader
+            .lines
+            .keys()
+            .any(|key| matches!(&**key, "pattern" | "seed" | "fill") || key.starts_with("place."));
         scenes.insert(number, Scene { piece: Arc::new(reader.piece), has_cells });
     }
     Ok(scenes)

@@ -123,7 +123,8 @@ impl FromStr for Chain {
 
 impl fmt::Display for Chain {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let parts: Vec<String> = self.0.iter().map(|(scene, bars)| format!("{scene}:{bars}")).collect();
+        let parts: Vec<String> =
+            self.0.iter().map(|(scene, bars)| format!("{scene}:{bars}")).collect();
         parts.join(" ").fmt(out)
     }
 }

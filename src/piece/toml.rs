@@ -17,7 +17,10 @@ pub struct Entry<'a> {
 impl Entry<'_> {
     /// Its value. A list counts as its items with spaces between them.
     pub fn value(&self) -> Result<Value, PieceError> {
-        self.item.as_value().and_then(value_of).ok_or_else(|| self.error("this needs a plain value"))
+        self.item
+            .as_value()
+            .and_then(value_of)
+            .ok_or_else(|| self.error("this needs a plain value"))
     }
 
     pub fn error(&self, problem: impl ToString) -> PieceError {
@@ -27,7 +30,9 @@ impl Entry<'_> {
     /// The tables of `[[name]]`, or of a list of inline tables.
     pub fn tables(&self) -> Option<Vec<&dyn TableLike>> {
         match self.item {
-            Item::ArrayOfTables(tables) => Some(tables.iter().map(|it| it as &dyn TableLike).collect()),
+            Item::ArrayOfTables(tables) => {
+                Some(tables.iter().map(|it| it as &dyn TableLike).collect())
+            }
             item => item.as_array()?.iter().map(|it| Some(it.as_inline_table()? as _)).collect(),
         }
     }
@@ -84,7 +89,12 @@ pub fn entries<'a>(table: &'a dyn TableLike, text: &str) -> Vec<Entry<'a>> {
     found
 }
 
-fn collect<'a>(table: &'a dyn TableLike, path: &str, line_ends: &[usize], found: &mut Vec<Entry<'a>>) {
+fn collect<'a>(
+    table: &'a dyn TableLike,
+    path: &str,
+    line_ends: &[usize],
+    found: &mut Vec<Entry<'a>>,
+) {
     for (name, item) in table.iter() {
         let key = format!("{path}{name}");
         match item.as_table_like() {

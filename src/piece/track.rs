@@ -164,7 +164,8 @@ impl Track {
         let along = |extent: Option<Extent>, length| {
             extent.and_then(|extent| extent.along(length)).unwrap_or(0..length)
         };
-        let (columns, rows) = (along(self.play.columns, size.width), along(self.play.rows, size.height));
+        let (columns, rows) =
+            (along(self.play.columns, size.width), along(self.play.rows, size.height));
         Region {
             left: columns.start,
             top: size.height - rows.end,

@@ -1,7 +1,7 @@
 //! The checks that span more than one parameter.
 
-use super::{LARGEST_BOARD, Piece, PieceError, Section};
-use crate::life::{Edges, Size};
+use super::{Piece, PieceError, Section};
+use crate::life::{Edges, MAX_BOARD_SIDE, Size};
 use crate::text::printable;
 
 /// Characters in a track's name, which also goes into the names of files.
@@ -11,7 +11,7 @@ impl Piece {
     /// Checks that the parameters suit each other.
     pub(crate) fn validate(&self) -> Result<(), PieceError> {
         let size = self.world.size;
-        if ![size.width, size.height].iter().all(|side| (1..=LARGEST_BOARD).contains(side)) {
+        if ![size.width, size.height].iter().all(|side| (1..=MAX_BOARD_SIDE).contains(side)) {
             let problem = format!("{size} is past the limit: a board is from 1x1 to 256x256");
             return Err(PieceError::of("size", problem));
         }
@@ -31,7 +31,10 @@ impl Piece {
     fn validate_tracks(&self) -> Result<(), PieceError> {
         let size = self.world.size;
         for (number, track) in (1..).zip(&self.tracks) {
-            let sides = [("columns", track.play.columns, size.width), ("rows", track.play.rows, size.height)];
+            let sides = [
+                ("columns", track.play.columns, size.width),
+                ("rows", track.play.rows, size.height),
+            ];
             for (side, extent, length) in sides {
                 if let Some(extent) = extent.filter(|extent| extent.along(length).is_none()) {
                     let problem = format!("{extent} is off the board, which has {length} {side}");
@@ -50,10 +53,12 @@ impl Piece {
     fn validate_patterns(&self) -> Result<(), PieceError> {
         let size = self.world.size;
         let is_bounded = self.world.edges != Edges::Infinite;
-        let check_fit = |key: &str, needed: Size| match is_bounded && !holds(size, needed) {
+        let check_fit = |key: &str, needed: Size| match is_bounded && !size.holds(needed) {
             true => Err(PieceError::of(
                 key,
-                format!("it is {needed} and the board is {size}; give a larger size, or infinite edges"),
+                format!(
+                    "it is {needed} and the board is {size}; give a larger size, or infinite edges"
+                ),
             )),
             false => Ok(()),
         };
@@ -69,7 +74,9 @@ impl Piece {
             let (pattern, ..) =
                 place.on(size).ok_or_else(|| PieceError::of(key("pattern"), "this is needed"))?;
             check_fit(&key("pattern"), pattern.size())?;
-            for (side, at, length) in [("column", place.column, size.width), ("row", place.row, size.height)] {
+            for (side, at, length) in
+                [("column", place.column, size.width), ("row", place.row, size.height)]
+            {
                 if let Some(at) = at.filter(|at| is_bounded && !(1..=length as i32).contains(at)) {
                     let problem = format!("{at} is off the board, which has {length} {side}s");
                     return Err(PieceError::of(key(side), problem));
@@ -81,11 +88,13 @@ impl Piece {
 
     fn validate_modulations(&self) -> Result<(), PieceError> {
         for (number, modulation) in (1..).zip(&self.modulations) {
-            let refuse = |problem: String| PieceError::of(format!("modulate.{number}.target"), problem);
+            let refuse =
+                |problem: String| PieceError::of(format!("modulate.{number}.target"), problem);
             if modulation.target.is_empty() {
                 return Err(refuse("this is needed, such as \"track.1.brightness\"".to_owned()));
             }
-            let keys = self.keys_matching(&modulation.target).map_err(|why| refuse(why.to_string()))?;
+            let keys =
+                self.keys_matching(&modulation.target).map_err(|why| refuse(why.to_string()))?;
             for key in keys {
                 if !key.param().is_continuous() || key.section() == Section::Modulate {
                     return Err(refuse(format!("`{key}` is not a continuous parameter")));
@@ -94,9 +103,4 @@ impl Piece {
         }
         Ok(())
     }
-}
-
-/// Whether a board of `size` has room for a pattern of the size `needed`.
-pub(super) fn holds(size: Size, needed: Size) -> bool {
-    needed.width <= size.width && needed.height <= size.height
 }

@@ -138,9 +138,8 @@ impl Piece {
             // A rule is shown by its numbers and listed by its name.
             let Kind::Named(names) = param.kind else { return None };
             let mut trial = Self::blank();
-            let means_the_same = |name: String| {
-                trial.put(key, &name.into()).is_ok() && trial.get(key) == value
-            };
+            let means_the_same =
+                |name: String| trial.put(key, &name.into()).is_ok() && trial.get(key) == value;
             Some(names().into_iter().position(means_the_same)? as f64 * param.notch())
         })
     }

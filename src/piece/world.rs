@@ -9,8 +9,6 @@ use crate::life::{Edges, LIBRARY, Orientation, Pattern, RULES, Rule, Size, Symme
 use crate::music::Span;
 use crate::text::{Invalid, same_name, unknown_name};
 
-/// Cells along either side of the largest board.
-pub const LARGEST_BOARD: u32 = 256;
 const SIZES: &[&str] = &["8x8", "16x8", "16x16", "32x16", "32x32", "64x32", "64x64", "128x128"];
 
 text_settings!(Size, Edges, Rule, Symmetry, Shape, Pace);
@@ -91,12 +89,10 @@ impl Placement {
         let quarter_turns = (self.rotate / 90).rem_euclid(4) as u8;
         let orientation = Orientation { quarter_turns, mirrored: self.mirror };
         let pattern = self.pattern.as_ref()?.cells.oriented(orientation);
-        let spare = |board: u32, used: u32| i64::from(board) - i64::from(used);
-        let across = spare(size.width, pattern.size().width);
-        let down = spare(size.height, pattern.size().height);
-        let left = self.column.map_or(across / 2, |column| i64::from(column) - 1);
-        let top = self.row.map_or(down / 2, |row| down - (i64::from(row) - 1));
-        Some((pattern, left.try_into().ok()?, top.try_into().ok()?))
+        let (left, top) = size.centre(pattern.size());
+        let lowest = i64::from(size.height) - i64::from(pattern.size().height);
+        let top = self.row.map_or(top.into(), |row| lowest - (i64::from(row) - 1));
+        Some((pattern, self.column.map_or(left, |column| column - 1), top.try_into().ok()?))
     }
 }
 
@@ -110,8 +106,7 @@ pub struct Shape {
 impl Shape {
     /// Whether `text` holds cells itself, as opposed to naming a pattern or a file.
     pub fn is_written_out(text: &str) -> bool {
-        let code = ["xs", "xp", "xq"].iter().any(|prefix| text.starts_with(prefix));
-        text.contains(['\n', '$']) || text.ends_with('!') || code && !text.contains('.')
+        text.contains(['\n', '$']) || text.ends_with('!') || Pattern::is_apgcode(text)
     }
 }
 

@@ -20,7 +20,9 @@ impl Piece {
             // Left out, these would be the pattern's own.
             for key in Key::all_of(None, 0) {
                 let name = key.param().key;
-                if matches!(name, "rule" | "size" | "edges") && value_at(document.as_table(), name).is_none() {
+                if matches!(name, "rule" | "size" | "edges")
+                    && value_at(document.as_table(), name).is_none()
+                {
                     self.put_key(document.as_table_mut(), name, key);
                 }
             }

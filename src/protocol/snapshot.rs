@@ -75,7 +75,10 @@ pub struct TrackView {
 pub enum Row {
     Silent,
     /// `in_chord` is true for the root alone in a piece without chords.
-    Pitched { pitch: Pitch, in_chord: bool },
+    Pitched {
+        pitch: Pitch,
+        in_chord: bool,
+    },
     Drum(&'static str),
 }
 
