@@ -1,1 +1,105 @@
 //! The computer's keys and mouse: input in, requests out.
+
+mod actions;
+mod input;
+mod mouse;
+mod panel;
+
+pub use input::{Button, Input, Keycap, Keystroke};
+use mouse::Drag;
+
+use crate::life::Size;
+use crate::protocol::{Request, Snapshot};
+use crate::view::{Action, Drawing, Side, ViewState, WindowSettings};
+
+/// What an input calls for, beyond a change in the view.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Effect {
+    Ask(Request),
+    /// Put this text on the clipboard.
+    Copy(String),
+    /// Read the clipboard, and answer with [`Input::Pasted`].
+    Paste,
+    Say(String),
+    Warn(String),
+}
+
+/// The player's side of the window.
+#[derive(Debug, Default)]
+pub struct Desk {
+    view: ViewState,
+    /// The pointer's last pixel, which a drag needs even outside the window.
+    pixel: (f32, f32),
+    drag: Option<Drag>,
+    /// The tempo last asked for. The snapshot lags behind quick presses.
+    asked_tempo: Option<actions::AskedTempo>,
+}
+
+/// The handling of one input, against what the player saw when they gave it.
+struct Turn<'a> {
+    desk: &'a mut Desk,
+    snapshot: &'a Snapshot,
+    drawing: &'a Drawing,
+    effects: Vec<Effect>,
+}
+
+impl Desk {
+    pub fn new(settings: WindowSettings) -> Self {
+        Self { view: ViewState::new(settings), ..Self::default() }
+    }
+
+    pub fn view(&self) -> &ViewState {
+        &self.view
+    }
+
+    /// Keeps selections within a piece that has lost tracks, pages or cells.
+    pub fn follow(&mut self, snapshot: &Snapshot) {
+        let (view, Size { width, height }) = (&mut self.view, snapshot.board.size());
+        view.track = view.track.min(snapshot.tracks.len().saturating_sub(1));
+        view.cursor = view.cursor.filter(|(x, y)| *x < width && *y < height);
+        if view.side == Side::Settings && view.selected_key(&snapshot.piece).is_none() {
+            view.panel = Default::default();
+        }
+    }
+
+    /// `drawing` is the picture that the player was looking at.
+    pub fn handle(&mut self, input: Input, snapshot: &Snapshot, drawing: &Drawing) -> Vec<Effect> {
+        let mut turn = Turn { desk: self, snapshot, drawing, effects: Vec::new() };
+        match input {
+            Input::Key(keystroke) => turn.key(keystroke),
+            Input::Move(x, y) => turn.move_pointer((x, y)),
+            Input::Leave => turn.leave(),
+            Input::Press(button) => turn.press(button),
+            Input::Release(button) => turn.release(button),
+            Input::Wheel(notches) => turn.wheel(notches),
+            Input::Pasted(text) => turn.pasted(&text),
+        }
+        turn.effects
+    }
+}
+
+impl Turn<'_> {
+    fn ask(&mut self, request: impl Into<Request>) {
+        self.effects.push(Effect::Ask(request.into()));
+    }
+
+    fn say(&mut self, text: impl ToString) {
+        self.effects.push(Effect::Say(text.to_string()));
+    }
+
+    fn warn(&mut self, text: impl ToString) {
+        self.effects.push(Effect::Warn(text.to_string()));
+    }
+
+    fn key(&mut self, keystroke: Keystroke) {
+        if self.panel_key(keystroke) {
+            return;
+        }
+        let action = Action::of_key(&keystroke.to_string());
+        if let Some(action) =
+            action.filter(|action| !keystroke.repeated || actions::repeats(action))
+        {
+            self.act(action);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What a key or a click can mean.
+
+use crate::life::Orientation;
+use crate::piece::Key;
+use crate::protocol::Request;
+
+use super::Side;
+
+/// What a key or a button does.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Action {
+    Ask(Request),
+    /// Moves the parameter with this key by so many notches.
+    Nudge(&'static str, i32),
+    /// Changes the tempo by so many beats a minute.
+    Hurry(i32),
+    SkipBars(i64),
+    Freeze,
+    /// Selects a track, counted from zero.
+    SelectTrack(usize),
+    BrowseTracks(i32),
+    /// Mutes a track, or without one the selected track.
+    Mute(Option<usize>),
+    Solo(Option<usize>),
+    MoveCursor(i32, i32),
+    /// Flips the cell at the cursor, or stamps the pattern in hand.
+    Press,
+    /// Takes up a pattern of the library.
+    TakePattern(usize),
+    BrowsePatterns(i32),
+    /// Turns the pattern in hand, or else the board.
+    Orient(Orientation),
+    Pan(i32, i32),
+    Copy,
+    Paste,
+    /// Closes or drops whatever was opened or taken up last.
+    Back,
+    ShowSide(Side),
+    TogglePanel,
+    BrowsePages(i32),
+    Learn,
+    Help,
+    ToggleStage,
+    ToggleTheme,
+    ToggleColouring,
+    ToggleCalm,
+    Zoom(i32),
+}
+
+/// What lies under the pointer.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Target {
+    Board,
+    Button(Action),
+    /// Recalled by a click and stored by a right click. Counted from 1.
+    Scene(u8),
+    /// Turned by dragging up and down, or by the wheel.
+    Knob(Key),
+    /// A parameter's line in the panel. A click selects it, and a drag sideways turns it.
+    Line(Key),
+    /// The value on such a line, which a click opens for typing.
+    Value(Key),
+    /// The list at the side, which the wheel scrolls.
+    List,
+    /// Only explains itself.
+    Label,
+}

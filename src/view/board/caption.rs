@@ -1,0 +1,42 @@
+//! The line under the board: what world this is, and what its colours mean.
+
+use crate::life::Edges;
+use crate::view::{Action, Colouring, Drawing, Form, Frame, Rect, Type};
+
+const SWATCH: f32 = 8.0;
+/// From a swatch to its word, and from that to the next swatch.
+const GAPS: (f32, f32) = (5.0, 12.0);
+
+pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
+    let (board, palette) = (&frame.snapshot.board, frame.palette);
+    let mut world = format!("{} · {} · {}", board.rule(), board.size(), board.edges());
+    if board.edges() == Edges::Infinite {
+        world += &format!(" at {}, {}", board.origin().0, board.origin().1);
+    }
+    let square = Form::Rounded { radius: (2.0 / drawing.pixel()) as u16 };
+    let legend: &[_] = match frame.state.settings.colouring {
+        Colouring::Age => &[("newborn", square, palette.newborn), ("old", square, palette.old)],
+        Colouring::Creature => &[
+            ("still", square, palette.creatures[0]),
+            ("oscillator", Form::Rounded { radius: u16::MAX }, palette.creatures[1]),
+            ("spaceship", Form::Diamond, palette.creatures[2]),
+            ("chaos", square, palette.old),
+        ],
+    };
+    let entry = |word: &str| GAPS.1 + SWATCH + GAPS.0 + drawing.measure(word, Type::Caption);
+    let width: f32 = legend.iter().map(|(word, ..)| entry(word)).sum();
+    if width <= area.width {
+        let mut line = area.cut_right(width + 0.1);
+        drawing.button(line, Action::ToggleColouring, "Colours cells by age, or by creature.");
+        for (word, form, colour) in legend {
+            line.cut_left(GAPS.1);
+            drawing.add(line.cut_left(SWATCH).centred(SWATCH, SWATCH), *form, *colour);
+            line.cut_left(GAPS.0);
+            let width = drawing.text(line, word, Type::Caption, palette.quiet);
+            line.cut_left(width);
+        }
+    }
+    if drawing.room(area.width, Type::Caption) >= 12 {
+        drawing.text(area, &world, Type::Caption, palette.quiet);
+    }
+}

@@ -1,0 +1,78 @@
+//! Lights each note's cell in its track's colour, as it is heard.
+
+use super::{LIVE, is_fine, square, tile};
+use crate::piece::Voice;
+use crate::protocol::Heard;
+use crate::view::frame::Light;
+use crate::view::{Align, Colour, Drawing, Form, Frame, Rect, Type};
+
+/// The side of a note's glow, in cells, and the least in layout units.
+const GLOW: (f32, f32) = (3.6, 36.0);
+/// The least side of a lit cell, so that a note shows on the largest board.
+const LEAST_SIDE: f32 = 5.0;
+
+pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
+    let size = frame.snapshot.board.size();
+    let placed = |(heard, light): (&'_ Heard, Light)| {
+        let place = heard.note.cell.filter(|(x, y)| *x < size.width && *y < size.height)?;
+        Some((*heard, light, place))
+    };
+    let notes: Vec<_> = frame.lit_notes().filter_map(placed).collect();
+    let glow = (GLOW.0 * drawing.grid.pitch).max(GLOW.1);
+    for (heard, light, (x, y)) in &notes {
+        let force = 0.4 + 0.6 * f32::from(heard.note.velocity) / 127.0;
+        let strength = frame.palette.glow * force * light.level * (0.5 + 0.5 * light.flash);
+        let colour = frame.palette.track(heard.note.track.into()).faded(strength);
+        drawing.add(drawing.grid.cell(*x, *y).centred(glow, glow), Form::Glow, colour);
+    }
+    for (heard, light, place) in &notes {
+        let is_named =
+            !notes.iter().any(|(other, _, at)| at == place && other.note.id > heard.note.id);
+        draw_note(drawing, frame, heard, *light, *place, is_named);
+    }
+}
+
+fn draw_note(
+    drawing: &mut Drawing,
+    frame: Frame,
+    heard: &Heard,
+    light: Light,
+    place: (u32, u32),
+    is_named: bool,
+) {
+    let own = frame.palette.track(heard.note.track.into());
+    let colour = own.towards(frame.palette.flash, 0.55 * light.flash).faded(light.level);
+    if is_fine(drawing) {
+        let side = drawing.grid.pitch.max(LEAST_SIDE);
+        return drawing.dot(drawing.grid.cell(place.0, place.1).centred(side, side), colour);
+    }
+    let (area, form) = tile(drawing, place, 1.0);
+    // A note may outlast its cell, or come from one that has just died.
+    let ink = if frame.snapshot.board.is_alive(place.0, place.1) {
+        drawing.add(area, form, colour);
+        frame.palette.surface
+    } else {
+        drawing.outline(area, area.width * 0.22, area.width * 0.07, colour);
+        own
+    };
+    if light.flash > 0.05 {
+        let ripple = square(drawing, place, LIVE + 0.8 * (1.0 - light.flash));
+        drawing.outline(ripple, ripple.width * 0.28, 1.0, own.faded(light.flash));
+    }
+    if is_named && heard.note.voice != Voice::Drums && !frame.state.settings.stage {
+        write_name(
+            drawing,
+            area,
+            &heard.note.pitch.to_string(),
+            ink.faded(2.0 * light.level - 1.0),
+        );
+    }
+}
+
+fn write_name(drawing: &mut Drawing, area: Rect, name: &str, ink: Colour) {
+    // The size suits the longest name, so that all notes of a board are lettered alike.
+    let fits = |size: &Type| drawing.measure("F#4", *size) + 4.0 <= area.width;
+    if let Some(size) = [Type::Figure, Type::Body, Type::Caption].into_iter().find(fits) {
+        drawing.aligned(area, name, size, Align::Centre, ink);
+    }
+}

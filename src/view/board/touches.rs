@@ -1,0 +1,64 @@
+//! What hands do to the board: the gardener's changes, rewinds, the cursor and a pattern's ghost.
+
+use super::{is_fine, square, tile};
+use crate::protocol::{Mark, MarkKind};
+use crate::view::{Drawing, Frame, Rect};
+
+/// Seconds that the line of a rewind takes to cross the board.
+const WIPE: f32 = 0.5;
+/// The least side of a ring around a cell.
+const LEAST_RING: f32 = 9.0;
+
+pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
+    frame.snapshot.marks.iter().for_each(|mark| draw_mark(drawing, frame, mark));
+    let (board, palette) = (&frame.snapshot.board, frame.palette);
+    if frame.snapshot.looping.is_some() && !frame.state.settings.stage {
+        drawing.frame(drawing.grid.area.inset(-2.0, -2.0), 2.0, palette.text);
+    }
+    let Some(cursor) = frame.state.cursor else { return };
+    let Some(hand) = &frame.state.hand else {
+        let area = ring(drawing, cursor);
+        return drawing.outline(area, area.width * 0.26, 1.5, palette.text);
+    };
+    let (left, top) = hand.corner_at(cursor);
+    for (x, y, _) in hand.pattern.cells() {
+        let (x, y) = (i64::from(left) + i64::from(x), i64::from(top) + i64::from(y));
+        let Some(place) = board.edges().resolve(x, y, board.size()) else { continue };
+        let (area, form) = tile(drawing, place, 1.0);
+        drawing.add(area, form, palette.text.faded(if is_fine(drawing) { 0.8 } else { 0.3 }));
+        if !is_fine(drawing) {
+            drawing.outline(area, area.width * 0.22, 1.5, palette.text);
+        }
+    }
+}
+
+fn ring(drawing: &Drawing, place: (u32, u32)) -> Rect {
+    let area = square(drawing, place, 1.0);
+    area.centred(area.width.max(LEAST_RING), area.width.max(LEAST_RING))
+}
+
+fn draw_mark(drawing: &mut Drawing, frame: Frame, mark: &Mark) {
+    let (board, fresh) = (drawing.grid.area, frame.freshness(mark.tick));
+    let is_gardening = matches!(mark.kind, MarkKind::Planted | MarkKind::Pruned);
+    let colour = if is_gardening { frame.palette.gardener } else { frame.palette.quiet };
+    let size = drawing.grid.size;
+    for place in mark.cells.iter().filter(|(x, y)| *x < size.width && *y < size.height) {
+        let area = ring(drawing, *place);
+        match mark.kind {
+            MarkKind::Pruned => {
+                drawing.block(area.centred(area.width * 0.5, 2.0), colour.faded(fresh))
+            }
+            _ => drawing.outline(area, area.width * 0.26, 1.5, colour.faded(fresh)),
+        }
+    }
+    if !mark.cells.is_empty() {
+        return;
+    }
+    drawing.frame(board.inset(-1.0, -1.0), 1.0, colour.faded(fresh * fresh));
+    let crossed = frame.seconds_since(mark.tick) / WIPE;
+    if crossed < 1.0 && !frame.is_calm() {
+        let along = if mark.kind == MarkKind::Rewound { 1.0 - crossed } else { crossed };
+        let line = Rect { x: board.x + along * (board.width - 2.0), width: 2.0, ..board };
+        drawing.block(line, colour.faded(0.7 * (1.0 - crossed)));
+    }
+}

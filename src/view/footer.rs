@@ -1,0 +1,115 @@
+//! The bottom line: what to try next, and what the instrument is doing of its own accord.
+
+use super::{Action, Align, Drawing, Frame, Rect, Side, Target, Type};
+use crate::life::LIBRARY;
+use crate::protocol::{Mark, MarkKind};
+use crate::text::printable;
+
+/// A key or gesture, and what it does.
+type Hint = (&'static str, &'static str);
+
+const FIRST_HINTS: &[Hint] = &[
+    ("drag", "draw"),
+    ("n", "new seed"),
+    (".", "next preset"),
+    ("k", "keep that"),
+    ("p", "patterns"),
+    ("tab", "settings"),
+];
+const LOOP_HINTS: &[Hint] = &[("k", "let the loop go"), ("K", "save it as MIDI")];
+const STOPPED_HINTS: &[Hint] = &[("space", "play"), ("drag", "draw"), ("g", "one generation on")];
+const HAND_HINTS: &[Hint] =
+    &[("click", "stamp"), ("r", "rotate"), ("x", "mirror"), ("p", "next"), ("esc", "put down")];
+const PANEL_HINTS: &[Hint] =
+    &[("↑↓", "choose"), ("←→", "change"), ("enter", "type"), ("pgdn", "page"), ("l", "MIDI learn")];
+const TYPING_HINTS: &[Hint] = &[("enter", "set"), ("esc", "cancel")];
+const HELP_HINT: Hint = ("?", "all keys");
+
+pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
+    drawing.block(area.cut_top(1.0), frame.palette.raised);
+    if let Some(tip) = drawing.tip.take() {
+        let size = if drawing.measure(&tip, Type::Body) <= area.width {
+            Type::Body
+        } else {
+            Type::Caption
+        };
+        drawing.text(area, &tip, size, frame.palette.text);
+        return;
+    }
+    // The hints keep their room whatever the news, so that they never flicker.
+    let mut hints = area.cut_left((area.width - 220.0).max(area.width * 0.6));
+    let width = |(key, does): Hint| {
+        drawing.measure(key, Type::Body) + drawing.measure(does, Type::Body) + 34.0
+    };
+    let mut room = hints.width - width(HELP_HINT);
+    let fits = |hint: &Hint| {
+        room -= width(*hint);
+        room >= 0.0
+    };
+    let shown: Vec<Hint> = hints_for(frame).iter().copied().take_while(fits).collect();
+    for hint in shown.into_iter().chain([HELP_HINT]) {
+        draw_hint(drawing, frame, &mut hints, hint);
+    }
+    draw_news(drawing, frame, area);
+}
+
+fn hints_for(frame: Frame) -> &'static [Hint] {
+    let state = frame.state;
+    match state.side {
+        _ if state.panel.typed.is_some() => TYPING_HINTS,
+        Side::Settings => PANEL_HINTS,
+        _ if state.hand.is_some() => HAND_HINTS,
+        _ if !frame.snapshot.playing => STOPPED_HINTS,
+        _ if frame.snapshot.looping.is_some() => LOOP_HINTS,
+        _ => FIRST_HINTS,
+    }
+}
+
+fn draw_hint(drawing: &mut Drawing, frame: Frame, area: &mut Rect, (key, does): Hint) {
+    let (palette, key_width) = (frame.palette, drawing.measure(key, Type::Body) + 10.0);
+    let mut place = area.cut_left(key_width + 6.0 + drawing.measure(does, Type::Body));
+    area.cut_left(18.0);
+    let action =
+        Action::of_key(key).filter(|_| frame.state.side != Side::Settings || key == HELP_HINT.0);
+    let is_hovered = action
+        .is_some_and(|action| drawing.offer(place, Target::Button(action.clone()), String::new));
+    let keycap = place.cut_left(key_width).centred(key_width, 18.0);
+    drawing.rounded(keycap, 4.0, if is_hovered { palette.line } else { palette.raised });
+    drawing.aligned(keycap, key, Type::Body, Align::Centre, palette.text);
+    drawing.aligned(place, does, Type::Body, Align::Right, palette.quiet);
+}
+
+fn draw_news(drawing: &mut Drawing, frame: Frame, area: Rect) {
+    let (snapshot, palette) = (frame.snapshot, frame.palette);
+    let (news, ink) = if !snapshot.pending.is_empty() {
+        (format!("waiting: {}", snapshot.pending.join(", ")), palette.text)
+    } else if let Some(hand) = &frame.state.hand {
+        let name =
+            hand.entry.and_then(|entry| LIBRARY.get(entry)).map_or("pasted", |entry| entry.name);
+        match snapshot.board.size().holds(hand.pattern.size()) {
+            true => (format!("{name}, {}", hand.pattern.size()), palette.text),
+            false => (format!("{} is larger than the board", hand.pattern.size()), palette.warning),
+        }
+    } else if let Some(mark) = snapshot.marks.last() {
+        let is_gardening = matches!(mark.kind, MarkKind::Planted | MarkKind::Pruned);
+        let ink = if is_gardening { palette.gardener } else { palette.quiet };
+        (describe(mark), ink.faded(4.0 * frame.freshness(mark.tick)))
+    } else {
+        (frame.status.monitor.clone().unwrap_or_default(), palette.quiet)
+    };
+    drawing.aligned(area, &printable(&news), Type::Body, Align::Right, ink);
+}
+
+fn describe(mark: &Mark) -> String {
+    let cells = match mark.cells.len() {
+        0 => "the board".to_owned(),
+        1 => "a cell".to_owned(),
+        count => format!("{count} cells"),
+    };
+    match mark.kind {
+        MarkKind::Planted => format!("gardener planted {cells}"),
+        MarkKind::Pruned => format!("gardener pruned {cells}"),
+        MarkKind::Rewound => "« rewound to repeat a phrase".to_owned(),
+        MarkKind::Resumed => "» on to a new phrase".to_owned(),
+    }
+}

@@ -1,0 +1,180 @@
+//! The top of the window: the piece, where it stands, and what is connected.
+
+use super::{Action, Align, Colour, Drawing, Form, Frame, Rect, Target, Type};
+use crate::protocol::{Command, Link, Request};
+use crate::text::printable;
+
+const TITLE: f32 = 222.0;
+const LINKS: f32 = 118.0;
+const GAP: f32 = 20.0;
+
+struct Readout {
+    caption: String,
+    value: String,
+    /// Characters of room, which stay the same as the value changes so that nothing jumps.
+    room: usize,
+    /// When there is too little width, the highest goes first.
+    rank: u8,
+    /// Whether the caption tells of something unusual.
+    stands_out: bool,
+    target: Target,
+    tip: &'static str,
+}
+
+pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
+    drawing.block(area.cut_bottom(1.0), frame.palette.raised);
+    area = area.inset(0.0, 12.0);
+    draw_title(drawing, frame, area.cut_left(TITLE.min(area.width - LINKS)));
+    draw_links(drawing, frame, area.cut_right(LINKS));
+    area.cut_left(GAP);
+
+    let mut readouts = readouts(frame);
+    let width = |readout: &Readout, advance: f32| readout.room as f32 * advance + GAP;
+    let advance = drawing.advance(Type::Figure);
+    while readouts.iter().map(|readout| width(readout, advance)).sum::<f32>() > area.width {
+        let last = readouts.iter().map(|readout| readout.rank).max();
+        readouts.retain(|readout| Some(readout.rank) != last);
+    }
+    for readout in readouts {
+        let mut place = area.cut_left(width(&readout, advance));
+        place.cut_right(GAP / 2.0);
+        drawing.offer(place, readout.target, || readout.tip.to_owned());
+        let ink = if readout.stands_out { frame.palette.text } else { frame.palette.quiet };
+        drawing.text(place.cut_top(16.0), &readout.caption, Type::Caption, ink);
+        let width = drawing.text(place, &readout.value, Type::Figure, frame.palette.text);
+        if readout.rank == 0 {
+            place.cut_left(width + 8.0);
+            draw_beats(drawing, frame, place);
+        }
+    }
+}
+
+fn readouts(frame: Frame) -> Vec<Readout> {
+    let (snapshot, piece) = (frame.snapshot, &frame.snapshot.piece);
+    let readout = |caption: &str, value: String, room: usize, rank, tip| Readout {
+        caption: caption.to_owned(),
+        room: room.max(value.chars().count()).min(20),
+        value,
+        rank,
+        stands_out: false,
+        target: Target::Label,
+        tip,
+    };
+    let tempo = format!("{}", (piece.music.bpm * 10.0).round() / 10.0);
+    let mut tempo = readout("tempo", tempo, 4, 2, "Beats a minute. Drag up or down. Keys: - + t");
+    tempo.target = "bpm".parse().map_or(Target::Label, Target::Knob);
+    let key = readout("key", printable(&snapshot.key), 8, 3, "The root and scale. Keys: o O a A");
+    let mut readouts = vec![tempo, key];
+    if !snapshot.chord.is_empty() {
+        readouts.push(readout("chord", printable(&snapshot.chord), 7, 1, "The chord now."));
+    }
+    let number = (snapshot.position.bar + 1).to_string();
+    let room = number.len().max(3) + 4;
+    let mut bar = readout("bar", number, room, 0, "The bar and its beats. Keys: b B home");
+    if let Some(bars) = snapshot.looping {
+        (bar.caption, bar.stands_out) = (format!("loop of {bars}"), true);
+    }
+    readouts.push(bar);
+    if let Some(phrase) = snapshot.phrase {
+        let caption = if phrase.returning { "repeat of" } else { "phrase" };
+        let value = format!("{} {}/{}", phrase.letter, phrase.bar + 1, phrase.bars);
+        let tip = "The phrase and its bar. A repeat rewinds the world to where the phrase began.";
+        readouts
+            .push(Readout { stands_out: phrase.returning, ..readout(caption, value, 6, 5, tip) });
+    }
+    let caption = if piece.world.freeze { "frozen" } else { "generation" };
+    let tip = "Steps that Life has taken. Click to freeze it. Keys: f g";
+    readouts.push(Readout {
+        stands_out: piece.world.freeze,
+        target: Target::Button(Action::Freeze),
+        ..readout(caption, snapshot.board.generation().to_string(), 6, 4, tip)
+    });
+    readouts
+}
+
+fn draw_beats(drawing: &mut Drawing, frame: Frame, area: Rect) {
+    let (meter, offset) = (frame.snapshot.meter, frame.snapshot.position.offset);
+    let beats = meter.bar().div_ceil(meter.pulse());
+    let pitch = drawing.snap((area.width / beats as f32).min(8.0));
+    for beat in 0..beats {
+        let place = Rect { x: area.x + beat as f32 * pitch, width: pitch, ..area };
+        let ink =
+            if beat <= offset / meter.pulse() { frame.palette.text } else { frame.palette.line };
+        drawing.dot(place.centred((pitch - 3.0).max(1.0), 5.0), ink);
+    }
+}
+
+fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
+    let (palette, piece) = (frame.palette, &frame.snapshot.piece);
+    let ink = |is_hovered: bool| if is_hovered { palette.text } else { palette.quiet };
+    let button = area.cut_left(34.0).centred(34.0, 34.0);
+    let is_hovered =
+        drawing.button(button, Action::Ask(Command::StartOrStop.into()), "Starts or stops.");
+    if frame.snapshot.playing {
+        drawing.dot(button, if is_hovered { palette.line } else { palette.raised });
+        drawing.rounded(button.centred(10.0, 10.0), 1.0, palette.text);
+    } else {
+        drawing.dot(button, palette.text);
+        let triangle = Rect { x: button.x + 2.0, ..button }.centred(12.0, 14.0);
+        drawing.add(triangle, Form::Triangle, palette.ground);
+    }
+    area.cut_left(12.0);
+
+    let mut line = area.cut_top(24.0);
+    for (arrow, places, tip) in [("›", 1, "The next preset."), ("‹", -1, "The previous preset.")]
+    {
+        let place = line.cut_right(18.0);
+        let is_hovered = drawing.button(place, Action::Ask(Request::BrowsePresets(places)), tip);
+        drawing.aligned(place, arrow, Type::Title, Align::Centre, ink(is_hovered));
+    }
+    let name = printable(piece.name());
+    let size =
+        if drawing.measure(&name, Type::Title) <= line.width { Type::Title } else { Type::Figure };
+    drawing.offer(line, Target::Label, || printable(&piece.music.about));
+    drawing.text(line, &name, size, palette.text);
+    let is_hovered = drawing.button(area, Action::Ask(Command::Reseed.into()), "Sows a new seed.");
+    drawing.text(area, &format!("seed {}", piece.seed()), Type::Caption, ink(is_hovered));
+}
+
+fn draw_links(drawing: &mut Drawing, frame: Frame, area: Rect) {
+    let (status, palette) = (frame.status, frame.palette);
+    let links = [
+        ("audio", &status.audio, palette.text),
+        ("clock", &status.clock, palette.text),
+        ("MIDI", &status.midi, palette.text),
+        ("record", &status.recording, palette.warning),
+    ];
+    for (index, (name, link, lit)) in links.into_iter().enumerate() {
+        let (x, y) = (area.x + (index % 2) as f32 * 66.0, area.y + (index / 2) as f32 * 18.0 + 2.0);
+        draw_link(drawing, frame, Rect::new(x, y, 52.0, 18.0), name, link, lit);
+    }
+}
+
+/// A dot, a ring or an exclamation mark, so that no state is told by colour alone.
+fn draw_link(
+    drawing: &mut Drawing,
+    frame: Frame,
+    mut area: Rect,
+    name: &str,
+    link: &Link,
+    lit: Colour,
+) {
+    drawing.offer(area, Target::Label, || match link {
+        Link::Off => format!("{name}: off"),
+        Link::Working(words) => format!("{name}: {}", printable(words)),
+        Link::Waiting(words) => format!("{name}: waiting, {}", printable(words)),
+    });
+    let lamp = area.cut_left(7.0).centred(7.0, 7.0);
+    let ink = match link {
+        Link::Off => frame.palette.quiet,
+        Link::Working(_) => lit,
+        Link::Waiting(_) => frame.palette.warning,
+    };
+    match link {
+        Link::Off => drawing.outline(lamp, 7.0, 1.0, ink.faded(0.7)),
+        Link::Working(_) => drawing.dot(lamp, ink),
+        Link::Waiting(_) => drop(drawing.text(lamp, "!", Type::Body, ink)),
+    }
+    area.cut_left(6.0);
+    drawing.text(area, name, Type::Caption, ink);
+}
