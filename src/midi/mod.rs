@@ -1,14 +1,23 @@
 //! MIDI without ports: messages, routing, tuning by bends, and clock in both directions.
 
 mod channels;
+mod clock_out;
 mod destination;
+mod follower;
 mod ledger;
 mod message;
+mod outbox;
 mod port_name;
+mod pulse_filter;
 mod router;
 mod thinner;
+mod wire;
 
+pub use clock_out::{ClockOut, PULSE, SIXTEENTH};
 pub use destination::{Destination, Tuning};
+pub use follower::{ClockSettings, Cue, Follow, Follower, Loss};
 pub use message::Message;
+pub use outbox::{AT_ONCE, Outbox, Post};
 pub use port_name::{Mismatch, PortName, match_name};
+pub use pulse_filter::PulseFilter;
 pub use router::{Routed, Router};

@@ -1,0 +1,207 @@
+//! Follows another device's MIDI clock and transport.
+
+use super::clock_out::{PULSE, SIXTEENTH};
+use super::pulse_filter::PulseFilter;
+use super::{Message, PortName};
+use crate::music::Tick;
+use crate::piece::{Param, choice, settings};
+
+/// Pulses by which the music may run past the last one heard, which covers bursts.
+const FLYWHEEL: f64 = 6.0;
+/// The clock is gone after this many seconds or periods without a pulse, whichever is longer.
+const SILENT_SECONDS: f64 = 0.5;
+const SILENT_PERIODS: f64 = 8.0;
+
+settings! {
+    /// Whose clock to follow, and how.
+    pub struct ClockSettings {
+        /// The MIDI port whose clock sets the tempo.
+        input "clock.in": Option<PortName> = None, Param::text().or("none").local();
+        /// What to take from that clock.
+        follow "clock.follow": Follow = Follow::Position, Follow::PARAM.local();
+        /// What to do when its pulses stop without a Stop.
+        lost "clock.lost": Loss = Loss::Stop, Loss::PARAM.local();
+    }
+}
+
+choice! {
+    /// What is taken from a clock.
+    pub enum Follow "way to follow" {
+        /// Tempo and song position: a loop in the DAW repeats the same music.
+        Position "position",
+        /// Tempo and bar lines: the piece never goes back, and starts without a Start.
+        Tempo "tempo",
+    }
+}
+
+choice! {
+    /// What happens when a clock vanishes.
+    pub enum Loss "answer to a lost clock" {
+        /// Stop, and end every note.
+        Stop "stop",
+        /// Play on at the last tempo.
+        Run "run",
+    }
+}
+
+/// What the music must do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cue {
+    /// Stop, at this many ticks after the last `Go`.
+    Halt(u64),
+    /// Get ready to play from the leader's place.
+    Locate(Tick),
+    /// Play: the pulse just received is the place where the piece stands.
+    Go,
+    /// The pulses have stopped while it played.
+    Lost,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum State {
+    Stopped,
+    /// Waiting for the pulse that starts the music.
+    Armed,
+    Running,
+    /// Running on without pulses.
+    Coasting,
+}
+
+/// Turns clock messages and their times, in seconds, into cues and a tempo. It reads no clock.
+#[derive(Debug, Clone)]
+pub struct Follower {
+    settings: ClockSettings,
+    filter: PulseFilter,
+    state: State,
+    /// The leader's place at its next pulse, and at the last `Go`, in ticks.
+    next: u64,
+    origin: u64,
+    /// When the last pulse came; `None` in a silence.
+    heard: Option<f64>,
+    /// Whether the leader is known to send more than pulses.
+    has_transport: bool,
+}
+
+impl Follower {
+    /// Assumes `bpm` until the clock has been measured.
+    pub fn new(settings: ClockSettings, bpm: f64) -> Self {
+        let (filter, state) = (PulseFilter::new(bpm), State::Stopped);
+        Self { settings, filter, state, next: 0, origin: 0, heard: None, has_transport: false }
+    }
+
+    pub fn follows(&self) -> Follow {
+        self.settings.follow
+    }
+
+    pub fn bpm(&self) -> f64 {
+        self.filter.bpm()
+    }
+
+    /// Whether pulses are coming, and their tempo is known.
+    pub fn is_locked(&self) -> bool {
+        self.heard.is_some() && self.filter.is_locked()
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.state == State::Stopped
+    }
+
+    /// While it runs: the last pulse, as ticks after the `Go`, and its filtered time.
+    pub fn anchor(&self) -> Option<(u64, f64)> {
+        self.is_running().then(|| (self.next - PULSE - self.origin, self.filter.phase()))
+    }
+
+    /// The time up to which the music may play without another pulse.
+    pub fn trusted_until(&self) -> f64 {
+        match self.settings.lost {
+            Loss::Stop => self.filter.phase() + FLYWHEEL * self.filter.period(),
+            Loss::Run => f64::INFINITY,
+        }
+    }
+
+    pub fn receive(&mut self, time: f64, message: Message, cues: &mut Vec<Cue>) {
+        match message {
+            Message::Pulse => return self.pulse(time, cues),
+            Message::Start => {
+                self.jump(0, cues);
+                self.state = State::Armed;
+            }
+            Message::Continue if self.is_stopped() => self.state = State::Armed,
+            Message::Continue => {}
+            Message::Stop => self.halt(cues),
+            Message::SongPosition(sixteenths) => {
+                let place = u64::from(sixteenths) * SIXTEENTH;
+                // Some leaders repeat their position as they run, before or after its pulse.
+                if !(self.is_running() && (place == self.next || place + PULSE == self.next)) {
+                    self.jump(place, cues);
+                }
+            }
+            _ => return,
+        }
+        self.has_transport = true;
+    }
+
+    /// Notices a silence.
+    pub fn check(&mut self, now: f64, cues: &mut Vec<Cue>) {
+        let patience = SILENT_SECONDS.max(SILENT_PERIODS * self.filter.period());
+        if self.heard.is_some_and(|heard| now - heard > patience) {
+            self.lose(cues);
+        }
+    }
+
+    /// Gives up on the pulses heard so far.
+    pub fn lose(&mut self, cues: &mut Vec<Cue>) {
+        self.heard = None;
+        if self.state == State::Running {
+            cues.push(Cue::Lost);
+            self.has_transport = false;
+            match self.settings.lost {
+                Loss::Stop => self.halt(cues),
+                Loss::Run => self.state = State::Coasting,
+            }
+        }
+    }
+
+    fn is_running(&self) -> bool {
+        matches!(self.state, State::Running | State::Coasting)
+    }
+
+    fn pulse(&mut self, time: f64, cues: &mut Vec<Cue>) {
+        self.check(time, cues);
+        if self.is_stopped() && !self.has_transport && self.follows() == Follow::Tempo {
+            self.state = State::Armed;
+        }
+        if self.state == State::Coasting {
+            let periods = ((time - self.filter.phase()) / self.filter.period()).round();
+            self.next += (periods as u64).saturating_sub(1) * PULSE;
+        }
+        match (self.heard.replace(time), self.state) {
+            (None, _) | (_, State::Armed) => self.filter.restart(time),
+            _ => self.filter.pulse(time),
+        }
+        if self.state == State::Armed {
+            self.origin = self.next;
+            cues.push(Cue::Go);
+        }
+        if !self.is_stopped() {
+            self.state = State::Running;
+            self.next += PULSE;
+        }
+    }
+
+    fn halt(&mut self, cues: &mut Vec<Cue>) {
+        if self.is_running() {
+            cues.push(Cue::Halt(self.next - self.origin));
+        }
+        self.state = State::Stopped;
+    }
+
+    fn jump(&mut self, place: u64, cues: &mut Vec<Cue>) {
+        if self.is_running() {
+            self.halt(cues);
+            self.state = State::Armed;
+        }
+        self.next = place;
+        cues.push(Cue::Locate(Tick(place)));
+    }
+}

@@ -1,0 +1,139 @@
+//! What a port has really been sent: the last guard against a stuck note.
+
+use super::Message;
+use super::message::{BEND_CENTRE, CHANNELS};
+
+/// Note-offs that are sent again to a synth that was unplugged before we noticed.
+const REMEMBERED: usize = 64;
+const SUSTAIN: u8 = 64;
+const ALL_SOUND_OFF: u8 = 120;
+const ALL_NOTES_OFF: u8 = 123;
+
+/// A bit for each key of each channel.
+type Keys = [u128; CHANNELS];
+
+#[derive(Debug)]
+pub struct Wire {
+    down: Keys,
+    /// Keys whose note-off the port has yet to take.
+    owed: Keys,
+    /// Keys that may be down on a synth that has gone.
+    stranded: Keys,
+    /// The latest note-offs, oldest first.
+    released: [Option<(u8, u8)>; REMEMBERED],
+    is_bent: [bool; CHANNELS],
+    is_clock_running: bool,
+}
+
+impl Default for Wire {
+    fn default() -> Self {
+        Self {
+            down: [0; _],
+            owed: [0; _],
+            stranded: [0; _],
+            released: [None; _],
+            is_bent: [false; _],
+            is_clock_running: false,
+        }
+    }
+}
+
+impl Wire {
+    /// `port` says whether it took a message. A note-off for a key that is up is left out.
+    pub fn send(&mut self, message: Message, port: &mut impl FnMut(Message) -> bool) {
+        let lane = usize::from(message.channel().unwrap_or(0)) % CHANNELS;
+        match message {
+            Message::NoteOn { key, .. } => {
+                if self.owed[lane] & bit(key) == 0 && port(message) {
+                    self.down[lane] |= bit(key);
+                }
+                return;
+            }
+            Message::NoteOff { channel, key } => {
+                if self.down[lane] & bit(key) != 0 {
+                    self.down[lane] &= !bit(key);
+                    self.owed[lane] |= if port(message) { 0 } else { bit(key) };
+                    self.released.rotate_left(1);
+                    self.released[REMEMBERED - 1] = Some((channel, key));
+                }
+                return;
+            }
+            Message::Bend { value, .. } => self.is_bent[lane] = value != BEND_CENTRE,
+            Message::Start | Message::Continue => self.is_clock_running = true,
+            Message::Stop => self.is_clock_running = false,
+            _ => {}
+        }
+        port(message);
+    }
+
+    pub fn is_owing(&self) -> bool {
+        self.owed != [0; _]
+    }
+
+    /// Sends the note-offs that are owed, until the port refuses one.
+    pub fn settle(&mut self, port: &mut impl FnMut(Message) -> bool) {
+        for (channel, owed) in (0..).zip(&mut self.owed) {
+            while *owed != 0 {
+                let key = owed.trailing_zeros() as u8;
+                if !port(Message::NoteOff { channel, key }) {
+                    return;
+                }
+                *owed &= !bit(key);
+            }
+        }
+    }
+
+    /// Leaves the port as we found it.
+    pub fn release(&mut self, port: &mut impl FnMut(Message) -> bool) {
+        self.end_notes(port);
+        self.centre_bends(port);
+        if self.is_clock_running {
+            self.send(Message::Stop, port);
+        }
+    }
+
+    pub fn silence(&mut self, port: &mut impl FnMut(Message) -> bool) {
+        self.end_notes(port);
+        for channel in 0..CHANNELS as u8 {
+            for controller in [SUSTAIN, ALL_NOTES_OFF, ALL_SOUND_OFF] {
+                port(Message::Control { channel, controller, value: 0 });
+            }
+        }
+        self.centre_bends(port);
+    }
+
+    /// Remembers every key that a synth which has just gone may be holding.
+    pub fn strand(&mut self) {
+        for (channel, key) in self.released.into_iter().flatten() {
+            self.stranded[usize::from(channel) % CHANNELS] |= bit(key);
+        }
+        merge(&mut self.stranded, self.down);
+    }
+
+    /// Releases the stranded keys on a synth that is back.
+    pub fn rescue(&mut self, port: &mut impl FnMut(Message) -> bool) {
+        merge(&mut self.owed, std::mem::take(&mut self.stranded));
+        self.release(port);
+    }
+
+    fn end_notes(&mut self, port: &mut impl FnMut(Message) -> bool) {
+        merge(&mut self.owed, std::mem::take(&mut self.down));
+        self.settle(port);
+    }
+
+    fn centre_bends(&mut self, port: &mut impl FnMut(Message) -> bool) {
+        for channel in 0..CHANNELS as u8 {
+            if self.is_bent[usize::from(channel)] {
+                self.send(Message::Bend { channel, value: BEND_CENTRE }, port);
+            }
+        }
+    }
+}
+
+fn bit(key: u8) -> u128 {
+    1 << (key & 0x7F)
+}
+
+fn merge(keys: &mut Keys, more: Keys) {
+    keys.iter_mut().zip(more).for_each(|(keys, more)| *keys |= more);
+}
