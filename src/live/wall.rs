@@ -1,7 +1,96 @@
-//! The thread that mirrors the board on an LED wall.
+//! The threads of a wall piece: one mirrors the board on LEDs, and one tells the time of day.
+
+use std::io;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::Handle;
-use crate::view::WallSettings;
+use crate::devices::led_wall::LedWall;
+use crate::life::{MAX_BOARD_SIDE, Size};
+use crate::protocol::Command;
+use crate::text::printable;
+use crate::view::{WallSettings, light_wall};
 
-/// Starts the wall's thread, if it has an address. The thread ends when the instrument quits.
-pub fn start(_: &Handle, _: &WallSettings) {}
+/// 40 frames a second, which a controller on Wi-Fi can take.
+const FRAME: Duration = Duration::from_millis(25);
+/// A still picture is sent this often, since WLED goes back to its own after 2.5 s of silence.
+const KEEP_ALIVE: Duration = Duration::from_millis(500);
+const RETRY: Duration = Duration::from_secs(2);
+/// How often the clock is read.
+const GLANCE: Duration = Duration::from_millis(100);
+
+/// Starts the clock's thread, and the wall's if it has an address. Both end when the instrument
+/// quits.
+pub fn start(handle: &Handle, settings: &WallSettings) {
+    spawn(handle, "time of day", tell_time);
+    let largest = Size { width: MAX_BOARD_SIDE, height: MAX_BOARD_SIDE };
+    match (settings.address.clone(), settings.size) {
+        (None, _) => {}
+        (_, Some(size)) if !largest.holds(size) => {
+            handle.warn(format!(
+                "wall.size is {size}, and the limit is {largest}; the wall stays dark"
+            ));
+        }
+        (Some(address), _) => {
+            let settings = settings.clone();
+            spawn(handle, "LED wall", move |handle| mirror(handle, &address, &settings));
+        }
+    }
+}
+
+fn spawn(handle: &Handle, name: &str, work: impl FnOnce(&Handle) + Send + 'static) {
+    let own = handle.clone();
+    if let Err(cause) = thread::Builder::new().name(name.to_owned()).spawn(move || work(&own)) {
+        handle.warn(format!("cannot start the thread for the {name}: {cause}"));
+    }
+}
+
+/// Tells each new minute to a piece that shows the time, and this one to such a piece as it starts.
+fn tell_time(handle: &Handle) {
+    let mut told = None;
+    while !handle.is_quitting() {
+        let piece = handle.snapshot().piece.clone();
+        let now = piece.world.clock.then(|| {
+            let now = jiff::ZonedDateTime::now();
+            (now.hour().unsigned_abs(), now.minute().unsigned_abs(), piece.name.clone())
+        });
+        if let Some((hour, minute, _)) = now.as_ref().filter(|_| now != told) {
+            handle.send(Command::Time { hour: *hour, minute: *minute });
+        }
+        told = now;
+        thread::sleep(GLANCE);
+    }
+}
+
+fn mirror(handle: &Handle, address: &str, settings: &WallSettings) {
+    let mut has_warned = false;
+    while !handle.is_quitting() {
+        let Err(cause) =
+            LedWall::open(address).and_then(|wall| send_frames(handle, wall, settings))
+        else {
+            return;
+        };
+        if !std::mem::replace(&mut has_warned, true) {
+            let address = printable(address);
+            handle.warn(format!("cannot reach the LED wall at `{address}`: {cause}; still trying"));
+        }
+        thread::sleep(RETRY);
+    }
+}
+
+fn send_frames(handle: &Handle, mut wall: LedWall, settings: &WallSettings) -> io::Result<()> {
+    let (mut shown, mut sent) = (Vec::new(), Instant::now());
+    while !handle.is_quitting() {
+        let frame = light_wall(&handle.snapshot(), settings);
+        if frame != shown || sent.elapsed() >= KEEP_ALIVE {
+            match wall.show(&frame) {
+                Ok(()) => (shown, sent) = (frame, Instant::now()),
+                // The link is busy, and the next frame will do instead.
+                Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => {}
+                Err(cause) => return Err(cause),
+            }
+        }
+        thread::sleep(FRAME);
+    }
+    wall.show(&vec![0; shown.len()])
+}

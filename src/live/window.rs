@@ -1,21 +1,145 @@
-//! The window's loop, on the main thread.
+//! The window's loop. It only reads snapshots and sends requests, so nothing that happens to it
+//! can touch the timing of the music.
+
+use std::time::{Duration, Instant};
 
 use super::Handle;
-use crate::view::WindowSettings;
+use crate::control::desk::{Desk, Effect, Input};
+use crate::devices::clipboard::Clipboard;
+pub use crate::devices::window::WindowError;
+use crate::devices::window::{Window, guarded};
+use crate::text::printable;
+use crate::view::{Drawing, Painter, WindowSettings, compose};
 
-/// Why there is no window, or no longer one. The music goes on without it.
-#[derive(Debug, thiserror::Error)]
-pub enum WindowError {
-    #[error("there is no display")]
-    NoDisplay,
-}
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+/// The time between looks at a picture that has stood still for [`SETTLED`].
+const IDLE_FRAME: Duration = Duration::from_millis(100);
+const SETTLED: Duration = Duration::from_secs(1);
+/// On stage, the pointer is hidden once it has rested this long.
+const POINTER_REST: Duration = Duration::from_secs(2);
 
 /// Whether a window is likely to open.
 pub fn display_available() -> bool {
-    false
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
-/// Shows the window until it is closed or the instrument quits.
-pub fn run(_: &Handle, _: &WindowSettings) -> Result<(), WindowError> {
-    Err(WindowError::NoDisplay)
+/// Shows the window until it is closed or the instrument quits. Call it on the main thread.
+/// After an error the music can go on without it.
+pub fn run(handle: &Handle, settings: &WindowSettings) -> Result<(), WindowError> {
+    if !display_available() {
+        return Err(WindowError::Unavailable("there is no display".to_owned()));
+    }
+    let (handle, settings) = (handle.clone(), *settings);
+    guarded(move || Showing::open(handle, settings)?.run())
+}
+
+struct Showing {
+    handle: Handle,
+    window: Window,
+    desk: Desk,
+    clipboard: Clipboard,
+    painter: Painter,
+    /// What is on the screen.
+    drawing: Drawing,
+    title: String,
+    is_on_stage: bool,
+    last_input: Instant,
+}
+
+impl Showing {
+    fn open(handle: Handle, settings: WindowSettings) -> Result<Self, WindowError> {
+        let title = title(&handle);
+        let mut window = Window::open(&title, settings.first_size(), settings.stage)?;
+        if settings.left.is_some() || settings.top.is_some() {
+            window.place(settings.left.unwrap_or(0), settings.top.unwrap_or(0));
+        }
+        let desk = Desk::new(settings);
+        Ok(Self {
+            drawing: compose(&handle.snapshot(), &handle.status(), desk.view(), window.size()),
+            handle,
+            window,
+            desk,
+            clipboard: Clipboard::default(),
+            painter: Painter::default(),
+            title,
+            // A stage that is given a size keeps it, where any other fills the screen.
+            is_on_stage: settings.stage && settings.size.is_some(),
+            last_input: Instant::now(),
+        })
+    }
+
+    fn run(mut self) -> Result<(), WindowError> {
+        let (mut last_frame, mut last_change) = (Instant::now(), Instant::now());
+        let mut is_uncovered = true;
+        while !self.handle.is_quitting() {
+            let is_idle = last_change.max(self.last_input).elapsed() > SETTLED;
+            let due = last_frame + if is_idle { IDLE_FRAME } else { FRAME };
+            let happened = self.window.wait(due.saturating_duration_since(Instant::now()));
+            happened.inputs.into_iter().for_each(|input| self.take(input));
+            is_uncovered |= happened.uncovered;
+            if happened.closed {
+                break;
+            }
+            let now = Instant::now();
+            if now < due {
+                continue;
+            }
+            // Counting from when it was due keeps the rate; frames that were missed are dropped.
+            last_frame = if now - due < FRAME { due } else { now };
+            let has_changed = self.draw();
+            if has_changed || self.handle.snapshot().playing {
+                last_change = now;
+            }
+            if std::mem::take(&mut is_uncovered) || has_changed {
+                self.window.show(&self.painter)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, input: Input) {
+        self.last_input = Instant::now();
+        for effect in self.desk.handle(input, &self.handle.snapshot(), &self.drawing) {
+            match effect {
+                Effect::Ask(request) => self.handle.send(request),
+                Effect::Say(text) => self.handle.say(text),
+                Effect::Warn(text) => self.handle.warn(text),
+                Effect::Copy(text) => match self.clipboard.write(&text) {
+                    Ok(()) => self.handle.say("copied the board as RLE"),
+                    Err(error) => self.handle.warn(error),
+                },
+                Effect::Paste => match self.clipboard.read() {
+                    Ok(text) => self.take(Input::Pasted(text)),
+                    Err(error) => self.handle.warn(error),
+                },
+            }
+        }
+    }
+
+    /// Tells whether the picture has changed.
+    fn draw(&mut self) -> bool {
+        let (snapshot, title) = (self.handle.snapshot(), title(&self.handle));
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        let is_on_stage = self.desk.view().settings.stage;
+        if std::mem::replace(&mut self.is_on_stage, is_on_stage) != is_on_stage {
+            self.window.set_full_screen(is_on_stage);
+        }
+        let is_resting = is_on_stage && self.last_input.elapsed() > POINTER_REST;
+        self.window.show_pointer(!is_resting);
+        if is_resting {
+            self.desk.handle(Input::Leave, &snapshot, &self.drawing);
+        }
+        self.desk.follow(&snapshot);
+        self.drawing =
+            compose(&snapshot, &self.handle.status(), self.desk.view(), self.window.size());
+        self.painter.paint(&self.drawing)
+    }
+}
+
+fn title(handle: &Handle) -> String {
+    format!("{} - lifesynth", printable(handle.snapshot().piece.name()))
 }
