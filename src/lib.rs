@@ -46,6 +46,7 @@ pub use life::{
 pub use music::{Pitch, Tick};
 pub use piece::{Key, Piece, PieceError, Value};
 pub use protocol::{Command, Event, EventKind, Note, NoteId};
+pub use sequencer::{CommandError, Sequencer};
 
 /// The program's entry point, for `main.rs` alone.
 #[cfg(feature = "app")]

@@ -33,6 +33,11 @@ settings! {
         /// How far it moves either way, as a share of its whole range.
         amount "amount": f32 = 0.2, Param::number(-1.0, 1.0);
         /// The length of one wave, or of one turn of a drift.
-        period "period": Span = Span::Bars(16), Param::named(|| names(Span::NAMES));
+        period "period": Span = Modulation::USUAL_PERIOD, Param::named(|| names(Span::NAMES));
     }
+}
+
+impl Modulation {
+    /// Also the period of a wave or drift that goes out as a MIDI controller.
+    pub const USUAL_PERIOD: Span = Span::Bars(16);
 }

@@ -1,0 +1,281 @@
+//! Checks commands, and carries them out.
+
+use std::sync::Arc;
+
+use super::Sequencer;
+use super::pending::MOST_PENDING;
+use super::song::{HeldChord, Song};
+use crate::life::{Board, Orientation, Pattern, Size};
+use crate::music::{Dice, Pitch};
+use crate::piece::{Key, MOST_SCENES, Piece, PieceError, Quantize, Section, Value};
+use crate::protocol::{Command, EventKind, Note, NoteId};
+
+/// New seeds stay short enough to write down.
+const SEEDS: u32 = 1_000_000;
+
+/// Why a command was refused. It has changed nothing.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CommandError {
+    /// A parameter cannot take the value.
+    #[error(transparent)]
+    Setting(#[from] PieceError),
+    /// The command names a cell, track or scene that is not there, or cannot be done now.
+    #[error("{0}")]
+    Impossible(String),
+}
+
+fn require(is_possible: bool, problem: impl FnOnce() -> String) -> Result<(), CommandError> {
+    if is_possible { Ok(()) } else { Err(CommandError::Impossible(problem())) }
+}
+
+impl Sequencer {
+    /// Applies a command at [`Self::now`]. Its events come from the next [`Self::advance_to`].
+    pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
+        let command = self.made_definite(command)?;
+        self.check(&command)?;
+        let is_no_change =
+            matches!(&command, Command::Set(key, value) if self.piece.get(*key) == *value);
+        match self.wait_for(&command) {
+            wait if wait != Quantize::Now && !is_no_change => {
+                let problem = || format!("{MOST_PENDING} actions are waiting already");
+                require(self.pending.add(wait, command), problem)
+            }
+            _ => {
+                self.pending.cancel(&command);
+                self.carry_out(command)?;
+                self.announce();
+                Ok(())
+            }
+        }
+    }
+
+    /// Turns a command that depends on how things stand, or are about to, into one that does not.
+    fn made_definite(&self, command: Command) -> Result<Command, CommandError> {
+        let intended =
+            |key: Key| self.pending.value_of(key).cloned().unwrap_or_else(|| self.piece.get(key));
+        let turned = |key: Key, position: f64| {
+            let value = key.param().value_at(position).filter(|_| position.is_finite());
+            let refusal = || PieceError::of(key, "this has to be typed; no knob can set it");
+            Ok(Command::Set(key, value.ok_or_else(refusal)?))
+        };
+        match command {
+            Command::StartOrStop => Ok(if self.playing { Command::Stop } else { Command::Start }),
+            Command::ToggleLoop => {
+                let mut waiting = self.pending.commands().rev();
+                let asked = waiting
+                    .find_map(|it| if let Command::Loop(on) = it { Some(*on) } else { None });
+                Ok(Command::Loop(!asked.unwrap_or(self.keeper.is_looping())))
+            }
+            Command::Toggle(key) => {
+                Ok(Command::Set(key, (intended(key) != Value::Toggle(true)).into()))
+            }
+            Command::Turn(key, position) => turned(key, position),
+            Command::Nudge(key, notches) => {
+                let (param, mut piece) = (key.param(), Piece::clone(&self.piece));
+                piece.put(key, &intended(key))?;
+                // "Auto" and the like lie one notch below the first value.
+                let from = piece.position(key).unwrap_or(-param.notch());
+                match from + f64::from(notches) * param.notch() {
+                    below if below < -param.notch() / 2.0 && param.unset.is_some() => {
+                        Ok(Command::Set(key, Value::Unset))
+                    }
+                    position => turned(key, position),
+                }
+            }
+            definite => Ok(definite),
+        }
+    }
+
+    fn check(&self, command: &Command) -> Result<(), CommandError> {
+        match command {
+            Command::Set(key, value) if key.param().waits => self.changed(*key, value).map(drop),
+            Command::SetCell { x, y, .. } => {
+                let size = self.song.board().size();
+                require(*x < size.width && *y < size.height, || {
+                    format!("cell {x}, {y} is off the {size} board")
+                })
+            }
+            Command::Plant { track, key, .. } | Command::Play { track, key, .. } => {
+                require(*key < 128, || format!("{key} is not a MIDI key"))?;
+                let has_track = usize::from(*track) < self.piece.tracks.len();
+                require(has_track, || format!("the piece has no track {}", u32::from(*track) + 1))
+            }
+            Command::StoreScene(scene) => require((1..=MOST_SCENES).contains(scene), || {
+                format!("scenes go from 1 to {MOST_SCENES}")
+            }),
+            Command::RecallScene(scene) => {
+                require(self.piece.scenes.contains_key(scene), || format!("scene {scene} is empty"))
+            }
+            Command::Time { hour, minute } => {
+                require(*hour < 24 && *minute < 60, || format!("{hour}:{minute} is no time of day"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn changed(&self, key: Key, value: &Value) -> Result<Piece, CommandError> {
+        let mut piece = Piece::clone(&self.piece);
+        piece.put(key, value)?;
+        piece.validate()?;
+        Ok(piece)
+    }
+
+    pub(super) fn carry_out(&mut self, command: Command) -> Result<(), CommandError> {
+        self.check(&command)?;
+        match command {
+            Command::Start => self.start(),
+            Command::Stop => self.stop(),
+            Command::Restart => self.restart(),
+            Command::Locate(place) => self.locate(place),
+            Command::End => {
+                self.leave_loop();
+                self.song.close();
+            }
+            Command::Panic => {
+                self.silence();
+                self.emit(EventKind::Panic);
+            }
+            Command::Set(key, value) => self.set(key, &value)?,
+            Command::Load(piece) => self.load(&piece),
+            Command::Update(piece) => self.update(&piece),
+            Command::StoreScene(scene) => self.store_scene(scene),
+            Command::RecallScene(scene) => {
+                self.remember(true, true);
+                self.recall(scene, true);
+            }
+            Command::Loop(true) => self.keeper.ask_for_loop(self.piece.stage.keep),
+            Command::Loop(false) => self.leave_loop(),
+            Command::Undo => self.step_back()?,
+            Command::Redo => self.step_forward()?,
+            Command::BeginStroke => self.undo.begin_stroke(),
+            Command::EndStroke => self.undo.end_stroke(),
+            Command::HoldChord(keys) => self.hold(HeldChord::from_keys(&keys)),
+            Command::FollowChords => self.hold(None),
+            Command::Play { track, key, velocity } => self.play_key(track, key, velocity),
+            command => self.edit_world(command),
+        }
+        Ok(())
+    }
+
+    fn edit_world(&mut self, command: Command) {
+        match command {
+            Command::SetCell { x, y, alive } => self.draw(&[(x, y)], alive),
+            Command::Plant { track, key, glider } => self.plant(track.into(), key, glider),
+            Command::Clear => self.rework(Board::clear),
+            Command::Step => self.rework(Board::step),
+            Command::Shift(across, down) => self.rework(|board| board.shift(across, down)),
+            Command::Orient(orientation) => self.rework(|board| board.orient(orientation)),
+            Command::Pan(across, down) => {
+                self.each_song(|song, _| song.rework(|board| board.pan(across, down)))
+            }
+            Command::Stamp { pattern, at } => self.rework(|board| {
+                let (left, top) = at.unwrap_or_else(|| board.size().centre(pattern.size()));
+                board.stamp(&pattern, left, top);
+            }),
+            Command::Reseed => {
+                self.remember(true, true);
+                let mut piece = Piece::clone(&self.piece);
+                piece.music.seed =
+                    Some(Dice::new(piece.seed()).about("reseed").below(SEEDS).into());
+                self.adopt(Arc::new(piece));
+                self.each_song(Song::reseed);
+            }
+            Command::Time { hour, minute } if self.piece.world.clock => {
+                self.each_song(|song, _| song.show_time(hour, minute));
+            }
+            _ => {}
+        }
+    }
+
+    /// Changes the cells of the song, and of the one that waits behind a kept loop.
+    pub(super) fn each_song(&mut self, change: impl Fn(&mut Song, &Piece)) {
+        change(&mut self.song, &self.piece);
+        if let Some(song) = self.keeper.suspended_mut() {
+            song.conform(&self.piece);
+            change(song, &self.piece);
+        }
+    }
+
+    fn rework(&mut self, change: impl Fn(&mut Board)) {
+        self.remember(false, true);
+        self.each_song(|song, _| song.rework(&change));
+    }
+
+    fn draw(&mut self, cells: &[(u32, u32)], alive: bool) {
+        if self.undo.starts_a_step() {
+            self.remember(false, true);
+        }
+        self.each_song(|song, piece| {
+            cells.iter().for_each(|(x, y)| song.draw(piece, *x, *y, alive))
+        });
+    }
+
+    fn set(&mut self, key: Key, value: &Value) -> Result<(), CommandError> {
+        let piece = self.changed(key, value)?;
+        self.modulator.arrive(Some(key));
+        if piece.get(key) == self.piece.get(key) {
+            return Ok(());
+        }
+        let decides_first_cells = key.section() == Section::Place
+            || matches!(key.param().key, "seed" | "pattern" | "fill" | "symmetry");
+        if !self.undo.continues_turning(key, self.now) {
+            self.remember(true, decides_first_cells || key.param().key == "size");
+            self.undo.begin_turning(key, self.now);
+        }
+        self.adopt(Arc::new(piece));
+        if decides_first_cells {
+            self.each_song(Song::replant);
+        }
+        Ok(())
+    }
+
+    fn hold(&mut self, chord: Option<HeldChord>) {
+        self.held = chord;
+        self.song.retune(&self.played, self.held.as_ref());
+    }
+
+    fn play_key(&mut self, track: u8, key: u8, velocity: u8) {
+        if let Some(end) = self.ledger.lift(track, key) {
+            self.sound(end);
+        }
+        let voice = self.piece.tracks[usize::from(track)].sound.voice;
+        let note = Note::new(NoteId(0), track, voice, Pitch(key.into()), velocity.min(127));
+        if velocity > 0
+            && let Some(start) = self.ledger.press(key, note)
+        {
+            self.sound(start);
+        }
+    }
+
+    /// Draws in the column that a track plays next, in the row nearest to a key.
+    fn plant(&mut self, track: usize, key: u8, glider: bool) {
+        let (size, edges) = (self.song.board().size(), self.song.board().edges());
+        let region = self.piece.tracks[track].region(size);
+        let rows = (0..).zip(&self.song.tuning().rows[track]);
+        let distances =
+            rows.filter_map(|(row, pitch)| Some((row, (pitch.as_ref()?.0 - f64::from(key)).abs())));
+        let row = distances
+            .min_by(|first, second| first.1.total_cmp(&second.1))
+            .map_or(0, |(row, _)| row);
+        let (x, y) = (self.song.next_column(&self.played, track), region.y_of(row));
+        let shape = Pattern::named("glider").filter(|_| glider);
+        let cells: Vec<(u32, u32)> = match shape {
+            // Turned so that it climbs, with its lowest row on the note.
+            Some(shape) => {
+                let shape = shape.oriented(Orientation { quarter_turns: 3, mirrored: false });
+                let Size { height, .. } = shape.size();
+                let place = |(across, down, _)| {
+                    edges.resolve(
+                        i64::from(x + across),
+                        i64::from(y + down + 1) - i64::from(height),
+                        size,
+                    )
+                };
+                shape.cells().filter_map(place).collect()
+            }
+            None => vec![(x, y)],
+        };
+        self.draw(&cells, true);
+    }
+}

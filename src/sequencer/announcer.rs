@@ -1,0 +1,71 @@
+//! Tells the outputs of each setting that they need, when it changes.
+
+use std::sync::Arc;
+
+use super::song::Song;
+use crate::music::Meter;
+use crate::piece::{
+    ControllerValue, MasterSound, Modulation, Piece, Source, TrackRoute, TrackSound,
+};
+use crate::protocol::EventKind;
+
+/// Steps of a signal: those of a MIDI controller.
+const SIGNAL_STEPS: f64 = 127.0;
+
+/// What the outputs were last told.
+#[derive(Debug, Clone, Default)]
+pub struct Announcer {
+    bpm: Option<f64>,
+    meter: Option<Meter>,
+    microtonal: Option<bool>,
+    master: Option<MasterSound>,
+    tracks: Vec<(Option<TrackSound>, Option<Arc<TrackRoute>>)>,
+    signals: [Option<f64>; Source::ALL.len()],
+}
+
+/// Stores `value`, and gives it back if it is news.
+fn news<T: PartialEq + Copy>(told: &mut Option<T>, value: T) -> Option<T> {
+    (told.replace(value) != Some(value)).then_some(value)
+}
+
+impl Announcer {
+    pub fn announce(&mut self, piece: &Piece, song: &Song, mut emit: impl FnMut(EventKind)) {
+        let changes = [
+            news(&mut self.bpm, piece.music.bpm).map(EventKind::Tempo),
+            news(&mut self.meter, song.meter()).map(EventKind::Meter),
+            news(&mut self.microtonal, song.tuning().harmony.is_microtonal())
+                .map(EventKind::Microtonal),
+            news(&mut self.master, piece.master).map(EventKind::MasterSound),
+        ];
+        changes.into_iter().flatten().for_each(&mut emit);
+
+        for gone in piece.tracks.len()..self.tracks.len() {
+            emit(EventKind::Route { track: gone as u8, route: Arc::default() });
+        }
+        self.tracks.resize(piece.tracks.len(), (None, None));
+        for ((track, settings), (sound, route)) in (0..).zip(&piece.tracks).zip(&mut self.tracks) {
+            if let Some(sound) = news(sound, settings.sound) {
+                emit(EventKind::TrackSound { track, sound });
+            }
+            if route.as_deref() != Some(&settings.route) {
+                let route = route.insert(Arc::new(settings.route.clone())).clone();
+                emit(EventKind::Route { track, route });
+                self.signals = Default::default();
+            }
+        }
+        self.announce_signals(piece, song, emit);
+    }
+
+    fn announce_signals(&mut self, piece: &Piece, song: &Song, mut emit: impl FnMut(EventKind)) {
+        let lists = piece.tracks.iter().filter_map(|track| track.route.controllers.as_ref());
+        for (_, value) in lists.flat_map(|list| &list.0) {
+            let ControllerValue::Moving(source) = *value else { continue };
+            let value = song.sense(piece, source, Modulation::USUAL_PERIOD, u64::MAX);
+            if let Some(step) =
+                news(&mut self.signals[source as usize], (value * SIGNAL_STEPS).round())
+            {
+                emit(EventKind::Signal { source, value: (step / SIGNAL_STEPS) as f32 });
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! "Keep that": remembers the last bars as they were heard, to loop or to save them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::Sequencer;
+use super::announcer::Announcer;
+use super::plan::Cue;
+use super::song::Song;
+use crate::music::{Meter, Tick};
+use crate::piece::Piece;
+use crate::protocol::{Event, EventKind, Note, NoteId};
+
+const REMEMBERED_BARS: usize = 64;
+/// Cues that one bar remembers, should a keyboard flood a stopped piece.
+const MOST_CUES: usize = 1 << 16;
+
+#[derive(Debug, Clone)]
+struct Bar {
+    /// The song and the settings as the bar began.
+    song: Arc<Song>,
+    piece: Arc<Piece>,
+    bpm: f64,
+    meter: Meter,
+    /// Notes that sounded into it from earlier bars.
+    held: Vec<Note>,
+    /// By offset, in order.
+    cues: Vec<(u64, Cue)>,
+}
+
+impl Bar {
+    /// Its cues when it is played with nothing before it.
+    fn cues_from_silence(&self) -> impl Iterator<Item = (u64, Cue)> {
+        let lasts = |note: &&Note| !self.cues.contains(&(0, Cue::End(note.id)));
+        self.held
+            .iter()
+            .filter(lasts)
+            .map(|note| (0, Cue::Start(*note)))
+            .chain(self.cues.iter().copied())
+    }
+}
+
+#[derive(Debug, Clone)]
+struct Loop {
+    bars: Vec<Arc<Bar>>,
+    /// The bar being played.
+    index: usize,
+    /// What is left of its cues, the next one last.
+    ahead: Vec<(u64, Cue)>,
+    /// The song that goes on when the loop is let go.
+    suspended: Song,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Keeper {
+    /// Whole bars, oldest first.
+    bars: VecDeque<Arc<Bar>>,
+    open: Option<Bar>,
+    /// Bars to loop from the next bar line.
+    asked: Option<usize>,
+    playing: Option<Box<Loop>>,
+}
+
+impl Keeper {
+    pub fn open_bar(
+        &mut self,
+        song: Arc<Song>,
+        piece: &Arc<Piece>,
+        bpm: f64,
+        meter: Meter,
+        held: impl Iterator<Item = Note>,
+    ) {
+        self.open = Some(Bar {
+            song,
+            piece: piece.clone(),
+            bpm,
+            meter,
+            held: held.collect(),
+            cues: Vec::new(),
+        });
+    }
+
+    fn close_bar(&mut self) {
+        self.bars.extend(self.open.take().map(Arc::new));
+        if self.bars.len() > REMEMBERED_BARS {
+            self.bars.pop_front();
+        }
+    }
+
+    /// Forgets a bar that will not be played to its end.
+    pub fn abandon_bar(&mut self) {
+        self.open = None;
+    }
+
+    pub fn record(&mut self, time: u64, kind: &EventKind) {
+        let Some(bar) = self.open.as_mut().filter(|bar| bar.cues.len() < MOST_CUES) else { return };
+        // What happens on the next bar line, before that is opened, is this bar's last tick.
+        let offset = time.saturating_sub(bar.song.time()).min(bar.meter.bar() - 1);
+        match *kind {
+            EventKind::NoteOn(note) => bar.cues.push((offset, Cue::Start(note))),
+            EventKind::NoteOff(id) => bar.cues.push((offset, Cue::End(id))),
+            _ => {}
+        }
+    }
+
+    fn last_bars(&self, count: usize) -> Vec<Arc<Bar>> {
+        self.bars.iter().skip(self.bars.len().saturating_sub(count)).cloned().collect()
+    }
+
+    pub fn ask_for_loop(&mut self, bars: u32) {
+        self.asked = (!self.is_looping()).then_some(bars as usize);
+    }
+
+    pub fn is_looping(&self) -> bool {
+        self.playing.is_some()
+    }
+
+    pub fn loop_length(&self) -> Option<u32> {
+        self.playing.as_ref().map(|playing| playing.bars.len() as u32)
+    }
+
+    pub fn suspended_mut(&mut self) -> Option<&mut Song> {
+        self.playing.as_mut().map(|playing| &mut playing.suspended)
+    }
+
+    /// Ticks from `offset` to the loop's next cue.
+    pub fn idle_ticks(&self, offset: u64) -> Option<u64> {
+        Some(self.playing.as_ref()?.ahead.last()?.0.saturating_sub(offset))
+    }
+
+    /// The loop's cues for this offset, if a loop is playing.
+    pub fn cues(&mut self, offset: u64) -> Option<Vec<Cue>> {
+        let ahead = &mut self.playing.as_mut()?.ahead;
+        Some(
+            std::iter::from_fn(|| ahead.pop_if(|(at, _)| *at <= offset))
+                .map(|(_, cue)| cue)
+                .collect(),
+        )
+    }
+}
+
+/// The last bars as they were heard.
+#[derive(Debug, Clone)]
+pub struct Excerpt {
+    /// From tick 0, with every note ended by `length`.
+    pub events: Vec<Event>,
+    pub length: Tick,
+    /// A piece that opens where the excerpt begins.
+    pub piece: Piece,
+}
+
+impl Sequencer {
+    /// On a bar line: closes the bar just heard, and starts or turns the loop. While it plays, the
+    /// songs of its bars run unheard, so that the board shows where its notes came from.
+    pub(super) fn turn_loop(&mut self) {
+        let keeper = &mut self.keeper;
+        keeper.close_bar();
+        let asked = keeper.asked.take().map(|count| keeper.last_bars(count));
+        if let Some(bars) = asked.filter(|bars| !bars.is_empty()) {
+            let (index, suspended) = (bars.len() - 1, self.song.clone());
+            keeper.playing = Some(Box::new(Loop { bars, index, ahead: Vec::new(), suspended }));
+        }
+        let Some(playing) = &mut keeper.playing else { return };
+        playing.index = (playing.index + 1) % playing.bars.len();
+        let (bar, starts_over) = (playing.bars[playing.index].clone(), playing.index == 0);
+        playing.ahead =
+            if starts_over { bar.cues_from_silence().collect() } else { bar.cues.clone() };
+        playing.ahead.reverse();
+        if starts_over {
+            self.release_cued();
+        }
+        self.song = Song::clone(&bar.song);
+        self.adopt(self.piece.clone());
+    }
+
+    pub(super) fn leave_loop(&mut self) {
+        self.keeper.asked = None;
+        if let Some(playing) = self.keeper.playing.take() {
+            self.release_cued();
+            self.song = playing.suspended;
+            self.adopt(self.piece.clone());
+        }
+    }
+
+    /// The last `keep` whole bars; `None` before the first has ended.
+    #[doc(hidden)]
+    pub fn excerpt(&self) -> Option<Excerpt> {
+        let bars = self.keeper.last_bars(self.piece.stage.keep as usize);
+        let first = bars.first()?;
+        let (mut events, mut start) = (Vec::new(), Tick(0));
+        let (mut announcer, mut sounding) = (Announcer::default(), Vec::<NoteId>::new());
+        for (index, bar) in bars.iter().enumerate() {
+            let mut piece = Piece::clone(&bar.piece);
+            piece.music.bpm = bar.bpm;
+            announcer.announce(&piece, &bar.song, |kind| events.push(Event::new(start, kind)));
+            let cues: Vec<_> =
+                if index == 0 { bar.cues_from_silence().collect() } else { bar.cues.clone() };
+            for (offset, cue) in cues {
+                let kind = match cue {
+                    Cue::Start(note) => {
+                        sounding.push(note.id);
+                        EventKind::NoteOn(note)
+                    }
+                    Cue::End(id) if sounding.contains(&id) => {
+                        sounding.retain(|other| *other != id);
+                        EventKind::NoteOff(id)
+                    }
+                    _ => continue,
+                };
+                events.push(Event::new(start + offset, kind));
+            }
+            start += bar.meter.bar();
+        }
+        events.extend(sounding.into_iter().map(|id| Event::new(start, EventKind::NoteOff(id))));
+        Some(Excerpt { events, length: start, piece: first.song.saved(&first.piece) })
+    }
+}

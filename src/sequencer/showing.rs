@@ -1,0 +1,124 @@
+//! Snapshots, and the recent past that they show.
+
+use std::collections::VecDeque;
+
+use super::Sequencer;
+use super::song::News;
+use crate::life::Board;
+use crate::music::{BEAT, Kit, Pitch, Tick, Tones};
+use crate::protocol::{EventKind, Heard, Mark, Row, Snapshot, TrackView};
+
+/// Ticks for which an ended note or a mark is still shown.
+const AFTERGLOW: u64 = 4 * BEAT;
+const POPULATIONS_KEPT: usize = 128;
+
+#[derive(Debug, Clone, Default)]
+pub struct Traces {
+    notes: Vec<Heard>,
+    marks: Vec<Mark>,
+    populations: VecDeque<u32>,
+    stepped: Tick,
+}
+
+impl Traces {
+    pub fn note(&mut self, now: Tick, news: &News, board: &Board) {
+        if news.stepped {
+            self.note_generation(now, board);
+        }
+        self.marks.retain(|mark| now - mark.tick < AFTERGLOW);
+        let mark =
+            |(kind, cells): &(_, Vec<_>)| Mark { tick: now, kind: *kind, cells: cells.clone() };
+        self.marks.extend(news.marks.iter().map(mark));
+    }
+
+    pub fn note_generation(&mut self, now: Tick, board: &Board) {
+        self.stepped = now;
+        if self.populations.len() == POPULATIONS_KEPT {
+            self.populations.pop_front();
+        }
+        self.populations.push_back(board.population());
+    }
+
+    pub fn note_sound(&mut self, now: Tick, kind: &EventKind) {
+        match kind {
+            EventKind::NoteOn(note) => {
+                if self.notes.first().is_some_and(|oldest| now - oldest.start > 2 * AFTERGLOW) {
+                    self.notes.retain(|heard| is_recent(heard, now));
+                }
+                self.notes.push(Heard { note: *note, start: now, end: None });
+            }
+            EventKind::NoteOff(id) => {
+                // Ids rise, so the notes are in their order.
+                if let Ok(index) = self.notes.binary_search_by_key(id, |heard| heard.note.id) {
+                    self.notes[index].end = Some(now);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn is_recent(heard: &Heard, now: Tick) -> bool {
+    heard.end.is_none_or(|end| now - end < AFTERGLOW)
+}
+
+impl Sequencer {
+    /// How things stand, for a window or a pad grid.
+    #[doc(hidden)]
+    pub fn snapshot(&self) -> Snapshot {
+        let (song, traces, tuning) = (&self.song, &self.traces, self.song.tuning());
+        Snapshot {
+            tick: self.now,
+            playing: self.playing,
+            position: song.position(),
+            meter: song.meter(),
+            piece: self.piece.clone(),
+            board: song.board().clone(),
+            stepped: traces.stepped,
+            generation_ticks: self.piece.generation_ticks(song.meter()),
+            key: tuning.harmony.key_name(),
+            chord: if tuning.has_chords { tuning.harmony.chord_name() } else { String::new() },
+            phrase: song.phrase_view(&self.piece),
+            tracks: (0..self.piece.tracks.len()).map(|index| self.track_view(index)).collect(),
+            notes: traces
+                .notes
+                .iter()
+                .filter(|heard| is_recent(heard, self.now))
+                .copied()
+                .collect(),
+            marks: traces
+                .marks
+                .iter()
+                .filter(|mark| self.now - mark.tick < AFTERGLOW)
+                .cloned()
+                .collect(),
+            pending: self.pending.labels(),
+            population: traces.populations.iter().copied().collect(),
+            looping: self.keeper.loop_length(),
+            scene: self.scene,
+        }
+    }
+
+    fn track_view(&self, index: usize) -> TrackView {
+        let (track, tuning) = (&self.piece.tracks[index], self.song.tuning());
+        let (column, step_elapsed) = self.song.playhead(&self.piece, index);
+        let stressed = if tuning.has_chords { Tones::Chord } else { Tones::Root };
+        let row = |pitch: &Option<Pitch>| match *pitch {
+            None => Row::Silent,
+            Some(pitch) if track.is_drums() => {
+                Row::Drum(Kit::name_of(pitch.key()).unwrap_or("drum"))
+            }
+            Some(pitch) => Row::Pitched { pitch, in_chord: tuning.harmony.has(stressed, pitch) },
+        };
+        TrackView {
+            name: track.name().to_owned(),
+            region: track.region(self.song.board().size()),
+            column,
+            step_ticks: track.play.rate.ticks(self.song.meter()),
+            step_elapsed,
+            audible: self.is_audible(index as u8),
+            resting: self.song.is_resting(index),
+            rows: tuning.rows[index].iter().map(row).collect(),
+        }
+    }
+}

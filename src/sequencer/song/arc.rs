@@ -1,0 +1,63 @@
+//! The slow rise and fall in which tracks enter and rest.
+
+use super::Song;
+use crate::piece::Piece;
+
+/// How far through an arc its peak comes: near the golden section, as in much written music.
+const PEAK_AT: f64 = 0.62;
+/// The chance that a track sits out a phrase pair that it could have played.
+const SITS_OUT: f64 = 0.14;
+
+/// Where the arc stands for one phrase.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Level {
+    /// From 0 to 1; `None` in a piece without an arc.
+    pub energy: Option<f64>,
+    /// A bit for each track that rests.
+    resting: u16,
+}
+
+impl Level {
+    pub fn rests(self, track: usize) -> bool {
+        self.resting >> track & 1 == 1
+    }
+}
+
+impl Song {
+    pub(super) fn arc_level(&self, piece: &Piece) -> Level {
+        let Some(written) = piece.form.arc.map(f64::from) else { return Level::default() };
+        let (length, bar) = match self.written_end(piece) {
+            // A whole number of arcs fills the piece.
+            Some(end) => {
+                let bars = (end as f64 / self.meter.bar() as f64).max(1.0);
+                (bars / (bars / written).round().max(1.0), self.time / self.meter.bar())
+            }
+            None => (written, self.position.bar),
+        };
+        let arcs = (bar as f64 + f64::from(piece.form.phrase) / 2.0) / length;
+        let (arc, phase) = (arcs as u64, arcs.fract());
+        let dice = Self::dice(piece, "arc");
+
+        // Neighbouring arcs share the valley between them. The first rises all the way.
+        let valley = |arc: u64| if arc == 0 { 0.3 } else { 0.05 + 0.3 * dice.with(arc).unit() };
+        let peak = if arc == 0 { 1.0 } else { 0.75 + 0.25 * dice.with(arc).about("peak").unit() };
+        let (floor, height) = match phase < PEAK_AT {
+            true => (valley(arc), phase / PEAK_AT),
+            false => (valley(arc + 1), (1.0 - phase) / (1.0 - PEAK_AT)),
+        };
+        let energy = floor + (peak - floor) * height * (2.0 - height);
+
+        let mut level = Level { energy: Some(energy), resting: 0 };
+        for (index, track) in piece.tracks.iter().enumerate().filter(|(_, it)| it.play.enters > 0.0)
+        {
+            // Later arcs bring the tracks in in other orders and combinations.
+            let dice = self.track_dice(piece, index).about("arc");
+            let shift = if arc == 0 { 0.0 } else { 0.15 * dice.with(arc).either_way() };
+            let pair = self.phrase(piece).0 / 2;
+            let sits_out = arc > 0 && dice.about("rest").with(pair).chance(SITS_OUT);
+            let is_too_low = energy < (f64::from(track.play.enters) + shift).min(0.95);
+            level.resting |= u16::from(sits_out || is_too_low) << index;
+        }
+        level
+    }
+}

@@ -1,0 +1,107 @@
+//! Where a song ends, and the cadence that brings it there.
+
+use super::{News, Song};
+use crate::music::{Length, Pitch, Tones};
+use crate::piece::Piece;
+use crate::sequencer::gardener::Change;
+use crate::sequencer::track::{note_cap, note_from};
+
+/// Notes in one track's share of the last chord.
+const FULLEST_CHORD: usize = 3;
+/// The last chord is a little softer than the track's usual note.
+const LAST_VELOCITY: f32 = 0.85;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Body,
+    /// The bar whose chord leads home.
+    Approach,
+    /// The tonic chord, held from a time to the end.
+    Last {
+        from: u64,
+    },
+}
+
+impl Song {
+    /// The end that the piece's `length` gives, at the present tempo.
+    pub(super) fn written_end(&self, piece: &Piece) -> Option<u64> {
+        Some(match piece.form.length? {
+            Length::Bars(bars) => bars * self.meter.bar(),
+            Length::Seconds(seconds) => self.tempo.tick_at(seconds).0,
+        })
+    }
+
+    /// The time at which the song is over, if it has one.
+    pub fn end(&self, piece: &Piece) -> Option<u64> {
+        self.written_end(piece).into_iter().chain(self.closing_at).min()
+    }
+
+    /// Ends the song two bars after the next bar line.
+    pub fn close(&mut self) {
+        let bar = self.meter.bar();
+        let bar_line = self.time + (bar - self.position.offset) % bar;
+        self.closing_at.get_or_insert(bar_line + 2 * bar);
+    }
+
+    /// Forgets an end that was asked for.
+    pub fn reopen(&mut self) {
+        self.closing_at = None;
+    }
+
+    /// The stage of the bar that starts now.
+    pub(super) fn stage_of_bar(&self, piece: &Piece) -> Stage {
+        let has_cadence = self.closing_at.is_some() || piece.form.arc.is_some() && self.time > 0;
+        let end = self.end(piece).filter(|_| has_cadence);
+        match (end.map(|end| end.saturating_sub(self.time) / self.meter.bar()), self.stage) {
+            (Some(0 | 1), last @ Stage::Last { .. }) => last,
+            (Some(0 | 1), _) => Stage::Last { from: self.time },
+            (Some(2), _) => Stage::Approach,
+            _ => Stage::Body,
+        }
+    }
+
+    /// Each track that is playing takes the tonic nearest to its last note, and one that plays
+    /// chords fills the chord in. Their cells are planted under the playheads.
+    pub(super) fn play_last_chord(&mut self, piece: &Piece, news: &mut News) {
+        self.plan.end_all(self.time);
+        let end = self.end(piece).unwrap_or_default().max(self.time + 1);
+        let tuning = self.tuning.clone();
+        let mut planted = Vec::new();
+        for (index, track) in piece.tracks.iter().enumerate() {
+            if track.is_drums() || self.level.rests(index) {
+                continue;
+            }
+            let region = track.region(self.board().size());
+            let (x, _) = self.playhead(piece, index);
+            let last = self.material.memories[index].last;
+            let rows =
+                (0..).zip(&tuning.rows[index]).filter_map(|(row, pitch)| Some((row, (*pitch)?)));
+            let mut rows: Vec<(u32, Pitch)> =
+                rows.filter(|(_, pitch)| tuning.harmony.has(Tones::Chord, *pitch)).collect();
+            let remoteness = |pitch: Pitch| {
+                let is_tonic = tuning.harmony.has(Tones::Root, pitch);
+                last.map_or(pitch.0, |last| (pitch.0 - last.0).abs())
+                    + if is_tonic { 0.0 } else { 128.0 }
+            };
+            rows.sort_by(|first, second| remoteness(first.1).total_cmp(&remoteness(second.1)));
+
+            let mut chosen: Vec<Pitch> = Vec::new();
+            for (row, pitch) in rows {
+                let is_doubled =
+                    chosen.iter().any(|other| tuning.harmony.is_same_note(*other, pitch));
+                let is_full = chosen.len() >= note_cap(track).min(FULLEST_CHORD);
+                if is_full || is_doubled || self.plan.clashes(pitch, self.time, None) {
+                    continue;
+                }
+                chosen.push(pitch);
+                let y = region.y_of(row);
+                planted.push(Change { x, y, alive: true });
+                let velocity = (track.play.velocity * LAST_VELOCITY).max(1.0) as u8;
+                let note = note_from(index as u8, track, region, (x, y), pitch, velocity);
+                self.plan.add(note, self.time, end);
+            }
+        }
+        self.apply(&planted, news);
+        self.held_until = end;
+    }
+}

@@ -1,0 +1,176 @@
+//! What happens to the board: its first cells, its generations, and changes by hand or gardener.
+
+use super::{News, Song};
+use crate::life::{Board, Pattern};
+use crate::piece::{Gardening, Piece, Touch};
+use crate::protocol::MarkKind;
+use crate::sequencer::gardener::{Change, Outlook};
+
+/// Share of cells alive in a soup, unless the piece says otherwise.
+const USUAL_FILL: f32 = 0.3;
+/// Bars for which the gardener leaves a player's work alone.
+const GRACE_BARS: u32 = 4;
+
+fn empty_board(piece: &Piece) -> Board {
+    let mut board = Board::new(piece.world.size, piece.world.rule.clone(), piece.world.edges);
+    board.set_follow(piece.world.follow);
+    board
+}
+
+/// A board of the piece's kind with `pattern` in its middle.
+pub(super) fn board_with(piece: &Piece, pattern: &Pattern) -> Board {
+    let mut board = empty_board(piece);
+    let (left, top) = board.size().centre(pattern.size());
+    board.stamp(pattern, left, top);
+    board
+}
+
+fn soup(piece: &Piece, fill: f32) -> Pattern {
+    Pattern::soup(piece.world.size, fill.into(), piece.world.symmetry, piece.seed())
+}
+
+pub(super) fn first_board(piece: &Piece) -> Board {
+    let world = &piece.world;
+    let mut board = match &world.pattern {
+        Some(shape) => board_with(piece, &shape.cells),
+        None => empty_board(piece),
+    };
+    let is_bare = world.pattern.is_none() && piece.places.is_empty();
+    if let Some(fill) = world.fill.or(is_bare.then_some(USUAL_FILL)) {
+        board.stamp(&soup(piece, fill), 0, 0);
+    }
+    for (pattern, left, top) in piece.places.iter().filter_map(|place| place.on(world.size)) {
+        board.stamp(&pattern, left, top);
+    }
+    board
+}
+
+impl Song {
+    fn is_still(&self, piece: &Piece) -> bool {
+        piece.world.freeze || self.time < self.held_until
+    }
+
+    /// Brings the board to how it stands at this tick.
+    pub(super) fn turn_world(&mut self, piece: &Piece, news: &mut News) {
+        let on_bar_line = self.position.offset == 0;
+        if on_bar_line {
+            self.meter = piece.music.meter;
+            self.stage = self.stage_of_bar(piece);
+        }
+        if !self.settled && !self.is_still(piece) {
+            if self.material_tick().is_multiple_of(piece.generation_ticks(self.meter)) {
+                self.material.board.step();
+                news.stepped = true;
+            }
+            if on_bar_line {
+                let changes = self.gardener.harvest(&self.material.board);
+                self.apply(&changes, news);
+                self.remember_gardening(piece, &changes);
+                self.open_bar(piece, news);
+            }
+            self.replay_touches(piece, news);
+        }
+        if self.phrase_offset(piece) == 0 && (self.settled || !self.is_locked(piece)) {
+            self.level = self.arc_level(piece);
+        }
+        if news.stepped || !news.marks.is_empty() {
+            self.pinned.iter().for_each(|(x, y)| self.material.board.set(*x, *y, true));
+        }
+        self.settled = true;
+    }
+
+    /// Makes the gardener's changes, and shows them.
+    pub(super) fn apply(&mut self, changes: &[Change], news: &mut News) {
+        for (kind, alive) in [(MarkKind::Pruned, false), (MarkKind::Planted, true)] {
+            let of_kind = changes.iter().filter(|change| change.alive == alive);
+            let cells: Vec<(u32, u32)> = of_kind.map(|change| (change.x, change.y)).collect();
+            cells.iter().for_each(|(x, y)| self.material.board.set(*x, *y, alive));
+            if !cells.is_empty() {
+                news.marks.push((kind, cells));
+            }
+        }
+    }
+
+    /// Gives the gardener its share of work towards the next bar line. It tends only new material,
+    /// since a phrase that returns brings its gardening with it.
+    pub(super) fn garden(&mut self, piece: &Piece) {
+        if piece.world.gardener == Gardening::Off
+            || self.form.is_returning()
+            || self.is_still(piece)
+        {
+            return;
+        }
+        if self.position.offset > 0 {
+            return self.gardener.work();
+        }
+        let (bar, generation) = (self.meter.bar(), piece.generation_ticks(self.meter));
+        let from = self.material_tick();
+        let outlook = Outlook {
+            generations_to_bar_line: (from + bar) / generation - from / generation,
+            generations_a_bar: bar.div_ceil(generation),
+            dice: Self::dice(piece, "gardener").with(self.position.bar),
+        };
+        self.gardener.survey(&self.material.board, piece, outlook);
+    }
+
+    /// Sets one cell by hand. A live one stays until a playhead has passed it.
+    pub fn draw(&mut self, piece: &Piece, x: u32, y: u32, alive: bool) {
+        self.set_by_hand(piece, x, y, alive);
+        let offset = self.phrase_offset(piece);
+        self.form.remember_drawing(Touch { offset, x, y, alive, by_hand: true });
+        self.gardener.pause(GRACE_BARS);
+    }
+
+    pub(super) fn set_by_hand(&mut self, piece: &Piece, x: u32, y: u32, alive: bool) {
+        self.material.board.set(x, y, alive);
+        let size = self.board().size();
+        if alive && piece.tracks.iter().any(|track| track.region(size).contains(x, y)) {
+            self.pinned.insert((x, y));
+        } else {
+            self.pinned.remove(&(x, y));
+        }
+    }
+
+    /// Changes the board as a whole. No earlier phrase comes back to undo that.
+    pub fn rework(&mut self, change: impl FnOnce(&mut Board)) {
+        change(&mut self.material.board);
+        self.pinned.clear();
+        self.form.forget();
+        self.gardener.pause(GRACE_BARS);
+    }
+
+    /// Replaces the cells with the piece's first ones.
+    pub fn replant(&mut self, piece: &Piece) {
+        self.rework(|board| *board = first_board(piece));
+    }
+
+    /// Replaces the cells with a soup, also in a piece that starts from patterns.
+    pub fn reseed(&mut self, piece: &Piece) {
+        let fill = piece.world.fill.filter(|fill| *fill > 0.0).unwrap_or(USUAL_FILL);
+        self.rework(|board| *board = board_with(piece, &soup(piece, fill)));
+    }
+
+    /// Makes the board one of the piece's kind, keeping its cells.
+    pub fn conform(&mut self, piece: &Piece) {
+        let (world, board) = (&piece.world, self.board());
+        if (world.size, world.edges) != (board.size(), board.edges()) {
+            let cells = board.to_pattern();
+            let (left, top) = world.size.centre(cells.size());
+            let mut next = empty_board(piece);
+            for (x, y, _) in cells.cells().filter(|(.., state)| *state == 1) {
+                // Cells that a smaller board has no room for are cut off, not wrapped.
+                if let Some((x, y)) = x.checked_add_signed(left).zip(y.checked_add_signed(top))
+                    && x < world.size.width
+                    && y < world.size.height
+                {
+                    next.set(x, y, true);
+                }
+            }
+            self.rework(|board| *board = next);
+        } else if world.rule != *board.rule() {
+            self.rework(|board| board.set_rule(world.rule.clone()));
+        }
+        self.material.board.set_follow(world.follow);
+        self.plan.end_where(self.time, |note| usize::from(note.track) >= piece.tracks.len());
+    }
+}

@@ -1,0 +1,55 @@
+//! What a track carries from step to step, and where its playhead stands.
+
+use crate::music::{Dice, Pitch};
+use crate::piece::{Direction, Region};
+
+/// It is rewound with the world, so that a returning phrase makes the same choices.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Memory {
+    pub last: Option<Pitch>,
+    /// The pitch before that.
+    pub earlier: Option<Pitch>,
+    /// Columns from the left of the region to a playhead that walks.
+    walked: u32,
+}
+
+impl Memory {
+    pub fn remember(&mut self, pitch: Pitch) {
+        self.earlier = self.last.replace(pitch);
+    }
+
+    /// Semitones of the last move; negative if it fell.
+    pub fn last_move(&self) -> f64 {
+        self.last.zip(self.earlier).map_or(0.0, |(last, earlier)| last.0 - earlier.0)
+    }
+
+    /// The playhead's column on the board at a step.
+    pub fn column(&self, direction: Direction, region: Region, step: u64) -> u32 {
+        let width = u64::from(region.width);
+        let (sweep, along) = (step / width, (step % width) as u32);
+        let back = region.width - 1 - along;
+        region.left
+            + match direction {
+                Direction::Forward => along,
+                Direction::Backward => back,
+                Direction::Pendulum if sweep.is_multiple_of(2) => along,
+                Direction::Pendulum => back,
+                Direction::Walk => self.walked % region.width,
+            }
+    }
+
+    /// Takes a step, and gives the column reached.
+    pub fn move_playhead(
+        &mut self,
+        direction: Direction,
+        region: Region,
+        step: u64,
+        dice: Dice,
+    ) -> u32 {
+        if direction == Direction::Walk && step > 0 {
+            let by = if dice.with(step).about("walk").chance(0.5) { 1 } else { region.width - 1 };
+            self.walked = (self.walked + by) % region.width;
+        }
+        self.column(direction, region, step)
+    }
+}

@@ -1,0 +1,71 @@
+//! Starting, stopping and moving about in the piece.
+
+use std::sync::Arc;
+
+use super::Sequencer;
+use super::song::Song;
+use crate::music::Tick;
+use crate::protocol::{EventKind, Transport};
+
+impl Sequencer {
+    pub(super) fn start(&mut self) {
+        if self.is_over() {
+            self.locate(Tick(0));
+        }
+        self.playing = true;
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.silence();
+        if std::mem::take(&mut self.playing) {
+            self.report_standstill();
+            self.carry_out_where(|_| true);
+            self.modulator.arrive(None);
+            self.modulate();
+        }
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.locate(Tick(0));
+        self.playing = true;
+    }
+
+    /// Ends every note.
+    pub(super) fn silence(&mut self) {
+        self.ledger.silence(|_| true).into_iter().for_each(|kind| self.sound(kind));
+    }
+
+    /// Ends the song's notes, which the next song will know nothing of.
+    pub(super) fn release_cued(&mut self) {
+        self.ledger.clear_cued().into_iter().for_each(|kind| self.sound(kind));
+    }
+
+    fn report_standstill(&mut self) {
+        self.is_underway = false;
+        self.emit(EventKind::Transport(Transport::Stopped { at: self.place }));
+    }
+
+    /// Restores the nearest checkpoint before `place`, and plays on from there unheard.
+    pub(super) fn locate(&mut self, place: Tick) {
+        self.leave_loop();
+        self.release_cued();
+        self.keeper.abandon_bar();
+        self.modulator.arrive(None);
+        self.song = self.checkpoints.restore(place.0).unwrap_or_else(|| Song::new(&self.piece));
+        self.song.reopen();
+        self.place = Tick(self.song.time());
+        self.rejoin_chain();
+        self.adopt(self.piece.clone());
+        while self.place < place && !self.is_over() {
+            let idle = self.idle_ticks().min(place - self.place);
+            if idle == 0 {
+                let bar_start =
+                    (self.song.position().offset == 0).then(|| Arc::new(self.song.clone()));
+                self.play_song(bar_start.as_ref());
+            }
+            self.pass(idle.max(1));
+        }
+        self.traces.note_generation(self.now, self.song.board());
+        self.report_standstill();
+    }
+}
