@@ -36,9 +36,13 @@ mod devices;
 #[cfg(feature = "app")]
 mod live;
 
+mod render;
+
 #[cfg(feature = "app")]
 mod cli;
 
+pub use files::FileError;
+pub use files::preset::load;
 pub use life::{
     Bounds, Edges, Orientation, Pattern, PatternError, Rule, RuleError, Size, SpellingError,
     Symmetry, World, WorldError,
@@ -46,6 +50,7 @@ pub use life::{
 pub use music::{Pitch, Tick};
 pub use piece::{Key, Piece, PieceError, Value};
 pub use protocol::{Command, Event, EventKind, Note, NoteId};
+pub use render::{RenderError, RenderOptions, render};
 pub use sequencer::{CommandError, Sequencer};
 
 /// The program's entry point, for `main.rs` alone.
@@ -61,7 +66,7 @@ pub mod unstable {
     macro_rules! expose {
         ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(text life music piece protocol sequencer synth midi files);
+    expose!(text life music piece protocol sequencer synth midi files render);
     #[cfg(feature = "app")]
     expose!(view control devices live);
 }

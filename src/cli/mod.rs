@@ -1,40 +1,110 @@
 //! The command line: one file a command.
 
+mod check;
 mod evolve;
 mod failure;
+mod find;
 mod identify;
+mod list;
+mod piece_args;
+mod play;
+mod progress;
+mod render;
+mod show;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::Failure;
 
-/// A generative synthesizer driven by Conway's Game of Life.
+const EXAMPLES: &str = "\
+Examples:
+  lifesynth                                   play the default piece
+  lifesynth groove --midi-out virtual         play a preset, and send it as MIDI too
+  lifesynth plain --pattern pulsar            hear a pattern with nothing added
+  lifesynth render sleep --duration 8h -o night.flac
+  lifesynth show waltz > mine.toml            start a preset of your own";
+
+/// A generative synthesizer driven by Conway's Game of Life. With no command, it plays.
 #[derive(Parser)]
-#[command(name = "lifesynth", version)]
+#[command(name = "lifesynth", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = EXAMPLES, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a preset (the default command)
+    Play(play::Args),
+    /// Write a preset or a take as audio, as a MIDI file or as a picture
+    Render(render::Args),
     /// Run a pattern and print the result as RLE
     Evolve(evolve::Args),
     /// Say what a pattern is: still life, oscillator, spaceship, or how long it takes to settle
     Identify(identify::Args),
+    /// Search seeds for a wanted density and lifetime
+    Find(find::Args),
+    /// List what can be named
+    List(list::Args),
+    /// Print a preset as commented TOML to start from
+    Show(show::Args),
+    /// Check presets, studio files, patterns, tunings and takes
+    Check(check::Args),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, as roff
+    Man,
 }
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let cli = Cli::parse();
+    let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(args) => play::run(args),
+        Command::Render(args) => render::run(args),
         Command::Evolve(args) => evolve::run(args),
         Command::Identify(args) => identify::run(args),
+        Command::Find(args) => find::run(args),
+        Command::List(args) => list::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Completions { shell } => print_completions(shell),
+        Command::Man => print_manual(),
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    // Through a buffer, since the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "lifesynth", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}
+
+/// One page for the program, with the options of each command in a section of its own.
+fn print_manual() -> Result<(), Failure> {
+    let mut page = Vec::new();
+    let man = clap_mangen::Man::new(Cli::command());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    man.render_synopsis_section(&mut page)?;
+    man.render_description_section(&mut page)?;
+    for command in Cli::command().get_subcommands() {
+        let (name, about) = (command.get_name(), command.get_about().cloned().unwrap_or_default());
+        writeln!(page, ".SH \"LIFESYNTH {}\"\n{about}.", name.to_uppercase())?;
+        let mut options = Vec::new();
+        clap_mangen::Man::new(command.clone()).render_options_section(&mut options)?;
+        page.extend(String::from_utf8_lossy(&options).replace(".SH ", ".SS ").bytes());
+    }
+    man.render_extra_section(&mut page)?;
+    Ok(io::stdout().write_all(&page)?)
 }
 
 /// Writes a line to stderr. Unlike `eprintln!`, it survives a closed terminal.

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
 
+use crate::text::printable;
+
 /// The folder for the studio file and the user's presets: `LIFESYNTH_CONFIG`, else the platform's
 /// own. It may not exist yet.
 pub fn config_folder() -> Option<PathBuf> {
@@ -14,4 +16,22 @@ pub fn config_folder() -> Option<PathBuf> {
     // On macOS the native "config" folder is for property lists.
     let base = if cfg!(target_os = "macos") { platform.data_dir() } else { platform.config_dir() };
     Some(base.join("lifesynth"))
+}
+
+/// Where the user's own presets are found by name.
+pub fn presets_folder() -> Option<PathBuf> {
+    Some(config_folder()?.join("presets"))
+}
+
+/// The names and files of the user's own presets, in order of name.
+pub fn user_presets() -> Vec<(String, PathBuf)> {
+    let entries = presets_folder().and_then(|folder| folder.read_dir().ok());
+    let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut presets: Vec<(String, PathBuf)> = paths
+        .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")))
+        .filter_map(|path| Some((printable(path.file_stem()?.to_str()?), path)))
+        .filter(|(name, _)| !name.starts_with('.'))
+        .collect();
+    presets.sort();
+    presets
 }

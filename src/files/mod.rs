@@ -10,11 +10,14 @@ pub mod midi;
 pub mod pattern;
 #[cfg(feature = "app")]
 pub mod picture;
+pub mod preset;
 #[cfg(feature = "app")]
 pub mod studio;
+#[cfg(feature = "app")]
+pub mod take;
 
 #[cfg(feature = "app")]
-pub use config::config_folder;
+pub use config::{config_folder, presets_folder, user_presets};
 pub use draft::{Draft, unused_path};
 pub use error::FileError;
 pub use input::{MEGABYTE, read_bytes, read_text};

@@ -9,7 +9,6 @@ use crate::text::Invalid;
 const MOST_BARS: u32 = 1024;
 /// A year: longer than any installation needs, and far from overflowing a tick count.
 const MOST_SECONDS: f64 = 365.0 * 86_400.0;
-const MOST_LENGTH_BARS: u64 = 10_000_000;
 
 /// A note value, or a number of bars.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -98,6 +97,8 @@ pub enum Length {
 }
 
 impl Length {
+    pub const MOST_BARS: u64 = 10_000_000;
+
     /// Reads `90s`, `10m`, `8h`, `1h30m` or `2:30`. A bare number is seconds.
     pub fn read_seconds(text: &str) -> Result<f64, Invalid> {
         seconds(&text.trim().to_lowercase())
@@ -135,14 +136,12 @@ impl FromStr for Length {
         let lower = text.trim().to_lowercase();
         let bars = lower.trim_end_matches("bars").trim_end_matches("bar").trim().parse();
         match (bars, Self::read_seconds(text)) {
-            (Ok(bars @ 1..=MOST_LENGTH_BARS), _) => Ok(Self::Bars(bars)),
+            (Ok(bars @ 1..=Self::MOST_BARS), _) => Ok(Self::Bars(bars)),
             (Err(_), Ok(seconds)) if seconds > 0.0 => Ok(Self::Seconds(seconds)),
             _ => Err(Invalid::is_not(
                 text,
-                format_args!(
-                    "a length: 1 to {MOST_LENGTH_BARS} bars, or a time up to a year such as 90s, \
-                     10m or 8h"
-                ),
+                "a length: 1 to ten million bars, or a time up to a year such as 90s, \
+                     10m or 8h",
             )),
         }
     }

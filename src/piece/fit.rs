@@ -15,6 +15,7 @@ pub struct Given {
     pub rule: bool,
     pub size: bool,
     pub edges: bool,
+    pub fill: bool,
 }
 
 impl Given {
@@ -24,12 +25,21 @@ impl Given {
             "rule" => self.rule = true,
             "size" => self.size = true,
             "edges" => self.edges = true,
+            "fill" => self.fill = true,
             _ => {}
         }
     }
 }
 
 impl Piece {
+    /// Drops the first cells other than the pattern, and any place saved among them.
+    pub(crate) fn forget_cells(&mut self, keep_soup: bool) {
+        self.world.fill = self.world.fill.filter(|_| keep_soup);
+        self.places.clear();
+        self.themes.clear();
+        self.resume = Default::default();
+    }
+
     /// Takes what `given` lacks from the pattern. Returns a notice if the board had to change.
     pub(crate) fn fit_pattern(&mut self, given: Given) -> Result<Option<String>, PieceError> {
         let world = &mut self.world;

@@ -11,6 +11,7 @@ mod music;
 mod param;
 mod presets;
 mod read;
+mod reference;
 mod region;
 mod route;
 mod scene;

@@ -1,7 +1,9 @@
 //! The value of a parameter, and its conversion to and from the field that holds it.
 
 use std::fmt;
+use std::sync::Arc;
 
+use crate::life::Pattern;
 use crate::text::Invalid;
 
 /// What a parameter is set to. Text is accepted for any parameter, as typed after `--set`.
@@ -16,6 +18,9 @@ pub enum Value {
     Text(String),
     /// No value: a parameter that may be left to the program, or left out.
     Unset,
+    /// A pattern that has been read already.
+    #[doc(hidden)]
+    Cells(Arc<Pattern>),
 }
 
 impl From<bool> for Value {
@@ -49,6 +54,7 @@ impl fmt::Display for Value {
             Self::Number(number) => number.fmt(out),
             Self::Text(text) => text.fmt(out),
             Self::Unset => "none".fmt(out),
+            Self::Cells(cells) => cells.to_rle().fmt(out),
         }
     }
 }

@@ -136,7 +136,7 @@ impl Piece {
         let (param, value) = (key.param(), self.get(key));
         param.position_of(&value).or_else(|| {
             // A rule is shown by its numbers and listed by its name.
-            let Kind::Named(names) = param.kind else { return None };
+            let (Kind::Named(names), Value::Text(_)) = (param.kind, &value) else { return None };
             let mut trial = Self::blank();
             let means_the_same =
                 |name: String| trial.put(key, &name.into()).is_ok() && trial.get(key) == value;

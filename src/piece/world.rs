@@ -4,14 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Param, choice, names, settings, text_settings};
+use super::{Param, Setting, Value, choice, names, settings, text_settings};
 use crate::life::{Edges, LIBRARY, Orientation, Pattern, RULES, Rule, Size, Symmetry};
 use crate::music::Span;
 use crate::text::{Invalid, same_name, unknown_name};
 
 const SIZES: &[&str] = &["8x8", "16x8", "16x16", "32x16", "32x32", "64x32", "64x64", "128x128"];
 
-text_settings!(Size, Edges, Rule, Symmetry, Shape, Pace);
+text_settings!(Size, Edges, Rule, Symmetry, Pace);
 
 fn pattern_names() -> Vec<String> {
     names(LIBRARY.iter().map(|pattern| pattern.name))
@@ -116,27 +116,24 @@ impl From<Pattern> for Shape {
     }
 }
 
-impl FromStr for Shape {
-    type Err = Invalid;
-
-    fn from_str(text: &str) -> Result<Self, Invalid> {
-        if let Some(cells) = Pattern::named(text) {
-            let name = LIBRARY.iter().map(|named| named.name).find(|name| same_name(name, text));
+impl Setting for Shape {
+    fn read(value: &Value) -> Result<Self, Invalid> {
+        let text = match value {
+            Value::Cells(cells) => return Ok(Self { name: None, cells: cells.clone() }),
+            other => other.to_string(),
+        };
+        if let Some(cells) = Pattern::named(&text) {
+            let name = LIBRARY.iter().map(|named| named.name).find(|name| same_name(name, &text));
             Ok(Self { name, cells: Arc::new(cells) })
-        } else if Self::is_written_out(text) {
+        } else if Self::is_written_out(&text) {
             Pattern::parse(text.as_bytes()).map(Self::from).map_err(Invalid::because)
         } else {
-            Err(Invalid(unknown_name("pattern", text, pattern_names())))
+            Err(Invalid(unknown_name("pattern", &text, pattern_names())))
         }
     }
-}
 
-impl fmt::Display for Shape {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self.name {
-            Some(name) => name.fmt(out),
-            None => self.cells.to_rle().fmt(out),
-        }
+    fn write(&self) -> Value {
+        self.name.map_or_else(|| Value::Cells(self.cells.clone()), Value::from)
     }
 }
 

@@ -45,6 +45,18 @@ impl Sequencer {
         self.emit(EventKind::Transport(Transport::Stopped { at: self.place }));
     }
 
+    /// Goes to `place` for a listener who has heard nothing so far: no earlier note is ended, and
+    /// every setting is announced again.
+    pub(crate) fn rejoin_at(&mut self, place: Tick) {
+        if place != self.place {
+            self.locate(place);
+        }
+        self.ledger.clear_cued();
+        self.outbox.clear();
+        self.announcer = Default::default();
+        self.announce();
+    }
+
     /// Restores the nearest checkpoint before `place`, and plays on from there unheard.
     pub(super) fn locate(&mut self, place: Tick) {
         self.leave_loop();

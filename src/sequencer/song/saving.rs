@@ -16,8 +16,7 @@ impl Song {
     pub fn with_cells(&self, piece: &Piece) -> Piece {
         let mut saved = piece.clone();
         saved.world.pattern = Some(self.board().to_pattern().into());
-        saved.world.fill = None;
-        saved.places.clear();
+        saved.forget_cells(false);
         saved
     }
 

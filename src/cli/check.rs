@@ -1,0 +1,72 @@
+//! `lifesynth check`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::{Failure, say};
+use crate::files::{FileError, pattern, preset};
+use crate::text::printable;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Presets and studio files (.toml), tunings (.scl, .kbm), takes and patterns
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let mut faults = 0;
+    for path in &args.files {
+        match describe(path) {
+            Ok(summary) => {
+                writeln!(io::stdout(), "{}: {summary}", printable(&path.to_string_lossy()))?
+            }
+            Err(error) if args.files.len() == 1 => return Err(error.into()),
+            Err(error) => {
+                say(format_args!("error: {error}"));
+                faults += 1;
+            }
+        }
+    }
+    match faults {
+        0 => Ok(()),
+        _ => {
+            Err(Failure::work(format!("{faults} of {} files could not be read", args.files.len())))
+        }
+    }
+}
+
+fn counted(count: impl TryInto<u64>, thing: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {thing}"),
+        count => format!("{count} {thing}s"),
+    }
+}
+
+fn describe(path: &Path) -> Result<String, FileError> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    Ok(match extension.as_str() {
+        "toml" => {
+            let (piece, notices) = preset::read(path)?;
+            notices.into_iter().for_each(say);
+            let tracks = counted(piece.tracks.len(), "track");
+            format!("a preset with {tracks} on a board of {}", piece.world.size)
+        }
+        "scl" => format!("a scale of {}", counted(preset::read_scale(path)?.count(), "note")),
+        "kbm" => preset::read_keymap(path).map(|_| "a keyboard mapping".to_owned())?,
+        _ => {
+            let cells = match path.to_str() {
+                Some("-") => pattern::load(path, Path::new(""), None)?,
+                _ => pattern::read(path, None)?,
+            };
+            cells.bounds().map_err(|error| pattern::refusal(path, &error))?;
+            cells.warning().into_iter().for_each(say);
+            let rule = cells.rule().cloned().unwrap_or_default();
+            format!(
+                "a pattern of {}, {}, under {rule}",
+                counted(cells.population(), "cell"),
+                cells.size()
+            )
+        }
+    })
+}

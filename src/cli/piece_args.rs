@@ -1,0 +1,205 @@
+//! The preset and the options that `play`, `render`, `show` and `find` share.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+
+use super::{Failure, say};
+use crate::files::preset::{self, References};
+use crate::files::user_presets;
+use crate::piece::{DEFAULT_PRESET, Given, Piece};
+use crate::text::{printable, same_name, unknown_name};
+
+/// Fresh seeds stay short enough to write down.
+const SEEDS: u64 = 1_000_000;
+
+#[derive(clap::Args, Debug, Clone)]
+#[command(next_help_heading = "The piece")]
+pub struct PieceArgs {
+    /// A preset's name (see `list presets`) or a TOML file
+    #[arg(value_name = "PRESET", help_heading = None::<&str>)]
+    pub preset: Option<PathBuf>,
+    /// The first cells: a name (see `list patterns`), a file, or - for standard input
+    #[arg(long, value_name = "NAME|FILE|-")]
+    pattern: Option<String>,
+    /// The rule, such as B3/S23, or its name (see `list rules`)
+    #[arg(long)]
+    rule: Option<String>,
+    /// The board, up to 256x256
+    #[arg(long, value_name = "WxH")]
+    size: Option<String>,
+    /// What lies past the board's sides
+    #[arg(long, value_name = "wrap|dead|infinite|klein")]
+    edges: Option<String>,
+    /// Decides the soup and every other roll of the dice
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// Tempo, from 1 to 600
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    bpm: Option<String>,
+    /// The key's note, such as C3 or F#2
+    #[arg(long, value_name = "NOTE")]
+    root: Option<String>,
+    /// A scale's name (see `list scales`) or a Scala file
+    #[arg(long, value_name = "NAME|FILE.scl")]
+    scale: Option<String>,
+    /// The voice of every track (see `list voices`)
+    #[arg(long, value_name = "NAME")]
+    voice: Option<String>,
+    /// Set any key (see `list params`), such as density=0.7 or track.2.level=-6
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// End the piece after this many bars
+    #[arg(long, value_name = "N", conflicts_with = "duration", allow_negative_numbers = true)]
+    bars: Option<u64>,
+    /// End the piece after this long, such as 90s, 10m or 8h
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    duration: Option<String>,
+}
+
+/// The seed of a piece that has been given none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Seeding {
+    /// A new one, which is printed.
+    Fresh,
+    Fixed,
+}
+
+#[derive(Debug, Clone)]
+pub struct Loaded {
+    pub piece: Piece,
+    pub name: String,
+    /// Its file, unless it is built in.
+    pub path: Option<PathBuf>,
+}
+
+/// An option as a preset key, with the flag that it was typed as.
+struct Override {
+    flag: &'static str,
+    key: String,
+    value: String,
+}
+
+impl PieceArgs {
+    fn overrides(&self) -> Result<Vec<Override>, Failure> {
+        // A bare number would be bars in `length`, and is seconds here.
+        let with_unit = |time: &String| {
+            if time.parse::<f64>().is_ok() { format!("{time}s") } else { time.clone() }
+        };
+        let shorthands = [
+            ("--rule", "rule", self.rule.clone()),
+            ("--size", "size", self.size.clone()),
+            ("--edges", "edges", self.edges.clone()),
+            ("--pattern", "pattern", self.pattern.clone()),
+            ("--bpm", "bpm", self.bpm.clone()),
+            ("--root", "root", self.root.clone()),
+            ("--scale", "scale", self.scale.clone()),
+            ("--voice", "track.*.voice", self.voice.clone()),
+            ("--bars", "length", self.bars.map(|bars| bars.to_string())),
+            ("--duration", "length", self.duration.as_ref().map(with_unit)),
+        ];
+        let given = |(flag, key, value): (_, &str, Option<_>)| {
+            Some(Override { flag, key: key.into(), value: value? })
+        };
+        let mut overrides: Vec<Override> = shorthands.into_iter().filter_map(given).collect();
+        for setting in &self.set {
+            let (key, value) = setting.split_once('=').ok_or_else(|| {
+                Failure::usage(format!(
+                    "--set {}: write KEY=VALUE, such as bpm=90",
+                    printable(setting)
+                ))
+            })?;
+            let value = value.trim().trim_matches('"').to_owned();
+            overrides.push(Override { flag: "--set", key: key.trim().to_owned(), value });
+        }
+        overrides.extend(given(("--seed", "seed", self.seed.map(|seed| seed.to_string()))));
+        Ok(overrides)
+    }
+
+    /// Whether any option changes the preset.
+    pub fn has_overrides(&self) -> bool {
+        self.overrides().map_or(true, |overrides| !overrides.is_empty())
+    }
+
+    /// These arguments again without the seed, as words of a command.
+    pub fn words(&self) -> Vec<String> {
+        let preset = self.preset.iter().map(|preset| preset.to_string_lossy().into_owned());
+        let overrides =
+            self.overrides().unwrap_or_default().into_iter().filter(|it| it.key != "seed");
+        let words = |Override { flag, key, value }| {
+            [flag.to_owned(), if flag == "--set" { format!("{key}={value}") } else { value }]
+        };
+        preset.chain(overrides.flat_map(words)).collect()
+    }
+
+    pub fn load(&self, seeding: Seeding) -> Result<Loaded, Failure> {
+        let (mut piece, path) = find(self.preset.as_deref().unwrap_or(Path::new(DEFAULT_PRESET)))?;
+        self.apply(&mut piece)?.into_iter().for_each(say);
+        if seeding == Seeding::Fresh && piece.music.seed.is_none() {
+            piece.music.seed = Some(RandomState::new().hash_one(std::process::id()) % SEEDS);
+            say(format_args!("{}, seed {}", piece.name(), piece.seed()));
+        }
+        Ok(Loaded { name: piece.name().to_owned(), piece, path })
+    }
+
+    /// Changes `piece` as the options say, and returns the notices that came of it.
+    pub fn apply(&self, piece: &mut Piece) -> Result<Vec<String>, Failure> {
+        let overrides = self.overrides()?;
+        let rule =
+            overrides.iter().rfind(|it| it.key == "rule").and_then(|it| it.value.parse().ok());
+        let (mut references, mut given) = (References::new(Path::new(""), rule), Given::default());
+        for Override { flag, key, value } in overrides {
+            let refuse = |mut error: crate::PieceError| {
+                if flag != "--set" {
+                    error.key = None;
+                }
+                Failure::usage(format!(
+                    "{flag}{} {error}",
+                    if error.key.is_none() { ":" } else { "" }
+                ))
+            };
+            for key in piece.keys_matching(&key).map_err(refuse)? {
+                let name = key.to_string();
+                if name == "pattern" {
+                    // The pattern replaces all the first cells, and any place saved among them.
+                    piece.forget_cells(given.fill);
+                }
+                let value = references.resolve(key.param(), value.as_str().into())?;
+                piece.put(key, &value).map_err(refuse)?;
+                given.note(&name);
+            }
+        }
+        references.notices.extend(piece.fit_pattern(given).map_err(Failure::work)?);
+        piece.validate().map_err(Failure::usage)?;
+        Ok(references.notices)
+    }
+}
+
+/// A built-in preset, else one of the user's by name, else a file.
+fn find(wanted: &Path) -> Result<(Piece, Option<PathBuf>), Failure> {
+    let name = wanted.to_string_lossy();
+    if Piece::preset_names().any(|known| same_name(known, &name)) {
+        return Ok((Piece::preset(&name)?, None));
+    }
+    let own = user_presets();
+    let path = match own.iter().find(|(known, _)| same_name(known, &name)) {
+        Some((_, path)) => path.clone(),
+        None if wanted.is_file() || name.contains(['.', '/', '\\']) => wanted.to_owned(),
+        None => {
+            let names = Piece::preset_names().chain(own.iter().map(|(name, _)| name.as_str()));
+            let problem = unknown_name("preset", &name, names);
+            return Err(Failure::usage(format!(
+                "{problem} (`lifesynth list presets` shows them all)"
+            )));
+        }
+    };
+    let (piece, notices) =
+        preset::read(&path).map_err(|error| match crate::files::pattern::read(&path, None) {
+            Ok(cells) if cells.population() > 0 => Failure::usage(format!(
+                "{0} is a pattern, not a preset: play it with --pattern {0}",
+                printable(&name)
+            )),
+            _ => Failure::work(error),
+        })?;
+    notices.into_iter().for_each(say);
+    Ok((piece, Some(path)))
+}

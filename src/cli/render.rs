@@ -1,0 +1,122 @@
+//! `lifesynth render`.
+
+use std::path::{Path, PathBuf};
+
+use super::piece_args::{Loaded, PieceArgs, Seeding};
+use super::progress::Progress;
+use super::{Failure, say};
+use crate::files::audio::{Depth, is_audio_path};
+use crate::files::unused_path;
+use crate::music::Length;
+use crate::piece::Piece;
+use crate::render::{RenderError, RenderOptions, is_midi_path, render_watched};
+use crate::text::{Invalid, printable};
+
+/// Seconds that `play` renders where there is nothing to play on.
+const FALLBACK_SECONDS: f64 = 60.0;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to write: .wav, .flac, .mid, or .png for a picture of the window
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// From 22050 to 192000
+    #[arg(long, value_name = "HZ", default_value_t = RenderOptions::default().sample_rate,
+          value_parser = clap::value_parser!(u32).range(22_050..=192_000))]
+    sample_rate: u32,
+    /// Bits a sample: 16 (dithered), 24 or float
+    #[arg(long, value_name = "16|24|float", value_parser = depth)]
+    depth: Option<Depth>,
+    /// Start at this bar, with the notes that it has when the piece is played from bar 1
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    from_bar: u64,
+    /// Also write each track and effect return to a file of its own
+    #[arg(long)]
+    stems: bool,
+    /// Fade in over this long, such as 5s
+    #[arg(long, value_name = "TIME", value_parser = Length::read_seconds)]
+    fade_in: Option<f64>,
+    /// Fade out over this long, instead of ringing out
+    #[arg(long, value_name = "TIME", value_parser = Length::read_seconds)]
+    fade_out: Option<f64>,
+    /// The time of day at bar 1, for a piece that shows it [default: 12:00]
+    #[arg(long, value_name = "HH:MM", value_parser = minute_of_day)]
+    time: Option<u32>,
+    #[command(flatten)]
+    piece: PieceArgs,
+}
+
+fn depth(text: &str) -> Result<Depth, Invalid> {
+    match text.to_lowercase().as_str() {
+        "16" => Ok(Depth::Int16),
+        "24" => Ok(Depth::Int24),
+        "float" | "32" => Ok(Depth::Float),
+        _ => Err(Invalid::is_not(text, "16, 24 or float")),
+    }
+}
+
+fn minute_of_day(text: &str) -> Result<u32, Invalid> {
+    match text.split_once(':').map(|(hour, minute)| (hour.parse::<u32>(), minute.parse::<u32>())) {
+        Some((Ok(hour @ ..24), Ok(minute @ ..60))) => Ok(60 * hour + minute),
+        _ => Err(Invalid::is_not(text, "a time of day, such as 21:30")),
+    }
+}
+
+impl Args {
+    fn options(&self) -> RenderOptions {
+        let usual = RenderOptions::default();
+        RenderOptions {
+            sample_rate: self.sample_rate,
+            from_bar: self.from_bar,
+            stems: self.stems,
+            depth: self.depth.unwrap_or(usual.depth),
+            fade_in: self.fade_in.unwrap_or(usual.fade_in),
+            fade_out: self.fade_out.unwrap_or(usual.fade_out),
+            start_minute: self.time.unwrap_or(usual.start_minute),
+        }
+    }
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let output = &args.output;
+    let is_picture = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
+    if !(is_audio_path(output) || is_midi_path(output) || is_picture) {
+        let name = printable(&output.to_string_lossy());
+        return Err(Failure::usage(format!("{name} must end in .wav, .flac, .mid or .png")));
+    }
+    let is_for_audio =
+        args.stems || args.depth.is_some() || args.fade_in.or(args.fade_out).is_some();
+    if is_for_audio && !is_audio_path(output) {
+        return Err(Failure::usage("--stems, --depth and fades are for .wav and .flac files"));
+    }
+    let loaded = args.piece.load(Seeding::Fixed)?;
+    report(&write(&loaded.piece, output, &args.options())?);
+    Ok(())
+}
+
+fn write(piece: &Piece, path: &Path, options: &RenderOptions) -> Result<Vec<PathBuf>, Failure> {
+    let progress = Progress::start("rendering");
+    render_watched(piece, path, options, &|done| progress.goes_on(done)).map_err(failure)
+}
+
+fn failure(error: RenderError) -> Failure {
+    match error {
+        RenderError::NoSuchBar(_) => Failure::usage(error),
+        _ => Failure::work(error),
+    }
+}
+
+fn report(paths: &[PathBuf]) {
+    paths.iter().for_each(|path| say(format_args!("wrote {}", printable(&path.to_string_lossy()))));
+}
+
+/// What `play` does with no audio, no display and no output: a new WAV file in this folder.
+pub fn render_fallback(loaded: &Loaded) -> Result<(), Failure> {
+    let mut piece = loaded.piece.clone();
+    let length = *piece.form.length.get_or_insert(Length::Seconds(FALLBACK_SECONDS));
+    let path =
+        unused_path(Path::new(""), &format!("lifesynth-{}-{}", loaded.name, piece.seed()), "wav");
+    say(format_args!("no audio device and no display here: rendering {length} to a file instead"));
+    report(&write(&piece, &path, &RenderOptions::default())?);
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! The offline loop: the same sequencer and synth as on stage, into a file.
+
+mod export;
+mod performance;
+
+use std::path::{Path, PathBuf};
+
+pub use export::{Export, is_midi_path};
+pub use performance::Performance;
+
+use crate::files::FileError;
+use crate::files::audio::{AudioOptions, Depth};
+use crate::piece::Piece;
+use crate::text::printable;
+
+/// Bars that are rendered of a piece without a `length`.
+const USUAL_BARS: u64 = 32;
+
+/// How [`render`] writes a piece.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct RenderOptions {
+    /// From 22,050 to 192,000 Hz.
+    pub sample_rate: u32,
+    /// The first bar to write, from 1.
+    pub from_bar: u64,
+    /// Whether each track and effect return also gets a file of its own.
+    pub stems: bool,
+    pub(crate) depth: Depth,
+    /// Seconds.
+    pub(crate) fade_in: f64,
+    pub(crate) fade_out: f64,
+    /// Minutes after midnight at the first bar, for a piece that shows the time.
+    pub(crate) start_minute: u32,
+}
+
+impl Default for RenderOptions {
+    fn default() -> Self {
+        Self {
+            sample_rate: 48_000,
+            from_bar: 1,
+            stems: false,
+            depth: Depth::default(),
+            fade_in: 0.0,
+            fade_out: 0.0,
+            start_minute: 12 * 60,
+        }
+    }
+}
+
+impl RenderOptions {
+    /// The options of an audio file of so many seconds, with tracks of these names.
+    pub(crate) fn audio(&self, seconds: f64, tracks: Vec<String>) -> AudioOptions {
+        AudioOptions {
+            sample_rate: self.sample_rate,
+            depth: self.depth,
+            stems: self.stems.then_some(tracks),
+            fade_in: self.fade_in,
+            fade_out: self.fade_out,
+            frames: (seconds * f64::from(self.sample_rate)).round() as u64,
+        }
+    }
+}
+
+/// Why nothing was rendered. Any earlier file of that name is as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The file could not be written.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// The file's extension names no format.
+    #[error("{} must end in .wav, .flac or .mid", printable(&.0.to_string_lossy()))]
+    UnknownFormat(PathBuf),
+    /// The piece does not have the first bar that was asked for.
+    #[error(
+        "the piece has no bar {0}: its length counts from bar 1, whichever bar is written first"
+    )]
+    NoSuchBar(u64),
+    /// It was interrupted.
+    #[error("interrupted; nothing was written")]
+    Cancelled,
+}
+
+/// Writes a piece as a `.wav`, `.flac` or `.mid` file: up to its `length`, or else 32 bars.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("garden.mid");
+/// let piece = lifesynth::Piece::preset("garden")?;
+/// lifesynth::render(&piece, &path, &lifesynth::RenderOptions::default())?;
+/// assert!(std::fs::read(&path)?.starts_with(b"MThd"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn render(
+    piece: &Piece,
+    path: impl AsRef<Path>,
+    options: &RenderOptions,
+) -> Result<(), RenderError> {
+    render_watched(piece, path.as_ref(), options, &|_| true).map(drop)
+}
+
+/// Renders, and returns the files written. `goes_on` is told the share that is done, from 0 to 1,
+/// and cancels by returning false.
+pub fn render_watched(
+    piece: &Piece,
+    path: &Path,
+    options: &RenderOptions,
+    goes_on: &dyn Fn(f64) -> bool,
+) -> Result<Vec<PathBuf>, RenderError> {
+    let mut performance = Performance::new(piece, options)?;
+    let seconds = performance.seconds_left();
+    let most_tracks = piece
+        .scenes
+        .values()
+        .map(|scene| &*scene.piece)
+        .chain([piece])
+        .max_by_key(|it| it.tracks.len());
+    let names = most_tracks.unwrap_or(piece).tracks.iter().map(|track| track.name().to_owned());
+    let mut export = Export::create(path, piece.name(), options.audio(seconds, names.collect()))?;
+    while let Some(events) = performance.next_events() {
+        events.iter().try_for_each(|event| export.handle(event))?;
+        export.run_to(performance.now())?;
+        if !goes_on(performance.seconds() / seconds) {
+            return Err(RenderError::Cancelled);
+        }
+    }
+    export.finish(performance.now(), &|| !goes_on(1.0))
+}
