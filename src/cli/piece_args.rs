@@ -185,7 +185,8 @@ fn find(wanted: &Path) -> Result<(Piece, Option<PathBuf>), Failure> {
         Some((_, path)) => path.clone(),
         None if wanted.is_file() || name.contains(['.', '/', '\\']) => wanted.to_owned(),
         None => {
-            let names = Piece::preset_names().chain(own.iter().map(|(name, _)| name.as_str()));
+            let names =
+                Piece::preset_names().map(str::to_owned).chain(own.into_iter().map(|it| it.0));
             let problem = unknown_name("preset", &name, names);
             return Err(Failure::usage(format!(
                 "{problem} (`lifesynth list presets` shows them all)"
