@@ -69,11 +69,14 @@ fn mistakes_are_named_and_have_their_status() {
 }
 
 #[test]
-fn walls_of_a_history_file_are_mentioned() {
+fn doubtful_files_are_read_with_a_note() {
     let (status, output, messages) =
         lifesynth(&["evolve", "-", "-g0"], b"x=2,y=1,rule=LifeHistory\nAF!");
     assert_eq!((status, parse(&output).population()), (0, 1));
     assert!(messages.contains("walls"), "{messages}");
+
+    let (status, _, messages) = lifesynth(&["evolve", "-", "-g0"], b"x = 3, y = 3\nbo$2bo$");
+    assert!(status == 0 && messages.contains("cut short"), "{messages}");
 }
 
 #[test]

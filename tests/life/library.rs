@@ -94,6 +94,7 @@ fn bounded_worlds_have_fates_of_their_own() {
     };
     assert_eq!(fate("glider", 8, Edges::Wrap), identity(&named("glider")));
     assert_eq!(fate("blinker", 3, Edges::Dead), Identity::Oscillator { period: 2, cells: 3 });
+    assert_eq!(fate("glider", 5, Edges::Klein), identity(&named("glider")));
     let crashed = fate("glider", 8, Edges::Dead);
     assert!(matches!(crashed, Identity::Settles { cells: 4, period: Some(1), .. }), "{crashed}");
 }

@@ -33,6 +33,7 @@ fn a_broken_file_names_line_and_column() {
         ("[M2]\n*$\n5 1 0 0 0", "line 3, column 3", "level 4"),
         ("[M2]\n.........*$", "line 2, column 9", "8 by 8"),
         ("#MCell 4\n#GAME Rules table\n#RULE 1,0,0\n#L A", "line 2, column 7", "`Rules table`"),
+        ("#MCell 4\n#L A$\nA", "line 3, column 1", "`#L`"),
         ("xq4_15?", "line 1, column 7", "found `?`"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "line 1, column 1", "xs, xp or xq"),
         ("Dear diary", "line 1, column 1", "state 4"),

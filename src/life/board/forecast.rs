@@ -80,11 +80,15 @@ impl Forecast {
         for (x, y, state) in pattern.cells() {
             self.space.set(left + i64::from(x), top + i64::from(y), state);
         }
+        if pattern.population() == 0 || self.space.edges() != Edges::Infinite {
+            return;
+        }
         // Later stamps never widen the home, or a night's gardening would make it endless.
-        let area = Rect::new(left, top, pattern.size());
+        let extent = pattern.extent();
+        let area = Rect::new(left + extent.left, top + extent.top, extent.size());
         if self.starting {
             self.home = Some(self.home.map_or(area, |home| home.union(area)));
-        } else if !self.size().holds(pattern.size()) {
+        } else if !self.size().holds(area.size()) {
             self.home = Some(area);
         }
     }

@@ -1,5 +1,7 @@
 //! The order of the tests: the cheap and certain first, each seeing only what the others left.
 
+use rustc_hash::FxHashSet;
+
 use super::future::Future;
 use super::{Census, Cluster, Creature, isolation};
 use crate::life::bitmap::Bitmap;
@@ -19,6 +21,8 @@ pub struct Survey<'a> {
     census: Census,
     unknown: Bitmap,
     still: Bitmap,
+    /// The first cell and the size of each group that was run alone. Groups only ever merge.
+    tried: FxHashSet<(u32, u32, usize)>,
 }
 
 impl<'a> Survey<'a> {
@@ -30,18 +34,20 @@ impl<'a> Survey<'a> {
             census: Census { board, creatures: vec![Creature::None; cells] },
             unknown: grid.whole(Layer::Occupied),
             still: Bitmap::new(grid.size()),
+            tried: FxHashSet::default(),
         }
     }
 
     pub fn complete(mut self) -> Census {
         let clusters = self.groups(self.unknown.clone(), TOUCHING);
         for cluster in &clusters {
-            let creature = self.future.settled(cluster);
-            self.enter(cluster, creature.or_else(|| isolation::judge(cluster, self.grid)));
+            let creature = self.future.settled(cluster).or_else(|| self.run_alone(cluster));
+            self.enter(cluster, creature);
         }
         for reach in [NEAR, FAR] {
             for group in self.groups(self.unknown.clone(), reach) {
-                self.enter(&group, isolation::judge(&group, self.grid));
+                let creature = self.run_alone(&group);
+                self.enter(&group, creature);
             }
         }
         self.find_ships_with_still_parts();
@@ -51,6 +57,12 @@ impl<'a> Survey<'a> {
 
     fn groups(&self, cells: Bitmap, reach: i64) -> Vec<Cluster> {
         Cluster::all(self.grid, cells, reach, self.census.board)
+    }
+
+    fn run_alone(&mut self, group: &Cluster) -> Option<Creature> {
+        let first = group.cells.first()?;
+        let is_new = self.tried.insert((first.x, first.y, group.cells.len()));
+        is_new.then(|| isolation::judge(group, self.grid))?
     }
 
     /// A slow ship such as the copperhead tows a block, which rests for generations at a time.

@@ -16,6 +16,8 @@ use trend::Trend;
 pub const USUAL_GENERATIONS: u64 = 500_000;
 /// Cells of storage, summed over generations, after which a usual run gives up: some seconds.
 const USUAL_WORK: u64 = 1 << 37;
+/// The longest period of a spaceship that is recognised in a bounded world.
+const LONGEST_VOYAGE: u64 = 256;
 
 /// Runs `world` until its fate is plain, telling `progress` each generation.
 ///
@@ -48,8 +50,6 @@ struct Trial<'a> {
     extent: Rect,
     world: World,
     populations: Vec<u64>,
-    /// When the starting shape first came back, and how far it had moved.
-    first_return: Option<(u64, i64, i64)>,
     /// In a bounded world: the generation at which each state was seen.
     seen: FxHashMap<u64, u64>,
     trend: Trend,
@@ -57,14 +57,13 @@ struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     fn new(start: &'a World) -> Result<Self, WorldError> {
-        let extent = start.space().extent();
+        let extent = start.area();
         let mut trial = Self {
             start,
             shape: start.to_pattern()?.trimmed(),
             extent,
             world: start.clone(),
             populations: vec![start.population()],
-            first_return: None,
             seen: FxHashMap::default(),
             trend: Trend::new(extent),
         };
@@ -85,39 +84,42 @@ impl<'a> Trial<'a> {
         if population == 0 {
             return Ok(Some(Identity::Dies { generation: self.age() }));
         }
-        if self.first_return.is_none() && population == self.shape.population() {
-            let now = self.world.space().extent();
-            if now.size() == self.shape.size() && self.world.to_pattern()?.trimmed() == self.shape {
-                let Rect { left, top, .. } = self.extent;
-                self.first_return = Some((self.age(), now.left - left, now.top - top));
+        if self.world.space().edges() != Edges::Infinite {
+            return Ok(self.close_cycle());
+        }
+        if population == self.shape.population() {
+            let now = self.world.area();
+            if now.size() == self.shape.size() && self.world.to_pattern()? == self.shape {
+                return Ok(Some(
+                    self.periodic(now.left - self.extent.left, now.top - self.extent.top),
+                ));
             }
         }
-        match self.world.space().edges() {
-            Edges::Infinite if self.first_return.is_some() => Ok(Some(self.periodic())),
-            Edges::Infinite => self.follow_trend(),
-            _ => Ok(self.close_cycle()),
+        self.follow_trend()
+    }
+
+    /// Describes a pattern that is back in its first shape, having moved so far.
+    fn periodic(&self, dx: i64, dy: i64) -> Identity {
+        let cells = self.shape.population();
+        match (self.age(), dx, dy) {
+            (1, 0, 0) => Identity::StillLife { cells },
+            (period, 0, 0) => Identity::Oscillator { period, cells },
+            (period, dx, dy) => Identity::Spaceship { period, dx, dy, cells },
         }
     }
 
-    /// Describes a pattern that is back as it began.
-    fn periodic(&self) -> Identity {
-        let (period, dx, dy) = self.first_return.unwrap_or((self.age(), 0, 0));
-        let cells = self.shape.population();
-        match (period, dx, dy) {
-            (1, 0, 0) => Identity::StillLife { cells },
-            // Between dead edges, whatever moves away has to turn round.
-            _ if (dx, dy) == (0, 0) || self.world.space().edges() == Edges::Dead => {
-                Identity::Oscillator { period: self.age(), cells }
-            }
-            _ => Identity::Spaceship { period, dx, dy, cells },
-        }
+    /// A spaceship that has gone round joined edges is still one, and no slow oscillator.
+    fn as_spaceship(&self) -> Option<Identity> {
+        let unbounded = World::infinite(&self.shape, self.world.space().rule().clone()).ok()?;
+        let identity = identify(&unbounded, Some(self.age().min(LONGEST_VOYAGE)), |_| ()).ok()?;
+        matches!(identity, Identity::Spaceship { .. }).then_some(identity)
     }
 
     /// A bounded world must come back to a state that it has had.
     fn close_cycle(&mut self) -> Option<Identity> {
         let fingerprint = self.world.space().fingerprint(self.world.area());
         Some(match self.seen.insert(fingerprint, self.age())? {
-            0 => self.periodic(),
+            0 => self.as_spaceship().unwrap_or(self.periodic(0, 0)),
             generation => {
                 let (cells, period) =
                     (self.populations[generation as usize], self.age() - generation);

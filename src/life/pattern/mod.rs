@@ -29,7 +29,7 @@ pub struct Pattern {
     rule: Option<Rule>,
     /// A grid that is not supported is an error only for those who ask for it.
     bounds: Option<Result<Bounds, PatternError>>,
-    had_walls: bool,
+    warning: Option<&'static str>,
 }
 
 impl Pattern {
@@ -93,7 +93,7 @@ impl Pattern {
 
     /// What its user should know about how it was read.
     pub(crate) fn warning(&self) -> Option<&'static str> {
-        self.had_walls.then_some("the walls of a History rule (state 6) are read as dead cells")
+        self.warning
     }
 
     pub(super) fn with_rule(self, rule: Rule) -> Self {
@@ -120,7 +120,7 @@ impl Pattern {
     }
 
     /// The smallest rectangle around the cells.
-    fn extent(&self) -> Rect {
+    pub(super) fn extent(&self) -> Rect {
         Rect::around(self.cells().map(|(x, y, _)| (x.into(), y.into()))).unwrap_or_default()
     }
 

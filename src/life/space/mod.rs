@@ -98,15 +98,6 @@ impl Space {
         }
     }
 
-    /// The smallest rectangle around the cells that are alive or fading.
-    pub fn extent(&self) -> Rect {
-        match self {
-            Self::Grid(grid) => grid.whole(Layer::Occupied).extent(),
-            Self::Plane(plane) => plane.extent(),
-        }
-        .unwrap_or_default()
-    }
-
     /// The cells for which there is storage.
     pub fn capacity(&self) -> u64 {
         match self {

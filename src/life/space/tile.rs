@@ -1,6 +1,9 @@
 //! A square of the infinite plane.
 
+use std::ops::Range;
+
 use super::{Fading, Layer};
+use crate::life::bitmap::low_bits;
 use crate::life::geometry::Rect;
 use crate::life::rule::MOST_ROWS;
 use crate::life::{Rule, Size};
@@ -23,8 +26,8 @@ pub struct Tile {
     pub place: (i64, i64),
     /// In the order of [`DIRECTIONS`]; 0 where there is none.
     pub neighbours: [u32; 8],
-    /// Whether the next step will compute it.
-    pub awake: bool,
+    /// A bit for each row that the next step must compute; none while the tile sleeps.
+    pub awake: u64,
     /// Whether it must be computed once more even if nothing seems to change, because the
     /// generation before does not follow from the rule and the live cells alone.
     pub disturbed: bool,
@@ -37,7 +40,7 @@ impl Tile {
             fading: Fading::new(rule, SIDE),
             place,
             neighbours: [0; 8],
-            awake: false,
+            awake: 0,
             disturbed: false,
         }
     }
@@ -72,37 +75,50 @@ impl Tile {
 
     /// Whether it could be forgotten with no effect.
     pub fn is_idle(&self) -> bool {
-        !self.awake && self.alive == [[0; SIDE]; 2]
+        self.awake == 0 && self.alive == [[0; SIDE]; 2]
     }
 }
 
-/// Where cells of a tile changed: in which columns of any row, of the top and of the bottom.
+/// The stretch of rows that covers those `awake`, in whole SIMD registers of four.
+pub fn stretch(awake: u64) -> Range<usize> {
+    awake.trailing_zeros() as usize & !3..SIDE - (awake.leading_zeros() as usize & !3)
+}
+
+/// Where cells of a tile changed: a bit for each row, and one for each column.
 #[derive(Clone, Copy)]
 pub struct Change {
+    pub rows: u64,
     pub columns: u64,
-    pub top: u64,
-    pub bottom: u64,
 }
 
 impl Change {
+    /// The box around the differences in a stretch of rows that starts at `top`, if there are any.
     #[inline]
-    pub fn between(old: &Rows, new: &Rows) -> Self {
-        let columns = old.iter().zip(new).fold(0, |columns, (old, new)| columns | old ^ new);
-        Self { columns, top: old[0] ^ new[0], bottom: old[SIDE - 1] ^ new[SIDE - 1] }
+    pub fn between(old: &[u64], new: &[u64], top: usize) -> Option<Self> {
+        let differences = || old.iter().zip(new).map(|(old, new)| old ^ new);
+        let first = top + differences().position(|cells| cells != 0)?;
+        let last = top + differences().rposition(|cells| cells != 0)?;
+        Some(Self {
+            rows: low_bits(last as i64 + 1) & !low_bits(first as i64),
+            columns: differences().fold(0, |columns, cells| columns | cells),
+        })
     }
 
-    pub fn in_row(row: usize, columns: u64) -> Self {
-        let if_row = |edge| if row == edge { columns } else { 0 };
-        Self { columns, top: if_row(0), bottom: if_row(SIDE - 1) }
+    /// The rows that it can affect in the tiles `dy` below its own.
+    #[inline]
+    pub fn rows_reached(self, dy: i64) -> u64 {
+        match dy {
+            ..0 => self.rows << 63,
+            0 => self.rows << 1 | self.rows | self.rows >> 1,
+            1.. => self.rows >> 63,
+        }
     }
 
-    /// A bit for each of the [`DIRECTIONS`] in which a neighbour is touched.
+    /// A bit for each of the [`DIRECTIONS`] in which it can affect a neighbour.
     #[inline]
     pub fn reaches(self) -> u64 {
-        let along = |row: u64| row & 1 | u64::from(row != 0) << 1 | row >> 63 << 2;
-        along(self.top)
-            | (self.columns & 1) << 3
-            | self.columns >> 63 << 4
-            | along(self.bottom) << 5
+        let (west, east) = (self.columns & 1, self.columns >> 63);
+        let along = west | 0b10 | east << 2;
+        ((self.rows & 1) * along) | west << 3 | east << 4 | ((self.rows >> 63) * along) << 5
     }
 }

@@ -8,6 +8,8 @@ use crate::life::limits::MAX_CELLS;
 const LEAF_LEVEL: u32 = 3;
 /// The largest square whose coordinates the sketch takes.
 const HIGHEST_LEVEL: u32 = 62;
+/// More than any file that Golly writes within the limit on bytes, and 320 MB to hold.
+const MOST_NODES: usize = 8_000_000;
 
 #[derive(Clone, Copy)]
 enum Content {
@@ -30,7 +32,9 @@ struct Node {
 pub fn read(text: &str, sketch: &mut Sketch) -> Result<(), PatternError> {
     let mut nodes = vec![Node { level: 0, population: 0, content: Content::Leaf(0) }];
     for line in lines(text).filter(|line| !line.text.is_empty()) {
-        if let Some(rule) = line.after("#R ") {
+        if nodes.len() > MOST_NODES {
+            return Err(line.error(line.text, "this passes the limit of 8 million nodes"));
+        } else if let Some(rule) = line.after("#R ") {
             sketch.set_rule(line, rule)?;
         } else if line.text.starts_with(['.', '*', '$']) {
             nodes.push(read_leaf(line)?);

@@ -27,6 +27,8 @@ pub fn read(text: &str, sketch: &mut Sketch) -> Result<(), PatternError> {
             edges = Some(if wraps == "0" { Edges::Dead } else { Edges::Wrap });
         } else if let Some(data) = line.after("#L ") {
             runs.read(line, data, sketch)?;
+        } else if !line.text.is_empty() && !line.text.starts_with('#') {
+            return Err(line.unexpected(line.text, "a tag such as `#L`"));
         }
     }
     runs.finish()?;

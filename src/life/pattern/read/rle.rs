@@ -12,7 +12,7 @@ pub fn is_header(line: Line<'_>) -> bool {
 
 pub fn read(text: &str, sketch: &mut Sketch) -> Result<(), PatternError> {
     let mut runs = Runs::default();
-    let mut in_preamble = true;
+    let (mut in_preamble, mut progress) = (true, Progress::Unfinished);
     for line in lines(text).filter(|line| !line.text.is_empty()) {
         if line.text.starts_with('#') {
             if in_preamble {
@@ -24,12 +24,17 @@ pub fn read(text: &str, sketch: &mut Sketch) -> Result<(), PatternError> {
             read_header(line, sketch)?;
         } else {
             in_preamble = false;
-            if runs.read(line, line.text, sketch)? == Progress::Finished {
+            progress = runs.read(line, line.text, sketch)?;
+            if progress == Progress::Finished {
                 break;
             }
         }
     }
     let reached = runs.finish()?;
+    let rows = |size: Option<Size>| size.map_or(0, |size| size.height);
+    if progress == Progress::Unfinished && rows(reached) < rows(sketch.declared) {
+        sketch.warning = Some("the pattern has no closing `!` and lacks rows; it may be cut short");
+    }
     sketch.declared = sketch.declared.or(reached);
     Ok(())
 }

@@ -26,7 +26,7 @@ pub struct Sketch {
     rule_is_forced: bool,
     /// Whether states are annotations, of which the odd ones are alive.
     is_history: bool,
-    had_walls: bool,
+    pub warning: Option<&'static str>,
 }
 
 impl Sketch {
@@ -53,7 +53,10 @@ impl Sketch {
         let states = self.rule.as_ref().map_or(2, Rule::states);
         match u8::try_from(state) {
             Ok(state) if self.is_history => {
-                self.had_walls |= state == WALL;
+                if state == WALL {
+                    self.warning =
+                        Some("the walls of a History rule (state 6) are read as dead cells");
+                }
                 Ok(state % 2)
             }
             Ok(state) if u16::from(state) < states => Ok(state),
@@ -112,7 +115,7 @@ impl Sketch {
         for (x, y, _) in &mut self.cells {
             (*x, *y) = (x.wrapping_sub(frame.left as u32), y.wrapping_sub(frame.top as u32));
         }
-        let Self { cells, rule, bounds, had_walls, .. } = self;
-        Pattern { rule, bounds, had_walls, ..Pattern::new(frame.size(), cells) }
+        let Self { cells, rule, bounds, warning, .. } = self;
+        Pattern { rule, bounds, warning, ..Pattern::new(frame.size(), cells) }
     }
 }
