@@ -49,7 +49,7 @@ fn to_json(identity: Identity) -> Value {
             "kind": "spaceship", "period": period, "cells": cells,
             "dx": dx, "dy": dy, "speed": identity.speed(),
         }),
-        Identity::Gun { period, gain } => json!({ "kind": "gun", "period": period, "gain": gain }),
+        Identity::Gun { period } => json!({ "kind": "gun", "period": period }),
         Identity::Grows { generation, period, gain } => {
             json!({ "kind": "grows", "generation": generation, "period": period, "gain": gain })
         }

@@ -97,6 +97,20 @@ fn every_hensel_letter_agrees() {
     }
 }
 
+/// The periods and lifespans are those that the files' comments give.
+#[test]
+#[ignore = "needs Golly"]
+fn gollys_own_patterns_are_identified() {
+    for (file, words) in [
+        ("Life/Guns/gun-p165mwss.rle", "gun, period 165"),
+        ("Life/Methuselahs/blom.rle", "settles at generation 23314"),
+        ("Non-Totalistic/p42-knightship.rle", "oblique spaceship, period 42"),
+    ] {
+        let (_, output, _) = lifesynth(&["identify", &format!("{GOLLY_PATTERNS}/{file}")], b"");
+        assert!(output.contains(words), "{file}: {output}");
+    }
+}
+
 #[test]
 #[ignore = "needs Golly"]
 fn gollys_own_patterns_agree_or_are_refused_by_name() {

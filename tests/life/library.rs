@@ -16,7 +16,7 @@ fn each_pattern_is_of_its_stated_kind_and_period() {
             Identity::StillLife { .. } => stated == (Kind::StillLife, 1),
             Identity::Oscillator { period, .. } => stated == (Kind::Oscillator, period),
             Identity::Spaceship { period, .. } => stated == (Kind::Spaceship, period),
-            Identity::Gun { period, gain } => stated == (Kind::Gun, period) && gain == 5,
+            Identity::Gun { period } => stated == (Kind::Gun, period),
             Identity::Settles { generation, .. } | Identity::Dies { generation } => {
                 stated == (Kind::Methuselah, generation)
             }
@@ -51,7 +51,7 @@ fn fates_are_put_in_words() {
         (named("loafer"), "c/7 orthogonal spaceship, period 7, 20 cells, heading left"),
         (named("weekender"), "2c/7 orthogonal spaceship, period 7, 36 cells, heading up"),
         (named("copperhead"), "c/10 orthogonal spaceship, period 10, 28 cells, heading up"),
-        (named("gosper-glider-gun"), "gun, period 30, sending out 5 cells each time"),
+        (named("gosper-glider-gun"), "gun, period 30"),
         (named("diehard"), "dies out at generation 130"),
         (named("r-pentomino"), "settles at generation 1103 with 116 cells"),
         (named("acorn"), "settles at generation 5206 with 633 cells"),

@@ -14,8 +14,8 @@ pub enum Identity {
     Oscillator { period: u64, cells: u64 },
     /// It returns `dx` cells to the right and `dy` down.
     Spaceship { period: u64, dx: i64, dy: i64, cells: u64 },
-    /// It returns in place, with `gain` more cells elsewhere each time.
-    Gun { period: u64, gain: u64 },
+    /// It returns in place, with more cells elsewhere each time.
+    Gun { period: u64 },
     /// From `generation` on, it has `gain` more cells after each period.
     Grows { generation: u64, period: u64, gain: u64 },
     /// `generation` is the first with no cells.
@@ -72,9 +72,7 @@ impl fmt::Display for Identity {
                 cells_of(cells),
                 heading(dx, dy)
             ),
-            Self::Gun { period, gain } => {
-                format!("gun, period {period}, sending out {} each time", cells_of(gain))
-            }
+            Self::Gun { period } => format!("gun, period {period}"),
             Self::Grows { generation, period, gain } => format!(
                 "grows without end from generation {generation}, by {} in {}",
                 cells_of(gain),

@@ -3,7 +3,7 @@
 mod identity;
 mod trend;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub use identity::Identity;
 
@@ -14,8 +14,8 @@ use trend::Trend;
 
 /// Generations that are run unless more or fewer are asked for.
 pub const USUAL_GENERATIONS: u64 = 500_000;
-/// Cells of storage, summed over generations, after which a usual run gives up: some seconds.
-const USUAL_WORK: u64 = 1 << 37;
+/// The effort, summed over generations, after which a usual run gives up: some seconds' worth.
+const USUAL_WORK: u64 = 1 << 38;
 /// The longest period of a spaceship that is recognised in a bounded world.
 const LONGEST_VOYAGE: u64 = 256;
 
@@ -37,7 +37,7 @@ pub fn identify(
         if let Some(identity) = trial.step()? {
             return Ok(identity);
         }
-        work += trial.world.space().capacity();
+        work += trial.world.space().effort();
         progress(trial.age());
     }
     Ok(Identity::Unsettled { generation: trial.age(), cells: trial.world.population() })
@@ -142,21 +142,25 @@ impl<'a> Trial<'a> {
             // Something is being eaten away, and will run out.
             None => None,
             Some(0) => Some(Identity::Settles { generation, cells, period: None }),
-            Some(gain) if self.stays_for(period)? => Some(Identity::Gun { period, gain }),
-            Some(gain) => Some(Identity::Grows { generation, period, gain }),
+            Some(gain) => Some(match self.firing_period(period)? {
+                Some(period) => Identity::Gun { period },
+                None => Identity::Grows { generation, period, gain },
+            }),
         })
     }
 
-    /// Whether all the starting cells are back in place after one period and after two.
-    fn stays_for(&self, period: u64) -> Result<bool, WorldError> {
+    /// The shortest part of `period` after which all the starting cells are in place, every time.
+    /// It is less than the whole when successive ships leave in different phases.
+    fn firing_period(&self, period: u64) -> Result<Option<u64>, WorldError> {
+        let start: Vec<_> = self.start.cells().collect();
+        let mut candidates: Vec<_> = (1..=period).filter(|&n| period.is_multiple_of(n)).collect();
         let mut world = self.start.clone();
-        for _ in 0..2 {
-            (0..period).try_for_each(|_| world.step())?;
-            let cells: FxHashSet<_> = world.cells().collect();
-            if !self.start.cells().all(|cell| cells.contains(&cell)) {
-                return Ok(false);
-            }
+        for age in 1..=2 * period {
+            world.step()?;
+            let in_place = || start.iter().all(|&(x, y, state)| world.space().state(x, y) == state);
+            candidates.retain(|&candidate| !age.is_multiple_of(candidate) || in_place());
         }
-        Ok(true)
+        // Under a rule in which nothing dies, whatever grows keeps its start.
+        Ok(candidates.first().copied().filter(|&period| period > 1))
     }
 }

@@ -98,11 +98,12 @@ impl Space {
         }
     }
 
-    /// The cells for which there is storage.
-    pub fn capacity(&self) -> u64 {
+    /// A measure of the work of a step and a count, in cells counted. Stepping one is dearer.
+    pub fn effort(&self) -> u64 {
+        const STEP: u64 = 16;
         match self {
-            Self::Grid(grid) => u64::from(grid.size().width) * u64::from(grid.size().height),
-            Self::Plane(plane) => plane.capacity(),
+            Self::Grid(grid) => STEP * u64::from(grid.size().width * grid.size().height),
+            Self::Plane(plane) => plane.capacity() + STEP * plane.cells_awake(),
         }
     }
 

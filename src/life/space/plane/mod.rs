@@ -63,6 +63,12 @@ impl Plane {
         (self.tiles.len() * SIDE * SIDE) as u64
     }
 
+    /// About how many cells the next step computes.
+    pub fn cells_awake(&self) -> u64 {
+        let rows = self.awake.iter().map(|&tile| stretch(self.tiles[tile as usize].awake).len());
+        (rows.sum::<usize>() * SIDE) as u64
+    }
+
     fn find(&self, place: (i64, i64)) -> usize {
         self.index.get(&place).map_or(VOID, |&tile| tile as usize)
     }
