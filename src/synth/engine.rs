@@ -1,5 +1,7 @@
 //! The whole synth behind one type.
 
+use std::ops::RangeInclusive;
+
 use fearless_simd::Level;
 
 use super::dsp::{BLOCK, Clock, FlushToZero};
@@ -7,6 +9,9 @@ use super::event::{Action, SynthEvent};
 use super::mix::{Mixer, StemSink};
 use super::notes::TrackBuses;
 use super::orchestra::Orchestra;
+
+/// The sample rates at which its pitch and tone are promised. It runs at any other as well.
+pub const SAMPLE_RATES: RangeInclusive<u32> = 22_050..=192_000;
 
 /// The seconds in which a panic fades every note.
 const PANIC_FADE: f32 = 0.02;
@@ -123,13 +128,13 @@ impl Synth {
     }
 
     /// Lets go of every note and of a frozen reverb, so that the sound can die away.
-    pub(super) fn let_go(&mut self) {
+    pub fn let_go(&mut self) {
         self.orchestra.release(None);
         self.mixer.thaw();
     }
 
     /// Whether more is to come even if the output is silent now: a note, or an echo on its way.
-    pub(super) fn is_pending(&self) -> bool {
+    pub fn is_pending(&self) -> bool {
         self.orchestra.tracks() != 0 || self.mixer.has_echoes()
     }
 }

@@ -18,7 +18,7 @@ mod orchestra;
 mod recorder;
 mod voices;
 
-pub use engine::Synth;
+pub use engine::{SAMPLE_RATES, Synth};
 pub use event::SynthEvent;
 pub use mix::Stem;
 pub use notes::POLYPHONY;

@@ -75,7 +75,11 @@ impl Orchestra {
     /// Lets go of one note, or of all.
     pub fn release(&mut self, id: Option<NoteId>) {
         for (_, instrument) in &mut self.instruments {
-            instrument.each_note(&mut |note| note.is_held &= id.is_some_and(|id| id != note.id));
+            instrument.each_note(&mut |note| {
+                if id.is_none_or(|id| id == note.id) {
+                    note.release();
+                }
+            });
         }
     }
 

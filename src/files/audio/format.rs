@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::files::FileError;
+use crate::synth::SAMPLE_RATES;
 
 /// The bytes of samples that fit in a WAV file, whose sizes have 32 bits and include its header.
 const WAV_BYTES: u64 = u32::MAX as u64 - 128;
@@ -67,8 +68,10 @@ impl Format {
             Some(Container::Flac) if depth == Depth::Float => {
                 refuse("FLAC cannot hold float samples; use 16 or 24 bits, or write a .wav file")
             }
-            Some(_) if !(22_050..=192_000).contains(&sample_rate) => refuse(&format!(
-                "the sample rate must be from 22050 to 192000 Hz, not {sample_rate}"
+            Some(_) if !SAMPLE_RATES.contains(&sample_rate) => refuse(&format!(
+                "the sample rate must be from {} to {} Hz, not {sample_rate}",
+                SAMPLE_RATES.start(),
+                SAMPLE_RATES.end()
             )),
             Some(Container::Flac) if sample_rate > 65_535 && !sample_rate.is_multiple_of(10) => {
                 refuse(&format!("above 65535 Hz, FLAC needs a multiple of 10, not {sample_rate}"))

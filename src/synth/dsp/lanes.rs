@@ -1,6 +1,6 @@
 //! Eight signals side by side, one in each lane of a SIMD vector.
 //!
-//! Whatever takes a `simd` token is `#[inline(always)]`: only code inlined into `dispatch!` is
+//! Whatever takes a `simd` token is `#[inline(always)]`: only code inlined into `vectorise!` is
 //! compiled for the instruction set that was chosen at run time.
 
 use fearless_simd::{f32x8, prelude::*};
@@ -15,6 +15,35 @@ pub type Lanes = [f32; LANES];
 
 /// A block of frames, each with a value for each lane.
 pub type Frames = [Lanes; BLOCK];
+
+/// Runs an expression with `$simd` bound to the token of an instruction set that `$level` has.
+///
+/// On x86-64 that is AVX2 or SSE2. Eight lanes gain little from the other two sets that
+/// `dispatch!` knows, and each costs as much to compile.
+macro_rules! vectorise {
+    (@with $token:ident, $simd:pat => $expression:expr) => {
+        fearless_simd::Simd::vectorize(
+            $token,
+            #[inline(always)]
+            || {
+                let $simd = $token;
+                $expression
+            },
+        )
+    };
+    ($level:expr, $simd:pat => $expression:expr) => {{
+        let level: fearless_simd::Level = $level;
+        #[cfg(target_arch = "x86_64")]
+        if let Some(token) = level.as_avx2() {
+            $crate::synth::dsp::vectorise!(@with token, $simd => $expression);
+        } else if let Some(token) = level.as_sse2() {
+            $crate::synth::dsp::vectorise!(@with token, $simd => $expression);
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        fearless_simd::dispatch!(level, $simd => $expression);
+    }};
+}
+pub(crate) use vectorise;
 
 /// Lifts stored lanes into a vector.
 #[inline(always)]

@@ -17,6 +17,7 @@ pub use curve::{Curve, Knob, approach, glide};
 pub use denormal::FlushToZero;
 pub use dice::Dice;
 pub use filter::{Filters, OnePole, Tuning};
+pub(crate) use lanes::vectorise;
 pub use lanes::{Frames, LANES, Lanes, Ramps, interleave, load, transpose};
 pub use lfo::Lfo;
 pub use line::Line;

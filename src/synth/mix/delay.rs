@@ -18,7 +18,9 @@ const CROSSFADE: f32 = 0.06;
 /// A change of time smaller than this many seconds, as from a jittery clock, is not followed.
 const TOLERANCE: f32 = 0.000_5;
 /// The share of each echo heard on the other side.
-const BLEED: f32 = 0.3;
+const BLEED: f32 = 0.35;
+/// The gain at which the echoes of a full send are about as loud as the dry sound.
+const INPUT: f32 = 0.6;
 /// The amplitude that feedback cannot build past, and above half of which it is rounded off.
 const HEADROOM: f32 = 2.0;
 
@@ -35,7 +37,8 @@ pub struct Delay {
     old_time: usize,
     /// Frames of that crossfade done.
     crossed: usize,
-    feedback: Knob,
+    /// From left to right, and back.
+    feedback: [Knob; 2],
     tone: f32,
     wanted_tone: f32,
     /// The low-pass and high-pass of each side.
@@ -57,7 +60,7 @@ impl Delay {
             time: 0,
             old_time: 0,
             crossed: 0,
-            feedback: Knob::new(&clock, 0.0),
+            feedback: [Knob::new(&clock, 0.0); 2],
             tone: 0.5,
             wanted_tone: 0.5,
             filters: Default::default(),
@@ -72,7 +75,10 @@ impl Delay {
     pub fn set_sound(&mut self, sound: &MasterSound) {
         self.beats = sound.delay_time;
         // Even at the top of the knob, echoes die in the end.
-        self.feedback.target = 0.97 * sound.delay_feedback;
+        let feedback = 0.97 * sound.delay_feedback;
+        // The left has the first echo. A stronger second and a weaker third even the sides out.
+        self.feedback[0].target = feedback.powf(0.6);
+        self.feedback[1].target = feedback.powf(1.4);
         self.wanted_tone = sound.delay_tone;
         self.retime();
     }
@@ -93,7 +99,7 @@ impl Delay {
     /// Ends every glide.
     pub fn settle(&mut self) {
         (self.time, self.old_time, self.tone) = (self.wanted, self.wanted, self.wanted_tone);
-        self.feedback.settle();
+        self.feedback.iter_mut().for_each(Knob::settle);
         self.retune();
     }
 
@@ -110,7 +116,7 @@ impl Delay {
     }
 
     fn steer(&mut self) {
-        self.feedback.advance();
+        self.feedback.iter_mut().for_each(Knob::advance);
         if self.tone != self.wanted_tone {
             approach(&mut self.tone, self.wanted_tone, glide(&self.clock, 0.05));
             self.retune();
@@ -145,7 +151,7 @@ impl Delay {
 
     fn run(&mut self, span: &Span, input: [&[f32]; 2], output: [&mut [f32]; 2]) {
         let mut taps = self.read(span.frames);
-        let (mut filters, feedback) = (self.filters, self.feedback.curve());
+        let (mut filters, [across, back]) = (self.filters, self.feedback.map(|knob| knob.curve()));
         let ([first, second], [left, right]) = (&mut taps, output);
         let inputs = input[0].iter().zip(input[1]).zip(span.progress());
         let taps = first.iter_mut().zip(second.iter_mut());
@@ -157,9 +163,8 @@ impl Delay {
             let other = high_second.high(low_second.low(*second));
             (*left, *right) = (one + BLEED * other, other + BLEED * one);
             // The middle starts on the left, and what is at the sides starts on the right.
-            let feedback = feedback.at(progress);
-            *first = other * feedback + 0.68 * (in_left + in_right);
-            *second = one * feedback + 0.68 * (in_right - in_left);
+            *first = other * back.at(progress) + INPUT * (in_left + in_right);
+            *second = one * across.at(progress) + INPUT * (in_right - in_left);
         }
         self.filters = filters;
 

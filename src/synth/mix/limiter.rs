@@ -3,13 +3,13 @@
 
 use std::f32::consts::PI;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use fundsp::Frame;
 use fundsp::audionode::AudioNode;
 use fundsp::buffer::{BufferMut, BufferRef};
 use fundsp::typenum::U2;
 
-use crate::synth::dsp::{BLOCK, Clock, Line, Row, tick_by_block};
+use crate::synth::dsp::{BLOCK, Clock, Line, Row, tick_by_block, vectorise};
 
 /// -1.5 dB. The half decibel below the promised -1 covers what the detector can miss.
 const CEILING: f32 = 0.841;
@@ -187,7 +187,8 @@ impl AudioNode for Limiter {
         if self.rider.is_idle() && self.is_harmless(size) {
             self.rider.rest(size);
         } else {
-            let peaks = dispatch!(self.level, _simd => self.detect(size));
+            let mut peaks = [0.0; BLOCK];
+            vectorise!(self.level, _ => peaks = self.detect(size));
             for (gain, &peak) in gains.iter_mut().zip(&peaks[..size]) {
                 *gain = self.rider.gain(peak);
             }

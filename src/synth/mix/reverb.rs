@@ -1,7 +1,7 @@
 //! The reverb, from a room to a half-minute wash. fundsp's fix their decay when they are built;
 //! this one's decay and tone move while it sounds, and it can freeze and shimmer.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use fundsp::Frame;
 use fundsp::audionode::AudioNode;
 use fundsp::buffer::{BufferMut, BufferRef};
@@ -12,11 +12,11 @@ use super::shimmer::Shimmer;
 use super::tank::Tank;
 use crate::piece::MasterSound;
 use crate::synth::dsp::{
-    BLOCK, Clock, Knob, Line, OnePole, Span, approach, between, glide, tick_by_block,
+    BLOCK, Clock, Knob, Line, OnePole, Span, approach, between, glide, tick_by_block, vectorise,
 };
 
 /// The input's gain at a decay of 3 s, at which a full send is about as loud as the dry sound.
-const INPUT: f32 = 0.62;
+const INPUT: f32 = 0.72;
 /// Bass below this many hertz stays dry, and so stays clear.
 const LOW_CUT: f32 = 110.0;
 /// The share of each side heard on the other, which keeps a very wet mix safe in mono.
@@ -112,10 +112,10 @@ impl Reverb {
         let seconds = length.exp2();
         // A tail's power grows with its length. Most of that is taken back at the input, where a
         // turn of the knob does not pump what is already ringing.
-        self.input.target = INPUT * liveliness * (seconds / 3.0).powf(-0.4);
+        self.input.target = INPUT * liveliness * (seconds / 3.0).powf(-0.44);
         // A small room's diffuser has lost much of the sound before the tank has any.
-        self.input.target *= 1.0 + 0.2 / (seconds * seconds);
-        self.shimmer.target = 1.1 * self.wanted_shimmer * (seconds / 3.0).powf(-0.1);
+        self.input.target *= 1.0 + 0.25 / seconds;
+        self.shimmer.target = self.wanted_shimmer * (seconds / 3.0).powf(-0.05);
     }
 
     fn steer(&mut self) {
@@ -201,7 +201,7 @@ impl AudioNode for Reverb {
                 self.steer();
             }
             let (input, output) = (span.inputs(input), span.outputs(output));
-            dispatch!(self.level, simd => self.run(simd, &span, input, output));
+            vectorise!(self.level, simd => self.run(simd, &span, input, output));
         }
     }
 }

@@ -1,13 +1,13 @@
 //! The master filter: one knob that closes a low-pass to the left and a high-pass to the right.
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, Simd, f32x8, prelude::*};
 use fundsp::Frame;
 use fundsp::audionode::AudioNode;
 use fundsp::buffer::{BufferMut, BufferRef};
 use fundsp::typenum::U2;
 
 use crate::synth::dsp::{
-    Clock, Curve, Filters, Span, Tuning, approach, between, fade, glide, tick_by_block,
+    Clock, Curve, Filters, Span, Tuning, approach, between, fade, glide, tick_by_block, vectorise,
 };
 
 /// The time constant of each of the two smoothers on the knob, in seconds.
@@ -124,7 +124,7 @@ impl AudioNode for Sweep {
             if span.opens {
                 self.steer(false);
             }
-            dispatch!(self.level, simd => self.run(simd, &span, output));
+            vectorise!(self.level, simd => self.run(simd, &span, output));
         }
     }
 }

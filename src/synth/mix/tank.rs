@@ -21,6 +21,8 @@ const LENGTHS: [f32; LINES] = [
 const SWAY: f32 = 0.000_32;
 /// The frequency at which the treble's decay is set, in hertz.
 const TREBLE: f32 = 5000.0;
+/// The level of the first echoes, at which they run on into the tail without a step.
+const EARLY: f32 = 0.6;
 /// A bit for each line that is heard inverted, left and right. The patterns are bent functions,
 /// unlike every row of the mix, so no one line's length stands out in the output.
 const OUTPUT_FLIPS: [u16; 2] = [0x7888, 0x2d22];
@@ -140,9 +142,10 @@ impl Tank {
             for ((sample, fresh), (left, right)) in
                 row.iter_mut().zip(&input[index % CHANNELS]).zip(outputs)
             {
+                let heard = *sample + EARLY * fresh;
+                *left += heard * signs[0];
+                *right += heard * signs[1];
                 *sample += fresh;
-                *left += *sample * signs[0];
-                *right += *sample * signs[1];
             }
             path.line.write(row);
         }

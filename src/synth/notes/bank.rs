@@ -1,6 +1,6 @@
 //! All the notes of one voice, as one fundsp node with a stereo output for each track.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use fundsp::Frame;
 use fundsp::audionode::AudioNode;
 use fundsp::audiounit::AudioUnit;
@@ -11,7 +11,7 @@ use fundsp::typenum::{U0, U32};
 use super::note::{CUT, Note};
 use super::{Model, POLYPHONY, Rows, Strike, Succession, TRACKS};
 use crate::piece::TrackSound;
-use crate::synth::dsp::{Clock, Dice, Knob, LANES, Span, glide, is_sane, tick_by_block};
+use crate::synth::dsp::{Clock, Dice, Knob, LANES, Span, glide, is_sane, tick_by_block, vectorise};
 
 /// Left and right of each track in turn.
 pub type TrackBuses = BufferArray<U32>;
@@ -88,7 +88,7 @@ impl<M: Model> Bank<M> {
                     Succession::Replace => {
                         handover = earlier.is_strong().then(|| model.hand_over(lane));
                         // Legato: in phase, the rise and the fall add up to an unbroken note.
-                        attack = (earlier.is_held && !earlier.tone.is_new()).then_some(CUT);
+                        attack = (earlier.is_held() && !earlier.tone.is_new()).then_some(CUT);
                         earlier.cut(CUT);
                     }
                 }
@@ -142,7 +142,7 @@ impl<M: Model> Bank<M> {
             }
             model.render(simd, span, live, &mut self.rows);
             for (lane, slot) in notes.iter_mut().enumerate() {
-                let Some(note) = slot else { continue };
+                let Some(note) = slot.as_mut().filter(|note| !note.is_over()) else { continue };
                 let mid = &self.rows.mid[lane][..span.frames];
                 let side = M::STEREO.then_some(&self.rows.side[lane][..span.frames]);
                 if is_sane(mid) && is_sane(side.unwrap_or_default()) {
@@ -176,7 +176,7 @@ impl<M: Model> AudioNode for Bank<M> {
             if span.opens {
                 self.steer(span.began);
             }
-            dispatch!(self.level, simd => self.render(simd, &span, output));
+            vectorise!(self.level, simd => self.render(simd, &span, output));
         }
     }
 }

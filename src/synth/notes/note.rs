@@ -65,7 +65,7 @@ pub struct Note {
     pub id: NoteId,
     pub track: usize,
     pub tone: Tone,
-    pub is_held: bool,
+    is_held: bool,
     place: f32,
     /// Its track's sound, smoothed. It stops following when the track takes another voice, so
     /// that a note from the last scene rings out as it began.
@@ -75,7 +75,8 @@ pub struct Note {
     /// What a control period leaves of the envelope's way down, held and released.
     decay: f32,
     release: f32,
-    /// A shorter release that a later note has forced, in seconds.
+    /// The shortest and longest that its release may be, in seconds. The longest prevails.
+    lingering: f32,
     damping: f32,
     /// Its amplitude at full envelope, before and after the track's level and pan.
     strength: f32,
@@ -102,6 +103,7 @@ impl Note {
             envelope: 1.0,
             decay: 1.0,
             release: 1.0,
+            lingering: 0.0,
             damping: f32::INFINITY,
             strength: 0.0,
             gains: [0.0; 2],
@@ -123,9 +125,8 @@ impl Note {
     fn tune<M: Model>(&mut self, model: &mut M, lane: usize) {
         self.tone.timbre = timbre(&self.sound);
         self.shape = model.tune(lane, &self.tone);
-        let period = self.tone.clock.period();
-        self.decay = decay_factor(period, self.shape.decay);
-        self.release = decay_factor(period, self.shape.release.min(self.damping));
+        self.decay = decay_factor(self.tone.clock.period(), self.shape.decay);
+        self.time_release();
         let touch = self.tone.velocity * (127.0 / 90.0);
         self.strength = NOMINAL * self.shape.gain * touch * touch.sqrt();
 
@@ -175,11 +176,31 @@ impl Note {
             | approach(&mut own.motion, track.motion, share)
     }
 
+    fn time_release(&mut self) {
+        let seconds = self.shape.release.max(self.lingering).min(self.damping);
+        self.release = decay_factor(self.tone.clock.period(), seconds);
+    }
+
+    /// Lets go of it. A note that is still rising lingers, so that a slow attack turns short notes
+    /// into swells and not into silence.
+    pub fn release(&mut self) {
+        if std::mem::take(&mut self.is_held) {
+            let unrisen = self.rise.frames.saturating_sub(self.tone.frames);
+            self.lingering = 4.0 * unrisen as f32 / self.tone.clock.rate();
+            self.time_release();
+        }
+    }
+
+    /// Whether its note-off is yet to come.
+    pub fn is_held(&self) -> bool {
+        self.is_held
+    }
+
     /// Releases it, to fall by 60 dB within `seconds`.
     pub fn damp(&mut self, seconds: f32) {
         self.is_held = false;
         self.damping = self.damping.min(seconds);
-        self.release = self.release.min(decay_factor(self.tone.clock.period(), seconds));
+        self.time_release();
     }
 
     /// Fades it out over `seconds` from the next frame, unless it is fading already.
@@ -205,8 +226,7 @@ impl Note {
 
     /// How much it would be missed. A released note is on its way out anyway.
     pub fn audibility(&self) -> f32 {
-        let level = (self.gains[0] + self.gains[1]) / self.strength;
-        self.presence * level * if self.is_held { 1.0 } else { 0.5 }
+        self.presence * fader(self.sound.level) * if self.is_held { 1.0 } else { 0.5 }
     }
 
     /// Shapes a span of its raw sound, and adds that to its track's bus.

@@ -48,7 +48,7 @@ impl Model for Bass {
             hertz: tone.hertz,
             tolerance: dice.vary(0.07),
             contour: dice.vary(0.05),
-            wobble: Lfo::drifting(0.3, &tone.clock, dice),
+            wobble: Lfo::drifting(0.55, &tone.clock, dice),
             ..Controls::default()
         };
     }
@@ -82,7 +82,7 @@ impl Model for Bass {
         self.oscillators.tune(lane, tone.per_frame(controls.hertz));
 
         controls.contour *= controls.fall;
-        let wobble = 0.35 * tone.timbre.motion * controls.wobble.advance();
+        let wobble = 0.7 * tone.timbre.motion.powi(2) * controls.wobble.advance();
         let cutoff = controls.cutoff * ratio * (controls.sweep * controls.contour + wobble).exp2();
         for (filters, q) in self.filters.iter_mut().zip([0.65, controls.q]) {
             filters.aim(lane, Tuning::new(tone.per_frame(cutoff.min(14_000.0)), q), at_once);

@@ -1,17 +1,17 @@
-//! `keys`: an FM electric piano. One carrier barks when struck hard; the other rings like a tine.
+//! `keys`: an FM electric piano. One carrier barks when struck hard; the other pings like a tine.
 
 use std::f32::consts::TAU;
 
 use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
-    Dice, LANES, Oscillators, Ramps, Span, between, cents, decay_factor, fade, mix, sine, transpose,
+    Dice, LANES, Oscillators, Ramps, Span, between, decay_factor, fade, mix, sine, transpose,
 };
 use crate::synth::notes::{Model, Rows, Shape, Succession, Tone};
 
-/// The tine's first overtones, as a multiple of the note.
-const TINE_RATIO: f32 = 7.02;
-/// The levels of the carrier that barks and of the one that rings.
+/// The ping lies at this multiple of the note, or for low notes at one near this many hertz.
+const PING: (f32, f32) = (7.0, 1300.0);
+/// The levels of the carrier that barks and of the one that pings.
 const BODY: f32 = 0.65;
 const TINE: f32 = 0.45;
 /// The tremolo's rate, in hertz. All notes share its phase, as they would share an amplifier.
@@ -21,8 +21,9 @@ const TREMOLO: f64 = 4.3;
 struct Controls {
     /// This stroke's own hardness, as a factor.
     touch: f32,
-    /// The depths of modulation at the strike, in cycles: by the note, its octave, and the tine.
-    depths: [f32; 3],
+    /// The depths of modulation at the strike, in cycles: of the barking carrier by its modulator,
+    /// of that modulator by the note, of the carrier by the octave, and of the other by the ping.
+    depths: [f32; 4],
     /// The envelopes of the bark and the tine, and what a period leaves of each.
     contours: [f32; 2],
     falls: [f32; 2],
@@ -31,9 +32,9 @@ struct Controls {
 /// Eight notes of `keys`.
 #[derive(Clone, Default)]
 pub struct Keys {
-    /// The two carriers, and the tine's modulator.
-    oscillators: [Oscillators; 3],
-    depths: [Ramps; 3],
+    /// The note, and the ping.
+    oscillators: [Oscillators; 2],
+    depths: [Ramps; 4],
     tremolo: Ramps,
     controls: [Controls; LANES],
 }
@@ -42,7 +43,7 @@ impl Model for Keys {
     const STEREO: bool = true;
 
     fn start(&mut self, lane: usize, _: &Tone, dice: &mut Dice) {
-        for (oscillators, phase) in self.oscillators.iter_mut().zip([0.0, 0.0, dice.unit()]) {
+        for (oscillators, phase) in self.oscillators.iter_mut().zip([0.0, dice.unit()]) {
             oscillators.set_phase(lane, phase);
         }
         self.controls[lane] =
@@ -57,22 +58,26 @@ impl Model for Keys {
 
         // The index falls up the keyboard, and always leaves the sidebands room under Nyquist.
         let hardness = between(0.35, 3.2, timbre.brightness) * (2.0 * tone.force()).exp2();
-        let index = 1.45 * controls.touch * hardness * (-0.4 * tone.octaves()).exp2().min(1.7);
-        let room = (tone.ceiling() / tone.hertz - 3.0).max(0.0) / 5.0;
-        let index = index.min(room).min(5.0) / TAU;
+        let index = 1.6 * controls.touch * hardness * (-0.45 * tone.octaves()).exp2().min(2.0);
+        let index = index.min((tone.ceiling() / tone.hertz - 3.0).max(0.0) / 7.0);
+        // Past 1.8 the fundamental would cancel, so a harder stroke sharpens the modulator instead.
+        let bark = 1.8 * index / (index * index + 1.5).sqrt();
+        let edge = (0.3 * index).min(1.7);
         let reed = fade(0.4, 1.0, timbre.colour);
-        let tine_room = fade(0.8 * tone.ceiling(), 0.3 * tone.ceiling(), TINE_RATIO * tone.hertz);
-        let tine = mix(0.85, 0.05, timbre.colour) * hardness.sqrt() * controls.touch * tine_room;
-        controls.depths = [index * (1.0 - 0.7 * reed), 0.6 * index * reed, tine / TAU];
+        // Slightly sharp, as a tine's overtones are, so that they beat with the harmonics.
+        let ping = tone.hertz * (PING.1 / tone.hertz).round().max(PING.0) + 2.5;
+        let room = fade(0.8 * tone.ceiling(), 0.3 * tone.ceiling(), ping);
+        let tine = mix(0.85, 0.05, timbre.colour) * hardness.sqrt() * controls.touch * room;
+        let depths = [bark * (1.0 - 0.65 * reed), edge, (0.5 * bark + 0.4 * edge) * reed, tine];
+        controls.depths = depths.map(|radians| radians / TAU);
 
-        let frequency = tone.per_frame(tone.hertz);
-        let detune = 5.0 * timbre.motion;
-        let ratios = [cents(-0.4 * detune), cents(0.6 * detune), TINE_RATIO];
-        for (oscillators, ratio) in self.oscillators.iter_mut().zip(ratios) {
-            oscillators.tune(lane, frequency * ratio);
+        for (oscillators, hertz) in self.oscillators.iter_mut().zip([tone.hertz, ping]) {
+            oscillators.tune(lane, tone.per_frame(hertz));
         }
+        // What the bark takes from the fundamental no longer adds to the other carrier's.
+        let balance = (1.0 + 0.07 * depths[0] * depths[0]) * (ring / 6.0).powf(-0.16);
         Shape {
-            gain: 1.36 * (ring / 6.0).powf(-0.16) * tone.treble_trim(),
+            gain: 1.15 * balance * tone.treble_trim(),
             attack: between(0.002, 0.6, timbre.attack * timbre.attack.sqrt()),
             decay: ring,
             sustain: 0.0,
@@ -89,7 +94,7 @@ impl Model for Keys {
         let [bark, tine] = controls.contours;
         let bark = mix(0.25, 1.0, bark);
         let depths = self.depths.iter_mut().zip(controls.depths);
-        for ((ramps, depth), contour) in depths.zip([bark, bark, tine]) {
+        for ((ramps, depth), contour) in depths.zip([bark, bark, bark, tine]) {
             ramps.aim(lane, depth * contour, tone.is_new());
         }
         let swing = (TAU * (tone.clock.now() * TREMOLO).fract() as f32).sin();
@@ -99,21 +104,22 @@ impl Model for Keys {
 
     #[inline(always)]
     fn render<S: Simd>(&mut self, simd: S, span: &Span, _: u8, rows: &mut Rows) {
-        let [mut first, mut second, mut modulator] = self.oscillators;
-        let [bark, reed, ping] = &self.depths;
+        let [mut note, mut ping] = self.oscillators;
+        let [bark, edge, reed, strike] = &self.depths;
         let [mids, sides] = &mut rows.scratch;
         for ((mid, side), &progress) in mids.iter_mut().zip(sides.iter_mut()).zip(span.progress()) {
             // Modulators locked to their carrier's phase make no DC.
-            let phase = first.advance(simd);
-            let bent = sine(phase).mul_add(bark.at(simd, progress), phase);
-            let body = sine(sine(phase + phase).mul_add(reed.at(simd, progress), bent)) * BODY;
-            let overtone = sine(modulator.advance(simd));
-            let tine = sine(overtone.mul_add(ping.at(simd, progress), second.advance(simd))) * TINE;
+            let phase = note.advance(simd);
+            let modulator = sine(sine(phase).mul_add(edge.at(simd, progress), phase));
+            let bent = sine(phase + phase).mul_add(reed.at(simd, progress), phase);
+            let body = sine(modulator.mul_add(bark.at(simd, progress), bent)) * BODY;
+            let tine =
+                sine(sine(ping.advance(simd)).mul_add(strike.at(simd, progress), phase)) * TINE;
             let sum = body + tine;
             sum.store_array(mid);
             sum.mul_add(self.tremolo.at(simd, progress), (body - tine) * 0.15).store_array(side);
         }
-        self.oscillators = [first, second, modulator];
+        self.oscillators = [note, ping];
         transpose(simd, mids, span.frames, &mut rows.mid);
         transpose(simd, sides, span.frames, &mut rows.side);
     }

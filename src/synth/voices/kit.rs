@@ -223,7 +223,7 @@ const SHAKER: Piece =
     Piece { bands: &[noise(6800.0, 1.1, 0.3, 0.13)], swell: 0.016, width: 0.4, ..BLANK };
 
 const WHISTLE: Piece = Piece {
-    level: 0.2,
+    level: 0.3,
     bend: -0.04,
     modes: &[(1.0, 1.0, 0.35), (1.013, 0.6, 0.35)],
     bands: &[noise(2500.0, 3.0, 0.2, 0.3)],

@@ -1,0 +1,15 @@
+//! The synth and its audio files, measured on rendered sound.
+
+mod aliases;
+mod clicks;
+mod effects;
+mod engine;
+mod files;
+mod levels;
+mod measure;
+mod pitch;
+mod score;
+mod voices;
+
+#[global_allocator]
+static ALLOCATOR: assert_no_alloc::AllocDisabler = assert_no_alloc::AllocDisabler;
