@@ -14,27 +14,23 @@ use crate::score::{Audio, KNOBS, PITCHED, Score, dry, frame, pure, turned};
 const CLICK: f64 = -60.0;
 /// When the event under test comes: on no boundary of a block or a control period.
 const EVENT: f64 = 0.5003;
-const LENGTH: f64 = 1.2;
+const LENGTH: f64 = 0.8;
 
-/// Whether the 40 ms after `at` hold a peak above 6 kHz that is louder than [`CLICK`], and than
-/// twice any in the sound's own treble before and after.
+/// The level of a click in the 100 ms after `at`: 12 ms with a peak above 6 kHz that is louder than
+/// [`CLICK`], and than twice any of the sound's own in the 12 ms before and after.
 fn click(audio: &Audio, at: f64) -> Option<f64> {
-    let treble = above(audio, 6000.0);
-    let burst = peak(&treble.part(at - 0.001, at + 0.04));
-    let around =
-        peak(&treble.part(at - 0.05, at - 0.001)).max(peak(&treble.part(at + 0.04, at + 0.3)));
-    let level = burst - peak(audio);
     assert!(peak(audio) > -50.0, "there is no sound to click");
-    (level > CLICK && burst > around + 6.0).then_some(level)
+    let treble = above(audio, 6000.0);
+    let highest = |from: f64| peak(&treble.part(from, from + 0.012));
+    let starts = (0..20).map(|step| at - 0.001 + 0.005 * f64::from(step));
+    let bursts =
+        starts.filter(|&at| highest(at) > highest(at - 0.012).max(highest(at + 0.012)) + 6.0);
+    bursts.map(|at| highest(at) - peak(audio)).find(|&level| level > CLICK)
 }
 
 #[track_caller]
 fn assert_smooth(what: &str, score: &Score) {
-    let audio = score.render(LENGTH);
-    // A fade must also end smoothly, and so must a crossfade.
-    for at in [EVENT, EVENT + 0.03, EVENT + 0.06] {
-        assert_eq!(click(&audio, at), None, "{what} clicks, {at} s in");
-    }
+    assert_eq!(click(&score.render(LENGTH), EVENT), None, "{what} clicks");
 }
 
 fn dark(voice: Voice) -> TrackSound {
@@ -65,7 +61,8 @@ fn notes_start_and_end_smoothly_at_the_shortest_times() {
         let starting = |length| Score::new(dark(voice)).note(EVENT, length, 50.0);
         assert_smooth(&format!("{voice:?} starting"), &starting(1.0));
         assert_smooth(&format!("{voice:?} of no length"), &starting(0.0));
-        let ending = Score::new(TrackSound { decay: 0.0, ..dark(voice) }).note(0.4, EVENT - 0.4, 50.0);
+        let ending =
+            Score::new(TrackSound { decay: 0.0, ..dark(voice) }).note(0.4, EVENT - 0.4, 50.0);
         assert_smooth(&format!("{voice:?} ending"), &ending);
         assert_smooth(&format!("{voice:?} repeated"), &held(dark(voice)).note(EVENT, 1.0, 50.0));
         assert_smooth(&format!("{voice:?} legato"), &held(dark(voice)).note(EVENT, 1.0, 43.0));

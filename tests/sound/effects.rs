@@ -101,10 +101,27 @@ fn decay_and_tone_move_while_the_tail_rings() {
     assert!(decay_time(&after(long), treble, 1.0, 0.5) > 10.0);
 }
 
+/// How far any frequency from 200 Hz to 4 kHz stands above those within 50 Hz of it, in decibels,
+/// on average from 4 to 12 seconds.
+fn tallest_resonance(audio: &Audio) -> f64 {
+    let starts = (8..24).map(|half| f64::from(half) / 2.0);
+    let spectra: Vec<_> = starts.map(|at| Spectrum::of(&audio.part(at, at + 0.5))).collect();
+    let prominence = |bin: usize| {
+        let share = |spectrum: &Spectrum| {
+            let near = spectrum.amplitudes[bin - 25..bin + 25].iter().map(|x| x * x).sum::<f64>();
+            spectrum.amplitudes[bin].powi(2) / (near / 50.0)
+        };
+        spectra.iter().map(share).sum::<f64>() / spectra.len() as f64
+    };
+    10.0 * (100..2000).map(prominence).fold(0.0, f64::max).log10()
+}
+
 #[test]
 fn the_tail_is_dense_and_wide_and_has_no_ringing() {
     let master = MasterSound { reverb_decay: 30.0, reverb_tone: 1.0, ..usual() };
-    let audio = burst(master).stem(Stem::Reverb, 16.5);
+    // A side stick is nearly an impulse, so its spectrum has no fine structure of its own.
+    let stick = TrackSound { reverb: 1.0, decay: 0.0, ..dry(Voice::Drums) };
+    let audio = Score::new(stick).master(0.0, master).note(0.0, 0.1, 37.0).stem(Stem::Reverb, 12.0);
 
     // Separate echoes would make it spikier than noise, whose kurtosis is 3.
     let early = &audio.part(0.15, 0.3).left;
@@ -117,18 +134,13 @@ fn the_tail_is_dense_and_wide_and_has_no_ringing() {
     let likeness = |lag: usize| correlation(&late[..12_000], &late[lag..lag + 12_000]).abs();
     assert!((240..12_000).step_by(3).map(likeness).fold(0.0, f64::max) < 0.25);
 
-    // A metallic ring is a frequency that outlasts its neighbours.
-    let powers = |from: u8| {
-        let starts = (0..16).map(|quarter| f64::from(from) + f64::from(quarter) / 4.0);
-        let spectra: Vec<_> = starts.map(|at| Spectrum::of(&audio.part(at, at + 0.5))).collect();
-        let power = |bin| spectra.iter().map(|spectrum| f64::powi(spectrum.amplitudes[bin], 2)).sum();
-        (100..2000).map(power).collect::<Vec<f64>>()
-    };
-    let kept: Vec<_> = powers(12).iter().zip(powers(1)).map(|(late, early)| (late / early).log10()).collect();
-    let excess = |near: &[f64]| 10.0 * (near[25] - near.iter().sum::<f64>() / 51.0);
-    let most = kept.windows(51).map(excess).fold(0.0, f64::max);
-    // Noise alone would reach about 6 dB in so many bins. The tail has fallen by 22.
-    assert!(most < 8.0, "one frequency outlasts those around it by {most:.1} dB");
+    // A metallic ring is a frequency that stands above its neighbours, more than in noise.
+    let random = |index| fundsp::math::rnd1(index) as f32 - 0.5;
+    let left: Vec<f32> = (0..audio.left.len() as u64).map(random).collect();
+    let noise = tallest_resonance(&Audio { right: left.clone(), left, rate: RATE });
+    let tallest = tallest_resonance(&audio);
+    println!("tallest resonance: {tallest:.1} dB; of noise, {noise:.1} dB");
+    assert!(tallest < noise + 2.5);
 
     assert!((0.15..0.4).contains(&correlation(&audio.left, &audio.right)));
     assert!((channel_level(&audio.left) - channel_level(&audio.right)).abs() < 0.5);

@@ -39,14 +39,24 @@ pub(super) struct FlacWriter {
     /// Samples that do not yet fill a block.
     waiting: Vec<i32>,
     samples: u64,
+    /// Of the samples, by which a decoder checks the whole file.
+    checksum: md5::Context,
 }
 
 impl FlacWriter {
     pub fn new(file: File, sample_rate: u32, bits: u32) -> io::Result<Self> {
         let spool = Spool::default();
         let blocks = FlacStreamWriter::new(spool.clone(), Options::default());
-        let mut writer =
-            Self { file, blocks, spool, sample_rate, bits, waiting: Vec::new(), samples: 0 };
+        let mut writer = Self {
+            file,
+            blocks,
+            spool,
+            sample_rate,
+            bits,
+            waiting: Vec::new(),
+            samples: 0,
+            checksum: md5::Context::new(),
+        };
         writer.write_header()?;
         Ok(writer)
     }
@@ -78,9 +88,14 @@ impl FlacWriter {
     fn write_block(&mut self) -> io::Result<()> {
         let encoded = self.blocks.write(self.sample_rate, CHANNELS, self.bits, &self.waiting);
         encoded.map_err(io::Error::other)?;
-        self.waiting.clear();
         let mut bytes = self.spool.0.borrow_mut();
         self.file.write_all(&bytes)?;
+        bytes.clear();
+
+        for sample in self.waiting.drain(..) {
+            bytes.extend_from_slice(&sample.to_le_bytes()[..self.bits as usize / 8]);
+        }
+        self.checksum.consume(&*bytes);
         bytes.clear();
         Ok(())
     }
@@ -95,7 +110,7 @@ impl FlacWriter {
             channels: const { NonZero::new(CHANNELS).expect("there are two") },
             bits_per_sample: self.bits.try_into().map_err(|_| io::ErrorKind::InvalidInput)?,
             total_samples: NonZero::new(self.samples / u64::from(CHANNELS)),
-            md5: None,
+            md5: Some(self.checksum.clone().finalize().0),
         };
         let mut header = Vec::new();
         write_blocks(&mut header, [info]).map_err(io::Error::other)?;

@@ -255,7 +255,7 @@ const CUICA: Piece = Piece {
 };
 
 const TRIANGLE: Piece = Piece {
-    level: 0.17,
+    level: 0.22,
     hertz: 1480.0,
     modes: &[
         (1.0, 0.25, 2.4),
@@ -269,7 +269,7 @@ const TRIANGLE: Piece = Piece {
 };
 
 const MUTED_TRIANGLE: Piece = Piece {
-    level: 0.25,
+    level: 0.32,
     modes: &[(1.0, 0.25, 0.2), (2.78, 0.8, 0.18), (4.01, 0.6, 0.15), (5.47, 0.7, 0.12)],
     ..TRIANGLE
 };
