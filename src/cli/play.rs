@@ -1,10 +1,165 @@
 //! `lifesynth play`.
 
+use std::path::PathBuf;
+
 use super::Failure;
+use super::piece_args::{PieceArgs, Seeding};
+use super::render::render_fallback;
+use crate::files::studio::{AudioName, Studio};
+use crate::live::perform::{self, PerformOptions};
+use crate::live::{Demands, Instrument, show, wall, window};
+use crate::midi::PortName;
+use crate::piece::Value;
+use crate::protocol::{Link, Status};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    piece: PieceArgs,
+    #[command(flatten)]
+    devices: Box<DeviceArgs>,
+    #[command(flatten)]
+    looks: Box<LookArgs>,
+}
 
-pub fn run(_: Args) -> Result<(), Failure> {
-    Err(Failure::usage("this command is not built yet"))
+#[derive(clap::Args)]
+#[command(next_help_heading = "Devices")]
+struct DeviceArgs {
+    /// Audio output, such as pulseaudio, jack or alsa:hw:0; see `list devices`
+    #[arg(long, value_name = "HOST[:DEVICE]")]
+    audio: Option<AudioName>,
+    /// Frames in an audio buffer: fewer answer sooner, more ride out a busy machine
+    #[arg(long, value_name = "FRAMES")]
+    buffer: Option<String>,
+    /// Leave the built-in synth silent
+    #[arg(long, conflicts_with = "audio")]
+    no_audio: bool,
+    /// Send notes to a port: part of its name, virtual[:NAME] or jack:NAME
+    #[arg(long, value_name = "PORT")]
+    midi_out: Option<PortName>,
+    /// Take keys and knobs from a port; may repeat
+    #[arg(long, value_name = "PORT")]
+    midi_in: Vec<PortName>,
+    /// Follow the MIDI clock of a port
+    #[arg(long, value_name = "PORT")]
+    clock_in: Option<PortName>,
+    /// Send MIDI clock to a port; may repeat
+    #[arg(long, value_name = "PORT")]
+    clock_out: Vec<PortName>,
+    /// Listen for OSC; on this machine only, unless an address is given
+    #[arg(long, value_name = "[ADDRESS:]PORT")]
+    osc: Option<String>,
+    /// Record the performance as a take, which `render` turns into audio or MIDI
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Studio file to use in place of the one in the config folder
+    #[arg(long, value_name = "FILE")]
+    studio: Option<PathBuf>,
+    /// Play on until missing devices and ports appear
+    #[arg(long)]
+    wait: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Window")]
+struct LookArgs {
+    /// Show a status line in place of the window
+    #[arg(long)]
+    no_window: bool,
+    /// The window's colours: dark or light
+    #[arg(long, value_name = "NAME")]
+    theme: Option<String>,
+    /// Size of text and controls; 2 suits a dense screen
+    #[arg(long, value_name = "FACTOR")]
+    ui_scale: Option<String>,
+    /// Show only the board, without a border, for a projector
+    #[arg(long, conflicts_with = "no_window")]
+    stage: bool,
+    /// Mirror the board on an LED wall that takes DDP
+    #[arg(long, value_name = "HOST[:PORT]")]
+    wall: Option<String>,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let Args { piece, devices, looks } = args;
+    let studio = studio(&devices, &looks)?;
+    let loaded = piece.load(Seeding::Fresh)?;
+    let instrument = Instrument::open(&loaded.piece, &studio, &devices.demands())?;
+    let handle = instrument.handle().clone();
+
+    let status = handle.status();
+    let is_seen = !looks.no_window && window::display_available();
+    let is_heard = matches!(status.audio, Link::Working(_));
+    if !(is_seen || is_heard || devices.wait || has_other_use(&devices, &studio)) {
+        drop(instrument);
+        return render_fallback(&loaded);
+    }
+
+    let options = PerformOptions {
+        midi_in: devices.midi_in,
+        osc: devices.osc,
+        record: devices.record,
+        preset_path: loaded.path,
+        preset_name: loaded.name.clone(),
+        studio: studio.clone(),
+        wait: devices.wait,
+    };
+    let performance = perform::start(&handle, &options)?;
+    wall::start(&handle, &studio.wall);
+    super::say(greeting(&loaded.name, &status));
+    Ok(show::run(instrument, performance, (!looks.no_window).then_some(&studio.window))?)
+}
+
+/// The studio file, with the options laid over it.
+fn studio(devices: &DeviceArgs, looks: &LookArgs) -> Result<Studio, Failure> {
+    let mut studio = Studio::load(devices.studio.as_deref())?;
+    for (option, key, text) in [
+        ("--buffer", "audio.buffer", &devices.buffer),
+        ("--theme", "window.theme", &looks.theme),
+        ("--ui-scale", "window.scale", &looks.ui_scale),
+        ("--wall", "wall.address", &looks.wall),
+    ] {
+        if let Some(text) = text {
+            let set = studio.set(key, &Value::Text(text.clone()));
+            set.map_err(|problem| Failure::usage(format!("{option}: {problem}")))?;
+        }
+    }
+    studio.window.stage |= looks.stage;
+    studio.audio.is_on = !devices.no_audio && (studio.audio.is_on || devices.audio.is_some());
+    studio.audio.device = devices.audio.clone().or(studio.audio.device);
+    studio.clock.input = devices.clock_in.clone().or(studio.clock.input);
+    studio.clock_out.extend(devices.clock_out.iter().cloned());
+    devices.midi_out.iter().for_each(|port| studio.set_midi_out(port.clone()));
+    Ok(studio)
+}
+
+impl DeviceArgs {
+    fn demands(&self) -> Demands {
+        let ports = self.midi_out.iter().chain(&self.clock_in).chain(&self.clock_out).cloned();
+        let demands = Demands { audio: self.audio.is_some(), ports: ports.collect() };
+        if self.wait { Demands::default() } else { demands }
+    }
+}
+
+/// Whether the user has said where the music goes, so that a WAV file is not what they want.
+fn has_other_use(devices: &DeviceArgs, studio: &Studio) -> bool {
+    !studio.audio.is_on
+        || studio.audio.device.is_some()
+        || !studio.output_ports().is_empty()
+        || studio.clock.input.is_some()
+        || studio.wall.address.is_some()
+        || !devices.midi_in.is_empty()
+        || devices.osc.is_some()
+        || devices.record.is_some()
+}
+
+fn greeting(name: &str, status: &Status) -> String {
+    let outputs = [&status.audio, &status.midi].into_iter().filter_map(|link| match link {
+        Link::Working(output) => Some(output.clone()),
+        _ => None,
+    });
+    let outputs = outputs.reduce(|first, second| format!("{first} and {second}"));
+    let through = outputs.map(|outputs| format!(" through {outputs}")).unwrap_or_default();
+    let when = if status.clock == Link::Off { "" } else { " when the clock starts" };
+    format!("playing {name}{through}{when}; Ctrl-C quits")
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::protocol::{Command, Event, Link, Message, Request, Snapshot, Status};
+use crate::sequencer::Sequencer;
 
 /// Orders that may wait for the conductor. It takes hundreds every two milliseconds.
 const ORDERS: usize = 4096;
@@ -33,6 +34,7 @@ pub struct TimedEvent {
 /// What the conductor is asked to do.
 pub(super) enum Order {
     Command(Command),
+    Visit(Box<dyn FnOnce(&mut Sequencer) + Send>),
     Subscribe(Sender<TimedEvent>),
 }
 
@@ -101,6 +103,12 @@ impl Handle {
     /// The requests that need a file or a clock: all but commands and `Quit`.
     pub fn errands(&self) -> Receiver<Request> {
         self.0.errands.1.clone()
+    }
+
+    /// Runs `visit` on the conductor's thread, after the commands sent so far. It must be quick:
+    /// clone the sequencer and send it away.
+    pub fn with_sequencer(&self, visit: impl FnOnce(&mut Sequencer) + Send + 'static) {
+        self.order(Order::Visit(Box::new(visit)));
     }
 
     /// Every event from now on, a little before it is heard; all of them if the instrument has

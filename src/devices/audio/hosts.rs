@@ -1,0 +1,80 @@
+//! Finds audio devices by host and name.
+
+use cpal::traits::{DeviceTrait, HostTrait};
+use cpal::{Device, Host, HostId};
+
+use crate::devices::{DeviceError, jack, quiet};
+use crate::midi::{Mismatch, match_name};
+use crate::text::{printable, unknown_name};
+
+/// The names of cpal's hosts, the most wanted first: a sound server before the card that it holds.
+pub fn hosts() -> Vec<String> {
+    let mut names: Vec<String> = cpal::ALL_HOSTS.iter().map(|host| host_name(*host)).collect();
+    names.retain(|name| name != jack::HOST);
+    names.sort_by_key(|name| name == "alsa");
+    names
+}
+
+/// Every output, as `HOST:DEVICE`.
+pub fn list() -> Vec<String> {
+    let of_host = |name: String| {
+        let devices = open_host(&name).map(|host| outputs(&host)).unwrap_or_default();
+        devices.into_iter().map(move |device| format!("{name}:{}", device_name(&device)))
+    };
+    hosts().into_iter().flat_map(of_host).collect()
+}
+
+/// The output of a host whose name or description holds `part`, or else its default one.
+pub(super) fn find(host: &str, part: Option<&str>) -> Result<Device, DeviceError> {
+    let typed = part.map_or_else(|| host.to_owned(), |part| format!("{host}:{part}"));
+    let absent = || DeviceError::mismatch("audio output", &typed, Mismatch::Absent(everything()));
+    let opened = open_host(host).map_err(|error| match error {
+        DeviceError::Absent(_) => absent(),
+        refused => refused,
+    })?;
+    let Some(part) = part else { return opened.default_output_device().ok_or_else(absent) };
+    let mut devices = outputs(&opened);
+    let names: Vec<String> = devices.iter().map(device_name).collect();
+    let descriptions: Vec<String> = devices.iter().map(description).collect();
+    let found = match match_name(part, &names) {
+        Err(Mismatch::Absent(_)) => match_name(part, &descriptions),
+        found => found,
+    };
+    match found {
+        Ok(index) => Ok(devices.swap_remove(index)),
+        // ALSA opens more names than it lists, such as `hw:1,0`.
+        Err(Mismatch::Absent(_)) => {
+            typed.parse().ok().and_then(|id| opened.device_by_id(&id)).ok_or_else(absent)
+        }
+        Err(ambiguous) => Err(DeviceError::mismatch("audio output", part, ambiguous)),
+    }
+}
+
+pub(super) fn device_name(device: &Device) -> String {
+    printable(&device.id().map(|id| id.id().to_owned()).unwrap_or_default())
+}
+
+fn description(device: &Device) -> String {
+    device.description().map(|description| description.name().to_owned()).unwrap_or_default()
+}
+
+fn everything() -> Vec<String> {
+    [list(), jack::list(crate::devices::DeviceKind::Audio)].concat()
+}
+
+fn host_name(host: HostId) -> String {
+    host.name().to_lowercase()
+}
+
+fn open_host(name: &str) -> Result<Host, DeviceError> {
+    quiet::silence_alsa();
+    let known = cpal::ALL_HOSTS.iter().find(|host| host_name(**host) == name).ok_or_else(|| {
+        let all = hosts().into_iter().chain([jack::HOST.to_owned()]);
+        DeviceError::Refused(unknown_name("audio host", name, all))
+    })?;
+    cpal::host_from_id(*known).map_err(|cause| DeviceError::unopened(name, cause))
+}
+
+fn outputs(host: &Host) -> Vec<Device> {
+    host.output_devices().map(Iterator::collect).unwrap_or_default()
+}

@@ -1,0 +1,208 @@
+//! An engine playing through cpal, in whatever format the device has.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use cpal::traits::{DeviceTrait, StreamTrait};
+use cpal::{
+    BufferSize, Data, Device, ErrorKind, FromSample, OutputCallbackInfo, SampleFormat, SizedSample,
+    StreamConfig, SupportedBufferSize, SupportedStreamConfig,
+};
+
+use super::hosts::{device_name, find};
+use super::{Engine, Feed};
+use crate::devices::progress::{Progress, Reporter, Watchdog};
+use crate::devices::threads::{Priority, raise_priority};
+use crate::devices::{Attachment, Connection, DeviceError, Faults};
+use crate::synth::SAMPLE_RATES;
+
+/// Frames asked for when the user names none. PulseAudio's own choice is two seconds.
+const USUAL_BUFFER: u32 = 512;
+const USUAL_RATE: u32 = 48_000;
+/// Frames that are made at a time, and then interleaved.
+const CHUNK: usize = 512;
+/// Errors with no callback between them that mean the device is gone.
+const MOST_ERRORS: u32 = 8;
+const OPENING: Duration = Duration::from_secs(3);
+
+/// An open audio output.
+pub struct Stream {
+    // First, so that the conductor lets go before the stream closes, which may take long.
+    watchdog: Watchdog,
+    _stream: cpal::Stream,
+    name: String,
+}
+
+impl Stream {
+    /// Opens and starts a host's default output, or the one whose name holds `part`.
+    pub fn open(
+        host: &str,
+        part: Option<&str>,
+        buffer: Option<u32>,
+        faults: &Arc<Faults>,
+    ) -> Result<(Self, Attachment), DeviceError> {
+        let device = find(host, part)?;
+        let name = format!("{host}:{}", device_name(&device));
+        let unopened = |cause| DeviceError::unopened(&name, cause);
+        let supported = choose_config(&device).map_err(unopened)?;
+        let frames = match (buffer.unwrap_or(USUAL_BUFFER), supported.buffer_size()) {
+            (frames, &SupportedBufferSize::Range { min, max }) => frames.min(max).max(min),
+            (frames, SupportedBufferSize::Unknown) => frames,
+        };
+        let start = |size| start(&device, &supported, size, host == "alsa", faults);
+        let started = start(BufferSize::Fixed(frames)).or_else(|_| start(BufferSize::Default));
+        let (stream, progress, feed) = started.map_err(unopened)?;
+        let name = format!("{name} at {} Hz", progress.rate);
+        let stream = Self { watchdog: Watchdog::new(&progress), _stream: stream, name };
+        Ok((stream, Attachment { progress, feed: Some(feed), outlets: Vec::new(), inlet: None }))
+    }
+}
+
+impl Connection for Stream {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn is_alive(&mut self) -> bool {
+        self.watchdog.is_alive()
+    }
+}
+
+/// The device's own configuration, or failing that the nearest to 48 kHz stereo that we can play.
+fn choose_config(device: &Device) -> Result<SupportedStreamConfig, cpal::Error> {
+    let is_playable = |config: &SupportedStreamConfig| {
+        SAMPLE_RATES.contains(&config.sample_rate()) && filler(config.sample_format()).is_some()
+    };
+    if let Some(own) = device.default_output_config().ok().filter(is_playable) {
+        return Ok(own);
+    }
+    let nearest = device.supported_output_configs()?.map(|range| {
+        range.with_sample_rate(USUAL_RATE.min(range.max_sample_rate()).max(range.min_sample_rate()))
+    });
+    let merit = |it: &SupportedStreamConfig| (it.channels() == 2, it.sample_format().sample_size());
+    let best = nearest.filter(is_playable).max_by_key(merit);
+    best.ok_or_else(|| ErrorKind::UnsupportedConfig.into())
+}
+
+fn start(
+    device: &Device,
+    supported: &SupportedStreamConfig,
+    buffer_size: BufferSize,
+    may_be_unpaced: bool,
+    faults: &Arc<Faults>,
+) -> Result<(cpal::Stream, Progress, Feed), cpal::Error> {
+    let config = StreamConfig { buffer_size, ..supported.config() };
+    let (engine, feed) = Engine::new(config.sample_rate, faults.clone());
+    let (progress, reporter) = Progress::new(config.sample_rate);
+    let errors = Arc::new(AtomicU32::new(0));
+    let mut callback = Callback {
+        engine,
+        reporter,
+        fill: filler(supported.sample_format()).ok_or(ErrorKind::UnsupportedConfig)?,
+        channels: config.channels.max(1).into(),
+        rate: config.sample_rate.into(),
+        runs_dry: None,
+        pace: may_be_unpaced.then(Instant::now),
+        errors: errors.clone(),
+        faults: faults.clone(),
+    };
+    let vitals = progress.vitals.clone();
+    // This may run on the audio thread.
+    let on_error = move |error: cpal::Error| match error.kind() {
+        ErrorKind::RealtimeDenied | ErrorKind::DeviceChanged => {}
+        ErrorKind::StreamInvalidated | ErrorKind::DeviceNotAvailable => vitals.fail(),
+        _ if errors.fetch_add(1, Ordering::Relaxed) >= MOST_ERRORS => vitals.fail(),
+        _ => {}
+    };
+    let on_data = move |data: &mut Data, info: &OutputCallbackInfo| callback.run(data, info);
+    let format = supported.sample_format();
+    let stream =
+        device.build_output_stream_raw(config, format, on_data, on_error, Some(OPENING))?;
+    stream.play()?;
+    Ok((stream, progress, feed))
+}
+
+type Fill = fn(&mut Engine, &mut Data, usize);
+
+struct Callback {
+    engine: Engine,
+    reporter: Reporter,
+    fill: Fill,
+    channels: usize,
+    rate: f64,
+    /// When the device will have played all that it has, if it tells its latency.
+    runs_dry: Option<Instant>,
+    /// Where a device that keeps time would have got to.
+    pace: Option<Instant>,
+    errors: Arc<AtomicU32>,
+    faults: Arc<Faults>,
+}
+
+impl Callback {
+    fn run(&mut self, data: &mut Data, info: &OutputCallbackInfo) {
+        let now = Instant::now();
+        if self.reporter.frame() == 0 {
+            raise_priority(Priority::Audio);
+        }
+        // Only some hosts report running dry as an error.
+        let had_error = self.errors.swap(0, Ordering::Relaxed) > 0;
+        self.faults.dropouts.add((had_error || self.runs_dry.is_some_and(|dry| now > dry)).into());
+
+        (self.fill)(&mut self.engine, data, self.channels);
+        let frames = data.len() / self.channels;
+        let length = Duration::from_secs_f64(frames as f64 / self.rate);
+        let stamp = info.timestamp();
+        let latency = stamp.playback.saturating_duration_since(stamp.callback).min(OPENING);
+        self.runs_dry = (!latency.is_zero()).then(|| now + latency + length * 2);
+        self.reporter.report(frames, now + latency);
+
+        // ALSA's `null` and `file` devices take sound as fast as it comes. No real one gets here.
+        if let Some(pace) = &mut self.pace {
+            *pace = now.max(*pace) + length.mul_f64(0.999);
+            let lead = latency + length * 4 + Duration::from_millis(100);
+            if let Some(excess) = (*pace - now).checked_sub(lead) {
+                std::thread::sleep(excess);
+                self.runs_dry = None;
+            }
+        }
+    }
+}
+
+fn filler(format: SampleFormat) -> Option<Fill> {
+    Some(match format {
+        SampleFormat::F32 => fill::<f32>,
+        SampleFormat::F64 => fill::<f64>,
+        SampleFormat::I8 => fill::<i8>,
+        SampleFormat::I16 => fill::<i16>,
+        SampleFormat::I24 => fill::<cpal::I24>,
+        SampleFormat::I32 => fill::<i32>,
+        SampleFormat::I64 => fill::<i64>,
+        SampleFormat::U8 => fill::<u8>,
+        SampleFormat::U16 => fill::<u16>,
+        SampleFormat::U24 => fill::<cpal::U24>,
+        SampleFormat::U32 => fill::<u32>,
+        SampleFormat::U64 => fill::<u64>,
+        _ => return None,
+    })
+}
+
+/// A single channel gets the mix, and those after the second get silence.
+fn fill<S: SizedSample + FromSample<f32>>(engine: &mut Engine, data: &mut Data, channels: usize) {
+    let (mut left, mut right) = ([0.0; CHUNK], [0.0; CHUNK]);
+    for chunk in data.as_slice_mut::<S>().unwrap_or_default().chunks_mut(CHUNK * channels) {
+        let frames = chunk.len() / channels;
+        engine.process(&mut left[..frames], &mut right[..frames]);
+        for (frame, (left, right)) in chunk.chunks_exact_mut(channels).zip(left.iter().zip(&right))
+        {
+            match frame {
+                [only] => *only = S::from_sample((left + right) / 2.0),
+                [first, second, rest @ ..] => {
+                    (*first, *second) = (S::from_sample(*left), S::from_sample(*right));
+                    rest.fill(S::EQUILIBRIUM);
+                }
+                [] => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Why a device or port cannot be opened.
+
+use crate::midi::Mismatch;
+use crate::text::{did_you_mean, printable};
+
+/// A device or port cannot be opened.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum DeviceError {
+    /// It is not there or will not open, which may change.
+    #[error("{0}")]
+    Absent(String),
+    /// Waiting cannot help: the name fits several, or this build or system has no such thing.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl DeviceError {
+    /// Words a failed search for a `kind` of device, such as "MIDI output".
+    pub(super) fn mismatch(kind: &str, typed: &str, mismatch: Mismatch) -> Self {
+        let typed = printable(typed);
+        match mismatch {
+            Mismatch::Absent(all) if all.is_empty() => {
+                Self::Absent(format!("no {kind} matches `{typed}`: there are none"))
+            }
+            Mismatch::Absent(all) => Self::Absent(format!(
+                "no {kind} matches `{typed}`{}\nThere are:\n  {}",
+                did_you_mean(&typed, &all),
+                all.join("\n  ")
+            )),
+            Mismatch::Ambiguous(some) => Self::Refused(format!(
+                "`{typed}` matches more than one {kind}:\n  {}",
+                some.join("\n  ")
+            )),
+        }
+    }
+
+    pub(super) fn unopened(name: &str, cause: impl std::fmt::Display) -> Self {
+        Self::Absent(format!("cannot open {}: {cause}", printable(name)))
+    }
+}

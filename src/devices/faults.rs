@@ -1,0 +1,44 @@
+//! Counts what went wrong in real time.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Shared by every real-time thread, and read for the status line and at exit.
+#[derive(Debug, Default)]
+pub struct Faults {
+    /// Times that the audio device ran dry.
+    pub dropouts: Counter,
+    /// Notes that started after their moment.
+    pub late: Counter,
+    /// Notes left out because a queue was full or their moment was long past.
+    pub dropped: Counter,
+}
+
+#[derive(Debug, Default)]
+pub struct Counter(AtomicU64);
+
+impl Counter {
+    pub fn add(&self, count: u64) {
+        self.0.fetch_add(count, Ordering::Relaxed);
+    }
+
+    pub fn get(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Faults {
+    /// Such as "1 dropout, 3 late notes"; `None` if all went well.
+    pub fn summary(&self) -> Option<String> {
+        let counts = [
+            (&self.dropouts, "dropout"),
+            (&self.late, "late note"),
+            (&self.dropped, "dropped note"),
+        ];
+        let worded = counts.into_iter().filter_map(|(counter, what)| match counter.get() {
+            0 => None,
+            1 => Some(format!("1 {what}")),
+            count => Some(format!("{count} {what}s")),
+        });
+        worded.reduce(|first, second| format!("{first}, {second}"))
+    }
+}

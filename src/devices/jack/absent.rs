@@ -1,0 +1,50 @@
+//! What stands for JACK in a build without it.
+
+#![allow(dead_code, reason = "a plan is made, and refused unread")]
+
+#[path = "plan.rs"]
+mod plan;
+
+use std::sync::Arc;
+
+pub use plan::{HOST, Plan, Socket};
+
+use super::midi::{Halves, Input, Listener};
+use super::{Attachment, Connection, DeviceError, DeviceKind, Faults};
+
+#[derive(Debug, Clone, Default)]
+pub struct Patchbay {}
+
+impl Patchbay {
+    pub fn open(
+        &self,
+        _: &Plan,
+        _: &Arc<Faults>,
+    ) -> Result<(Box<dyn Connection>, Attachment), DeviceError> {
+        Err(refusal())
+    }
+
+    pub fn link(&self, _: Socket, _: &str) -> Result<Box<dyn Connection>, DeviceError> {
+        Err(refusal())
+    }
+}
+
+pub fn is_running() -> bool {
+    false
+}
+
+pub(super) fn list(_: DeviceKind) -> Vec<String> {
+    Vec::new()
+}
+
+pub(super) fn open_output(_: &str) -> Result<Halves, DeviceError> {
+    Err(refusal())
+}
+
+pub(super) fn open_input(_: &str, _: Listener) -> Result<Input, DeviceError> {
+    Err(refusal())
+}
+
+fn refusal() -> DeviceError {
+    DeviceError::Refused("this build has no JACK; build with `--features jack`".into())
+}

@@ -1,0 +1,75 @@
+//! The terminal while it plays: messages, and beneath them a status line.
+
+use std::io::{self, Write};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::Handle;
+use crate::devices::Faults;
+use crate::protocol::{Link, Snapshot, Status};
+
+const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+/// Characters in the picture of the board.
+const STRIP: u32 = 16;
+
+/// The status line shows only on a terminal, and is wiped when this is dropped.
+pub struct Console(ProgressBar);
+
+impl Console {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{wide_msg}");
+        let line = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        Self(line.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner())))
+    }
+
+    pub fn print_messages(&self, handle: &Handle) {
+        for message in handle.take_unprinted() {
+            let label = if message.is_error { "warning: " } else { "" };
+            // Unlike `eprintln!`, this survives a closed terminal.
+            let _ = self.0.suspend(|| writeln!(io::stderr(), "{label}{}", message.text));
+        }
+    }
+
+    pub fn show_status(&self, handle: &Handle, faults: &Faults) {
+        if !self.0.is_hidden() {
+            self.0.set_message(status_line(&handle.snapshot(), &handle.status(), faults));
+        }
+    }
+}
+
+/// The most pressing first, since a narrow terminal cuts the end.
+pub fn status_line(snapshot: &Snapshot, status: &Status, faults: &Faults) -> String {
+    let state = if snapshot.playing { "bar" } else { "stopped at" };
+    let beat = snapshot.position.offset / snapshot.meter.pulse() + 1;
+    let mut parts = vec![format!("{state} {}.{beat}", snapshot.position.bar + 1), strip(snapshot)];
+    for link in [&status.audio, &status.midi, &status.clock, &status.recording] {
+        if let Link::Waiting(what) = link {
+            parts.push(format!("waiting: {what}"));
+        }
+    }
+    parts.extend(faults.summary());
+    parts.extend([snapshot.key.clone(), format!("{:<5}", snapshot.chord)]);
+    parts.push(format!("{:>3} cells", snapshot.board.population()));
+    for link in [&status.clock, &status.recording, &status.midi] {
+        if let Link::Working(what) = link {
+            parts.push(what.clone());
+        }
+    }
+    parts.retain(|part| !part.trim().is_empty());
+    parts.join("  ")
+}
+
+/// The board from the side: a bar for the live cells of each column, and the first playhead.
+fn strip(snapshot: &Snapshot) -> String {
+    let size = snapshot.board.size();
+    let width = size.width.min(STRIP);
+    let playhead = snapshot.tracks.first().map(|track| track.column * width / size.width);
+    let bar = |place: u32| {
+        let column = place * size.width / width;
+        let alive = (0..size.height).filter(|row| snapshot.board.is_alive(column, *row)).count();
+        // Half a column alive is already crowded.
+        let height = (alive * 2 * (BARS.len() - 1)).div_ceil(size.height as usize);
+        if playhead == Some(place) { '│' } else { BARS[height.min(BARS.len() - 1)] }
+    };
+    format!("[{}]", (0..width).map(bar).collect::<String>())
+}

@@ -1,0 +1,148 @@
+//! The conductor's side of the MIDI outputs: notes and clock, each stamped for its port.
+
+use std::sync::Arc;
+
+use crossbeam_channel::Receiver;
+
+use super::Timeline;
+use super::rack::Rack;
+use crate::devices::Faults;
+use crate::devices::midi::Sender;
+use crate::midi::{AT_ONCE, ClockOut, Message, Post, Routed, Router};
+use crate::music::Tick;
+use crate::protocol::Event;
+
+/// Seconds by which Start, Continue and their like precede a pulse, so that it finds them done.
+pub const TRANSPORT_LEAD: f64 = 0.001;
+
+/// How a port is reached.
+pub enum Outlet {
+    System(Sender),
+    /// By its index among JACK's.
+    Jack(usize),
+}
+
+pub struct Port {
+    outlet: Outlet,
+    /// With its offset in seconds.
+    clock: Option<(ClockOut, f64)>,
+    /// Whether a message found no room, so that a note may be left on.
+    has_overflowed: bool,
+}
+
+impl Port {
+    /// It gets clock if it has a `clock_offset`, in seconds.
+    pub fn new(outlet: Outlet, clock_offset: Option<f64>) -> Self {
+        let clock = clock_offset.map(|offset| (ClockOut::default(), offset));
+        Self { outlet, clock, has_overflowed: false }
+    }
+
+    fn post(&mut self, post: Post, rack: &mut Rack) -> bool {
+        let is_taken = match &self.outlet {
+            Outlet::System(sender) => sender.post(post),
+            Outlet::Jack(index) => rack.post(*index, post),
+        };
+        self.has_overflowed |= !is_taken;
+        is_taken
+    }
+
+    fn send(&mut self, seconds: Option<f64>, message: Message, rack: &mut Rack) -> bool {
+        let time = seconds.map_or(AT_ONCE, |seconds| match self.outlet {
+            Outlet::System(_) => rack.nanoseconds_of(seconds),
+            Outlet::Jack(_) => rack.outlet_frame(seconds),
+        });
+        self.post(Post::At(time, message), rack)
+    }
+}
+
+pub struct MidiOut {
+    pub router: Router,
+    /// The router's ports, then those that get only clock.
+    ports: Vec<Port>,
+    /// A port's index, and whether it has been found or lost.
+    changes: Receiver<(usize, bool)>,
+    routed: Vec<Routed>,
+    faults: Arc<Faults>,
+}
+
+impl MidiOut {
+    pub fn new(
+        router: Router,
+        ports: Vec<Port>,
+        changes: Receiver<(usize, bool)>,
+        faults: Arc<Faults>,
+    ) -> Self {
+        Self { router, ports, changes, routed: Vec::new(), faults }
+    }
+
+    pub fn has_ports(&self) -> bool {
+        !self.ports.is_empty()
+    }
+
+    pub fn advance_to(&mut self, end: Tick, timeline: &Timeline, rack: &mut Rack) {
+        self.run_clocks(timeline, rack, |clock, out| clock.advance_to(end, out));
+        self.router.advance_to(end, &mut self.routed);
+        self.send_routed(Some(timeline), rack);
+    }
+
+    /// An event that `is_prompt` does not wait for its tick.
+    pub fn handle(&mut self, event: &Event, timeline: &Timeline, is_prompt: bool, rack: &mut Rack) {
+        self.run_clocks(timeline, rack, |clock, out| clock.handle(event, out));
+        self.router.handle(event, &mut self.routed);
+        self.send_routed((!is_prompt).then_some(timeline), rack);
+    }
+
+    pub fn post_to_all(&mut self, post: Post, rack: &mut Rack) {
+        for port in &mut self.ports {
+            port.post(post, rack);
+        }
+    }
+
+    /// Sets right the ports that have gone, come back or been blocked.
+    pub fn tend(&mut self, rack: &mut Rack) {
+        while let Ok((index, is_found)) = self.changes.try_recv() {
+            self.reset(index, if is_found { Post::Found } else { Post::Lost }, rack);
+        }
+        for index in 0..self.ports.len() {
+            if std::mem::take(&mut self.ports[index].has_overflowed) {
+                self.reset(index, Post::Release, rack);
+            }
+        }
+    }
+
+    fn reset(&mut self, index: usize, post: Post, rack: &mut Rack) {
+        let Some(port) = self.ports.get_mut(index) else { return };
+        if port.post(post, rack) && post != Post::Lost {
+            port.clock.iter_mut().for_each(|(clock, _)| clock.reconnect());
+            self.router.reconnect(index, &mut self.routed);
+            self.send_routed(None, rack);
+        }
+    }
+
+    fn run_clocks(
+        &mut self,
+        timeline: &Timeline,
+        rack: &mut Rack,
+        run: impl Fn(&mut ClockOut, &mut Vec<(Tick, Message)>),
+    ) {
+        let mut messages = Vec::new();
+        for port in &mut self.ports {
+            let Some((clock, offset)) = &mut port.clock else { continue };
+            let offset = *offset;
+            run(clock, &mut messages);
+            for (tick, message) in messages.drain(..) {
+                let lead = if message == Message::Pulse { 0.0 } else { TRANSPORT_LEAD };
+                port.send(Some(timeline.seconds_at(tick) + offset - lead), message, rack);
+            }
+        }
+    }
+
+    fn send_routed(&mut self, timeline: Option<&Timeline>, rack: &mut Rack) {
+        for Routed { tick, port, offset, message, .. } in self.routed.drain(..) {
+            let seconds = timeline.map(|timeline| timeline.seconds_at(tick) + offset);
+            let is_sent =
+                self.ports.get_mut(port).is_some_and(|it| it.send(seconds, message, rack));
+            self.faults.dropped.add((!is_sent && matches!(message, Message::NoteOn { .. })).into());
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! A whole performance, from the first note to the last message.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use crossbeam_channel::bounded;
+
+use super::console::Console;
+use super::{Handle, Instrument, Signals, window};
+use crate::protocol::{Command, Request};
+use crate::view::WindowSettings;
+
+const REFRESH: Duration = Duration::from_millis(50);
+/// Time for the note-offs to leave before the process is suspended.
+const RELEASING: Duration = Duration::from_millis(100);
+/// How long the window may take to close. Its thread may be stuck on a display that has gone.
+const CLOSING: Duration = Duration::from_secs(2);
+
+/// The performance did not end as it should.
+#[derive(Debug, thiserror::Error)]
+pub enum ShowError {
+    #[error("cannot catch signals: {0}")]
+    Signals(#[from] io::Error),
+    #[error("stopped by a fault in the program; every note was released")]
+    Panicked,
+}
+
+/// Plays until the piece ends or the user quits, with the window on this thread if there are
+/// settings for one. `companions` are dropped after the last event.
+pub fn run(
+    mut instrument: Instrument,
+    companions: impl Send + 'static,
+    window: Option<&WindowSettings>,
+) -> Result<(), ShowError> {
+    let handle = instrument.handle().clone();
+    let signals = Signals::catch(handle.quitting_flag())?;
+    let has_window = Arc::new(AtomicBool::new(window.is_some()));
+    let mut minute = None;
+    tell_time(&handle, &mut minute);
+    instrument.begin();
+
+    // The terminal may block, so it gets a thread that the music's end does not wait for.
+    let (printing, printed) = bounded::<()>(0);
+    let (finishing, finished) = bounded::<()>(0);
+    thread::spawn({
+        let (handle, faults) = (handle.clone(), instrument.faults().clone());
+        let has_window = has_window.clone();
+        move || {
+            let (console, _printing) = (Console::new(), printing);
+            while finished.recv_timeout(REFRESH).is_err_and(|error| error.is_timeout()) {
+                console.print_messages(&handle);
+                if !has_window.load(Ordering::Relaxed) {
+                    console.show_status(&handle, &faults);
+                }
+            }
+            faults.summary().into_iter().for_each(|summary| handle.warn(summary));
+            console.print_messages(&handle);
+        }
+    });
+
+    let (window_open, window_closed) = bounded::<()>(0);
+    let supervisor = thread::spawn({
+        let (handle, signals) = (handle.clone(), signals.clone());
+        move || {
+            while !handle.is_quitting() {
+                tell_time(&handle, &mut minute);
+                signals.suspend_if_asked(|| {
+                    handle.send(Command::Panic);
+                    thread::sleep(RELEASING);
+                });
+                thread::sleep(REFRESH / 2);
+            }
+            drop((instrument, companions, finishing));
+            let _ = printed.recv_timeout(CLOSING);
+            if window_closed.recv_timeout(CLOSING).is_err_and(|error| error.is_timeout()) {
+                std::process::exit(signals.has_panicked().into());
+            }
+        }
+    });
+
+    if let Some(settings) = window {
+        // A panic here must not end the process before the notes are released.
+        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            window::run(&handle, settings)
+        })) {
+            Ok(Err(error)) => handle.say(format!("{error}; playing without a window")),
+            _ => handle.send(Request::Quit),
+        }
+        has_window.store(false, Ordering::Relaxed);
+    }
+    drop(window_open);
+    match supervisor.join() {
+        Ok(()) if !signals.has_panicked() => Ok(()),
+        _ => Err(ShowError::Panicked),
+    }
+}
+
+/// Tells the sequencer the time of day, if it is no longer the `told` one.
+fn tell_time(handle: &Handle, told: &mut Option<(u8, u8)>) {
+    let now = jiff::ZonedDateTime::now();
+    let (hour, minute) = (now.hour() as u8, now.minute() as u8);
+    if told.replace((hour, minute)) != Some((hour, minute)) {
+        handle.send(Command::Time { hour, minute });
+    }
+}

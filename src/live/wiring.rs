@@ -1,0 +1,216 @@
+//! Opens what a studio names, and leads it to the conductor.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+
+use super::midi_out::{MidiOut, Outlet, Port};
+use super::{Demands, Handle, Keeper, Wanted};
+use crate::devices::audio::{Stream, hosts};
+use crate::devices::jack::{self, Patchbay, Plan, Socket};
+use crate::devices::midi::{self, Output};
+use crate::devices::{Attachment, Connection, DeviceError, Faults};
+use crate::files::studio::Studio;
+use crate::midi::{Message, PortName, Router};
+use crate::protocol::{Link, Status};
+
+/// Clock messages that may wait for the conductor: seconds of the fastest clock.
+const CLOCK_MESSAGES: usize = 1024;
+
+pub struct Wiring<'a> {
+    pub studio: &'a Studio,
+    pub demands: &'a Demands,
+    pub handle: &'a Handle,
+    pub faults: &'a Arc<Faults>,
+    pub epoch: Instant,
+    pub patchbay: Patchbay,
+    pub keepers: Vec<Keeper>,
+}
+
+impl Wiring<'_> {
+    /// Opens the audio device and the JACK client, which are one if the sound goes through JACK.
+    pub fn open_devices(&mut self) -> Result<Receiver<Attachment>, DeviceError> {
+        let (arrivals, arrived) = unbounded();
+        let is_jack = |port: &&PortName| matches!(port, PortName::Jack(_));
+        let mut plan = Plan {
+            outlets: self.studio.output_ports().iter().filter(is_jack).count(),
+            has_inlet: self.studio.clock.input.iter().any(|port| is_jack(&port)),
+            ..Plan::default()
+        };
+        let has_jack_midi = plan.outlets > 0 || plan.has_inlet;
+        let is_jack_required = self.demands.ports.iter().any(|port| is_jack(&port));
+        let audio = &self.studio.audio;
+        let named = audio.device.as_ref();
+        plan.has_audio = audio.is_on
+            && named
+                .map_or_else(|| has_jack_midi && jack::is_running(), |it| it.host == jack::HOST);
+        plan.audio_to = named.and_then(|named| named.device.clone());
+
+        let name = named.map(ToString::to_string).unwrap_or_default();
+        let mut wanted = Wanted { kind: "audio device", name, is_required: self.demands.audio };
+        let show = self.shower(|status, link| status.audio = link);
+        if plan.has_audio {
+            wanted.is_required |= is_jack_required;
+            self.keep(wanted, attach(self.jack_opener(plan), arrivals), show)?;
+            return Ok(arrived);
+        }
+        if audio.is_on {
+            self.keep(wanted, attach(self.audio_opener(), arrivals.clone()), show)?;
+        }
+        if has_jack_midi {
+            let (name, is_required) = (String::new(), is_jack_required);
+            let wanted = Wanted { kind: "JACK server", name, is_required };
+            self.keep(wanted, attach(self.jack_opener(plan), arrivals), drop)?;
+        }
+        Ok(arrived)
+    }
+
+    pub fn open_midi_out(&mut self) -> Result<MidiOut, DeviceError> {
+        let (changes, changed) = unbounded();
+        let names = self.studio.output_ports();
+        let links = Arc::new(Mutex::new(vec![Link::Off; names.len()]));
+        let mut ports = Vec::new();
+        let mut jack_outlets = 0;
+        for (index, name) in names.into_iter().enumerate() {
+            let (changes, links) = (changes.clone(), links.clone());
+            let show = self.shower(|status, link| status.midi = link);
+            let report = move |link: Link| {
+                let _ = changes.send((index, matches!(link, Link::Working(_))));
+                let mut links = links.lock().unwrap_or_else(PoisonError::into_inner);
+                links[index] = link;
+                show(summary(&links));
+            };
+            let wanted = self.port("MIDI output", &name);
+            let clock_offset = self.studio.clock_offset(&name);
+            let outlet = if let PortName::Jack(part) = name {
+                let (patchbay, socket) = (self.patchbay.clone(), Socket::Outlet(jack_outlets));
+                self.keep(wanted, move || patchbay.link(socket, &part), report)?;
+                jack_outlets += 1;
+                Outlet::Jack(jack_outlets - 1)
+            } else {
+                let sender = midi::Sender::start(self.epoch, self.faults.clone());
+                self.keep(wanted, plug(name, sender.clone()), report)?;
+                Outlet::System(sender)
+            };
+            ports.push(Port::new(outlet, clock_offset));
+        }
+        Ok(MidiOut::new(Router::new(&self.studio.wired()), ports, changed, self.faults.clone()))
+    }
+
+    /// JACK's clock comes through its attachment instead of the channel.
+    pub fn open_clock_in(&mut self) -> Result<Receiver<(Instant, Message)>, DeviceError> {
+        let (messages, received) = bounded(CLOCK_MESSAGES);
+        let Some(name) = self.studio.clock.input.clone() else { return Ok(received) };
+        let (wanted, patchbay) = (self.port("clock input", &name), self.patchbay.clone());
+        let open = move || match &name {
+            PortName::Jack(part) => patchbay.link(Socket::Inlet, part),
+            name => {
+                let messages = messages.clone();
+                let listener = move |bytes: &[u8]| {
+                    if let Some(message) = Message::parse(bytes).filter(|it| it.channel().is_none())
+                    {
+                        let _ = messages.try_send((Instant::now(), message));
+                    }
+                };
+                midi::open_input(name, Box::new(listener))
+            }
+        };
+        self.keep(wanted, open, self.shower(|status, link| status.clock = link))?;
+        Ok(received)
+    }
+
+    fn keep(
+        &mut self,
+        wanted: Wanted,
+        open: impl FnMut() -> Result<Box<dyn Connection>, DeviceError> + Send + 'static,
+        report: impl FnMut(Link) + Send + 'static,
+    ) -> Result<(), DeviceError> {
+        self.keepers.push(Keeper::start(self.handle, wanted, open, report)?);
+        Ok(())
+    }
+
+    fn port(&self, kind: &'static str, name: &PortName) -> Wanted {
+        Wanted { kind, name: name.to_string(), is_required: self.demands.ports.contains(name) }
+    }
+
+    fn shower(&self, show: fn(&mut Status, Link)) -> impl Fn(Link) + use<> {
+        let handle = self.handle.clone();
+        move |link| handle.update_status(|status| show(status, link))
+    }
+
+    fn jack_opener(&self, plan: Plan) -> impl FnMut() -> Opened + use<> {
+        let (patchbay, faults) = (self.patchbay.clone(), self.faults.clone());
+        move || patchbay.open(&plan, &faults)
+    }
+
+    /// Tries each host in turn, and then stays with the one that worked: taking the sound card
+    /// while its server restarts would lock that server out.
+    fn audio_opener(&self) -> impl FnMut() -> Opened + use<> {
+        let (named, buffer) = (self.studio.audio.device.clone(), self.studio.audio.buffer);
+        let mut candidates = match &named {
+            Some(named) => vec![named.host.clone()],
+            None => [hosts(), vec![jack::HOST.to_owned()]].concat(),
+        };
+        let (part, faults) = (named.and_then(|named| named.device), self.faults.clone());
+        let open = move |host: &str| -> Opened {
+            if host == jack::HOST {
+                let plan = Plan { has_audio: true, ..Plan::default() };
+                return Patchbay::default().open(&plan, &faults);
+            }
+            let (stream, attachment) = Stream::open(host, part.as_deref(), buffer, &faults)?;
+            Ok((Box::new(stream), attachment))
+        };
+        move || {
+            if let [only] = candidates.as_slice() {
+                return open(only);
+            }
+            let first = candidates.iter().find_map(|host| Some((host.clone(), open(host).ok()?)));
+            let (host, opened) = first.ok_or(DeviceError::Absent("no audio device".into()))?;
+            candidates = vec![host];
+            Ok(opened)
+        }
+    }
+}
+
+type Opened = Result<(Box<dyn Connection>, Attachment), DeviceError>;
+
+/// Opens a device, and passes its attachment to the conductor.
+fn attach(
+    mut open: impl FnMut() -> Opened,
+    arrivals: Sender<Attachment>,
+) -> impl FnMut() -> Result<Box<dyn Connection>, DeviceError> {
+    move || {
+        let (connection, attachment) = open()?;
+        let _ = arrivals.send(attachment);
+        Ok(connection)
+    }
+}
+
+/// Opens a port, and passes it to the thread that sends to it.
+fn plug(
+    name: PortName,
+    sender: midi::Sender,
+) -> impl FnMut() -> Result<Box<dyn Connection>, DeviceError> {
+    move || {
+        let (sink, connection) = Output::open(&name)?.split();
+        let blocked = || DeviceError::Absent(format!("{name} is blocked"));
+        sender.plug(sink).then_some(connection).ok_or_else(blocked)
+    }
+}
+
+/// The ports that are missing if any is, and otherwise all of them.
+fn summary(links: &[Link]) -> Link {
+    let (mut working, mut waiting) = (Vec::new(), Vec::new());
+    for link in links {
+        match link {
+            Link::Working(name) => working.push(name.as_str()),
+            Link::Waiting(name) => waiting.push(name.as_str()),
+            Link::Off => {}
+        }
+    }
+    match waiting.is_empty() {
+        true => Link::Working(working.join(", ")),
+        false => Link::Waiting(waiting.join(", ")),
+    }
+}

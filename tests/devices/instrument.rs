@@ -1,0 +1,108 @@
+//! The conductor on the system's clock, through its handle.
+
+use std::time::{Duration, Instant};
+
+use lifesynth::unstable::devices::Faults;
+use lifesynth::unstable::files::studio::Studio;
+use lifesynth::unstable::live::{Demands, Handle, Instrument, TimedEvent, status_line};
+use lifesynth::unstable::music::Tick;
+use lifesynth::unstable::piece::{Piece, Value};
+use lifesynth::unstable::protocol::{Command, EventKind, Link, Request};
+use lifesynth::unstable::sequencer::Sequencer;
+
+use crate::music::piece;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+
+fn silent(piece: &Piece) -> (Instrument, Handle) {
+    let mut studio = Studio::default();
+    studio.audio.is_on = false;
+    let instrument = Instrument::open(piece, &studio, &Demands::default()).unwrap();
+    let handle = instrument.handle().clone();
+    (instrument, handle)
+}
+
+fn wait_until(is_done: impl Fn() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !is_done() {
+        assert!(Instant::now() < deadline);
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+#[test]
+fn live_gives_the_events_of_a_render_at_their_seconds_and_quits_at_the_end() {
+    let mut piece = Piece::preset("garden").unwrap();
+    piece.set("bpm", 600.0).unwrap();
+    piece.set("length", "6 bars").unwrap();
+    let (mut instrument, handle) = silent(&piece);
+    let events = handle.subscribe();
+    instrument.begin();
+    let live: Vec<TimedEvent> = std::iter::from_fn(|| events.recv_timeout(PATIENCE).ok()).collect();
+    assert!(handle.is_quitting());
+
+    let mut rendered = Vec::new();
+    Sequencer::new(&piece).advance_to(Tick::from_beats(100), &mut rendered);
+    assert_eq!(rendered.last().unwrap().kind, EventKind::End);
+    assert_eq!(live.iter().map(|it| it.event.clone()).collect::<Vec<_>>(), rendered);
+    let first_bar = live.iter().filter(|it| it.event.tick < Tick::from_beats(4));
+    assert!(first_bar.clone().all(|it| (it.seconds - it.event.tick.beats() / 10.0).abs() < 1e-9));
+    assert!(first_bar.count() > 10);
+}
+
+#[test]
+fn a_snapshot_is_never_shown_before_it_is_heard() {
+    let (mut instrument, handle) = silent(&piece(&["bpm=600"]));
+    let events = handle.subscribe();
+    instrument.begin();
+    for timed in events.iter().filter(|it| matches!(it.event.kind, EventKind::Beat { .. })).take(8)
+    {
+        wait_until(|| handle.snapshot().tick > timed.event.tick);
+        assert!(Instant::now() >= timed.deadline);
+    }
+}
+
+#[test]
+fn a_flood_of_knob_turns_ends_on_its_last_value_and_quitting_ends_every_note() {
+    let piece = piece(&["track.1.length=4"]);
+    let (mut instrument, handle) = silent(&piece);
+    let events = handle.subscribe();
+    instrument.begin();
+    wait_until(|| !handle.snapshot().notes.is_empty());
+    let key = piece.key("track.1.brightness").unwrap();
+    (0..=4000).for_each(|step| handle.send(Command::Turn(key, f64::from(step) / 4000.0)));
+    wait_until(|| handle.snapshot().piece.get(key) == Value::Number(1.0));
+    drop(instrument);
+
+    let events: Vec<EventKind> = events.iter().map(|timed| timed.event.kind).collect();
+    let count = |is: fn(&EventKind) -> bool| events.iter().filter(|kind| is(kind)).count();
+    let started = count(|kind| matches!(kind, EventKind::NoteOn(_)));
+    assert!(started > 0 && started == count(|kind| matches!(kind, EventKind::NoteOff(_))));
+}
+
+#[test]
+fn a_refusal_and_a_missing_destination_are_warnings_and_errands_are_passed_on() {
+    let piece = piece(&["track.1.destination=moog"]);
+    let (mut instrument, handle) = silent(&piece);
+    instrument.begin();
+    handle.send(Command::Set(piece.key("bpm").unwrap(), f64::NAN.into()));
+    handle.send(Request::TapTempo);
+    wait_until(|| handle.status().messages.len() == 2);
+    let told: Vec<String> = handle.status().messages.into_iter().map(|it| it.text).collect();
+    assert!(told.iter().any(|text| text.contains("no destination `moog`")), "{told:?}");
+    assert!(told.iter().any(|text| text.contains("from 1 to 600")), "{told:?}");
+    assert_eq!(handle.errands().try_recv(), Ok(Request::TapTempo));
+}
+
+#[test]
+fn the_status_line_shows_the_place_the_board_and_what_is_wrong() {
+    let mut sequencer = Sequencer::new(&piece(&[]));
+    sequencer.advance_to(Tick::from_beats(6) + 1, &mut Vec::new());
+    let (mut status, faults) = (silent(&piece(&[])).1.status(), Faults::default());
+    status.midi = Link::Waiting("moog".into());
+    faults.dropouts.add(2);
+    assert_eq!(
+        status_line(&sequencer.snapshot(), &status, &faults),
+        "bar 2.3  [▂▂▃▄▄▂│▂▂▂▂▂▂▂▂▂]  waiting: moog  2 dropouts  C major   37 cells"
+    );
+}

@@ -1,0 +1,65 @@
+//! The program against a real PulseAudio server.
+
+use crate::music::onsets;
+use crate::program::*;
+
+fn recorder() -> Process {
+    let format = "--format=float32le --rate=48000 --channels=1";
+    let recorder = Process::run(&format!("parec -d null.monitor --latency-msec=200 {format}"));
+    wait_for("the recording to start", || !recorder.output().is_empty());
+    recorder
+}
+
+fn heard(recorder: &Process) -> Vec<usize> {
+    let samples =
+        recorder.output().as_chunks().0.iter().map(|it| f32::from_le_bytes(*it)).collect();
+    onsets(Vec::as_slice(&samples))
+}
+
+fn server(rate: u32) -> Process {
+    let sink = format!("module-null-sink sink_name=null rate={rate} norewinds=1");
+    let mut command = std::process::Command::new("pulseaudio");
+    command.args(["-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no", "-L", &sink]);
+    command.args(["-L", "module-native-protocol-unix auth-anonymous=1"]);
+    Process::start(command.env("HOME", std::env::var("XDG_RUNTIME_DIR").unwrap()))
+}
+
+#[test]
+#[ignore = "needs pulseaudio"]
+fn recorded_notes_are_on_the_beat_and_the_piece_rings_out() {
+    under_rig("with-pulse", &[], || {
+        let recorder = recorder();
+        let said =
+            on_piece("play", &["track.1.length=0.3"], "--bars 2 --buffer 8192").exits_with(0);
+        assert!(said.contains("through pulseaudio:null at 48000 Hz"), "{said}");
+        wait_for("eight beats", || heard(&recorder).len() >= 8);
+        let beats = heard(&recorder);
+        assert_eq!(beats.len(), 8);
+        // Each chord takes its own few frames to pass the threshold.
+        assert!(beats.windows(2).all(|it| (it[1] - it[0]).abs_diff(24_000) < 24), "{beats:?}");
+
+        let said = on_piece("play", &[], "--audio pulseaudio:speakers").exits_with(1);
+        assert!(said.contains("There are:\n  pulseaudio:null"), "{said}");
+    });
+}
+
+#[test]
+#[ignore = "needs pulseaudio"]
+fn sound_returns_by_itself_when_the_server_does_at_another_rate() {
+    under_rig("with-pulse", &[], || {
+        let mut early = on_piece("play", &["track.1.length=0.3"], "--buffer 4096");
+        early.wait_to_say("at 48000 Hz");
+        signal_the_rigs_server(libc::SIGKILL);
+        early.wait_to_say("lost audio device");
+        let mut late = on_piece("play", &["track.1.mute=true"], "--audio pulseaudio --wait");
+        late.wait_to_say("no audio device `pulseaudio`");
+
+        let _server = server(44_100);
+        for program in [&mut early, &mut late] {
+            program.wait_to_say("found audio device pulseaudio:null at 44100 Hz");
+        }
+        let recorder = recorder();
+        wait_for("notes", || heard(&recorder).len() >= 3);
+        assert_eq!(early.quit(libc::SIGINT).matches("lost").count(), 1);
+    });
+}

@@ -1,0 +1,14 @@
+//! MIDI without ports: routing, files, and clock in both directions on simulated time.
+
+#![cfg(feature = "app")]
+#![allow(clippy::unwrap_used)]
+
+mod bench;
+mod clock_out;
+mod file;
+mod following;
+mod outbox;
+mod routing;
+mod studio;
+mod timing;
+mod tuning;
