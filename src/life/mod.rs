@@ -15,12 +15,16 @@ mod rule;
 mod space;
 mod world;
 
-pub use board::{Board, Cell, Forecast, MARGIN};
+pub use board::{Board, Cell, Forecast};
 pub use creatures::Creature;
 pub use edges::Edges;
 pub use geometry::{Orientation, Size, SpellingError};
 pub use identify::{Identity, USUAL_GENERATIONS, identify};
 pub use limits::{MAX_BOARD_SIDE, MAX_PATTERN_MEGABYTES};
-pub use pattern::{Bounds, Kind, LIBRARY, NamedPattern, Pattern, PatternError, Symmetry};
-pub use rule::{NamedRule, RULES, Rule, RuleError};
+pub use pattern::{Bounds, LIBRARY, Pattern, PatternError, Symmetry};
+pub use rule::{RULES, Rule, RuleError};
 pub use world::{World, WorldError};
+
+// The program reaches these only through the items above, but tests name them.
+#[cfg_attr(not(feature = "unstable"), allow(unused_imports))]
+pub use {board::MARGIN, pattern::Kind, pattern::NamedPattern, rule::NamedRule};

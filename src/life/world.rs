@@ -38,6 +38,18 @@ pub enum WorldError {
 }
 
 /// Cells evolving under a rule, on the infinite plane or within edges.
+///
+/// ```
+/// use lifesynth::{Pattern, Rule, World};
+///
+/// let r_pentomino = Pattern::parse(b"b2o$2o$bo!")?;
+/// let mut world = World::infinite(&r_pentomino, Rule::default())?;
+/// while world.generation() < 1103 {
+///     world.step()?;
+/// }
+/// assert_eq!(world.population(), 116);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct World {
     space: Space,

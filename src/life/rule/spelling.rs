@@ -132,7 +132,11 @@ fn diagnose(text: &str) -> Problem {
         _ if text.contains(':') => Problem::BoundedGrid,
         [b'b' | b's' | b'g', b'0'..=b'9', ..] => Problem::Misspelt,
         _ if is_word => {
-            Problem::UnknownName(did_you_mean(text, RULES.iter().map(|named| named.name)))
+            // Most unknown names are real rule tables, so only a near miss gets a suggestion.
+            let initial = |name: &str| name.bytes().next().map(|byte| byte.to_ascii_lowercase());
+            let names = RULES.iter().map(|named| named.name);
+            let names = names.filter(|name| initial(name) == initial(text));
+            Problem::UnknownName(did_you_mean(text, names))
         }
         _ => Problem::Misspelt,
     }
