@@ -6,14 +6,17 @@ use super::piece_args::{Loaded, PieceArgs, Seeding};
 use super::progress::Progress;
 use super::{Failure, say};
 use crate::files::audio::{Depth, is_audio_path};
-use crate::files::unused_path;
-use crate::music::Length;
+use crate::files::studio::Studio;
+use crate::files::{picture, unused_path};
+use crate::music::{BEAT, Length};
 use crate::piece::Piece;
-use crate::render::{RenderError, RenderOptions, is_midi_path, render_watched};
+use crate::render::{Performance, RenderError, RenderOptions, is_midi_path, render_watched};
 use crate::text::{Invalid, printable};
 
 /// Seconds that `play` renders where there is nothing to play on.
 const FALLBACK_SECONDS: f64 = 60.0;
+/// Ticks into its bar at which a picture is taken: by then notes are lit and new cells have grown.
+const PICTURE_TICKS: u64 = 5 * BEAT / 4;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,7 +46,23 @@ pub struct Args {
     #[arg(long, value_name = "HH:MM", value_parser = minute_of_day)]
     time: Option<u32>,
     #[command(flatten)]
+    look: Look,
+    #[command(flatten)]
     piece: PieceArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pictures")]
+struct Look {
+    /// Pixels across and down
+    #[arg(long, value_name = "WxH")]
+    picture_size: Option<String>,
+    /// The window's colours
+    #[arg(long, value_name = "dark|light")]
+    theme: Option<String>,
+    /// Draw the board alone
+    #[arg(long)]
+    stage: bool,
 }
 
 fn depth(text: &str) -> Result<Depth, Invalid> {
@@ -90,8 +109,33 @@ pub fn run(args: Args) -> Result<(), Failure> {
         return Err(Failure::usage("--stems, --depth and fades are for .wav and .flac files"));
     }
     let loaded = args.piece.load(Seeding::Fixed)?;
-    report(&write(&loaded.piece, output, &args.options())?);
+    let options = args.options();
+    report(&match is_picture {
+        true => draw(&loaded.piece, output, &options, &args.look)?,
+        false => write(&loaded.piece, output, &options)?,
+    });
     Ok(())
+}
+
+fn draw(
+    piece: &Piece,
+    path: &Path,
+    options: &RenderOptions,
+    look: &Look,
+) -> Result<Vec<PathBuf>, Failure> {
+    let mut studio = Studio::default();
+    let given = [
+        ("window.theme", look.theme.clone()),
+        ("window.size", look.picture_size.clone()),
+        ("window.stage", look.stage.then(|| "true".into())),
+    ];
+    for (key, value) in given {
+        value.map_or(Ok(()), |value| studio.set(key, &value.into())).map_err(Failure::usage)?;
+    }
+    let mut performance = Performance::new(piece, options).map_err(failure)?;
+    while performance.now().0 < PICTURE_TICKS && performance.next_events().is_some() {}
+    picture::write(path, &performance.sequencer().snapshot(), &studio.window, None)?;
+    Ok(vec![path.to_owned()])
 }
 
 fn write(piece: &Piece, path: &Path, options: &RenderOptions) -> Result<Vec<PathBuf>, Failure> {
