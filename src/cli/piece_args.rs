@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 use super::{Failure, say};
 use crate::files::preset::{self, References};
 use crate::files::user_presets;
+use crate::music::Dice;
 use crate::piece::{DEFAULT_PRESET, Given, Piece};
 use crate::text::{printable, same_name, unknown_name};
-
-/// Fresh seeds stay short enough to write down.
-const SEEDS: u64 = 1_000_000;
 
 #[derive(clap::Args, Debug, Clone)]
 #[command(next_help_heading = "The piece")]
@@ -32,7 +30,7 @@ pub struct PieceArgs {
     edges: Option<String>,
     /// Decides the soup and every other roll of the dice
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Tempo, from 1 to 600
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     bpm: Option<String>,
@@ -135,7 +133,8 @@ impl PieceArgs {
         let (mut piece, path) = find(self.preset.as_deref().unwrap_or(Path::new(DEFAULT_PRESET)))?;
         self.apply(&mut piece)?.into_iter().for_each(say);
         if seeding == Seeding::Fresh && piece.music.seed.is_none() {
-            piece.music.seed = Some(RandomState::new().hash_one(std::process::id()) % SEEDS);
+            piece.music.seed =
+                Some(Dice::new(RandomState::new().hash_one(std::process::id())).short_seed());
             say(format_args!("{}, seed {}", piece.name(), piece.seed()));
         }
         Ok(Loaded { name: piece.name().to_owned(), piece, path })

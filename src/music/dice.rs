@@ -32,6 +32,11 @@ impl Dice {
         (self.0 >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// A seed that is short enough to write down.
+    pub fn short_seed(self) -> u64 {
+        self.below(1_000_000).into()
+    }
+
     /// From -1 to 1.
     pub fn either_way(self) -> f64 {
         self.unit() * 2.0 - 1.0

@@ -13,7 +13,23 @@ macro_rules! presets {
 }
 
 /// Each preset's name and text, in the order of browsing.
-pub const PRESETS: &[(&str, &str)] = presets!["garden", "music-box", "waltz", "gliders", "phasing", "glider-gun", "gamelan", "kaleidoscope", "groove", "brain", "four-synths", "drone", "sleep", "clock", "plain"];
+pub const PRESETS: &[(&str, &str)] = presets![
+    "garden",
+    "music-box",
+    "waltz",
+    "gliders",
+    "phasing",
+    "glider-gun",
+    "gamelan",
+    "kaleidoscope",
+    "groove",
+    "brain",
+    "four-synths",
+    "drone",
+    "sleep",
+    "clock",
+    "plain"
+];
 
 impl Piece {
     /// A built-in preset, by name.

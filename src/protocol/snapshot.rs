@@ -40,6 +40,8 @@ pub struct Snapshot {
     pub looping: Option<u32>,
     /// The scene last stored or recalled.
     pub scene: Option<u8>,
+    /// How many times a player has changed settings, scenes or cells.
+    pub edits: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,13 +5,9 @@ use std::sync::Arc;
 use super::Sequencer;
 use super::pending::MOST_PENDING;
 use super::song::{HeldChord, Song};
-use crate::life::{Board, Orientation, Pattern, Size};
-use crate::music::{Dice, Pitch};
+use crate::music::Pitch;
 use crate::piece::{Key, MOST_SCENES, Piece, PieceError, Quantize, Section, Value};
 use crate::protocol::{Command, EventKind, Note, NoteId};
-
-/// New seeds stay short enough to write down.
-const SEEDS: u32 = 1_000_000;
 
 /// Why a command was refused. It has changed nothing.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -27,6 +23,16 @@ pub enum CommandError {
 
 fn require(is_possible: bool, problem: impl FnOnce() -> String) -> Result<(), CommandError> {
     if is_possible { Ok(()) } else { Err(CommandError::Impossible(problem())) }
+}
+
+/// Whether a command makes something that would be lost without saving.
+fn is_edit(command: &Command) -> bool {
+    use Command::*;
+    let changes_cells = matches!(
+        command,
+        SetCell { .. } | Plant { .. } | Stamp { .. } | Clear | Shift(..) | Orient(_) | Reseed
+    );
+    changes_cells || matches!(command, Set(..) | StoreScene(_) | Undo | Redo)
 }
 
 impl Sequencer {
@@ -123,6 +129,7 @@ impl Sequencer {
 
     pub(super) fn carry_out(&mut self, command: Command) -> Result<(), CommandError> {
         self.check(&command)?;
+        let is_edit = is_edit(&command);
         match command {
             Command::Start => self.start(),
             Command::Stop => self.stop(),
@@ -155,60 +162,8 @@ impl Sequencer {
             Command::Play { track, key, velocity } => self.play_key(track, key, velocity),
             command => self.edit_world(command),
         }
+        self.edits += u64::from(is_edit);
         Ok(())
-    }
-
-    fn edit_world(&mut self, command: Command) {
-        match command {
-            Command::SetCell { x, y, alive } => self.draw(&[(x, y)], alive),
-            Command::Plant { track, key, glider } => self.plant(track.into(), key, glider),
-            Command::Clear => self.rework(Board::clear),
-            Command::Step => self.rework(Board::step),
-            Command::Shift(across, down) => self.rework(|board| board.shift(across, down)),
-            Command::Orient(orientation) => self.rework(|board| board.orient(orientation)),
-            Command::Pan(across, down) => {
-                self.each_song(|song, _| song.rework(|board| board.pan(across, down)))
-            }
-            Command::Stamp { pattern, at } => self.rework(|board| {
-                let (left, top) = at.unwrap_or_else(|| board.size().centre(pattern.size()));
-                board.stamp(&pattern, left, top);
-            }),
-            Command::Reseed => {
-                self.remember(true, true);
-                let mut piece = Piece::clone(&self.piece);
-                piece.music.seed =
-                    Some(Dice::new(piece.seed()).about("reseed").below(SEEDS).into());
-                self.adopt(Arc::new(piece));
-                self.each_song(Song::reseed);
-            }
-            Command::Time { hour, minute } if self.piece.world.clock => {
-                self.each_song(|song, _| song.show_time(hour, minute));
-            }
-            _ => {}
-        }
-    }
-
-    /// Changes the cells of the song, and of the one that waits behind a kept loop.
-    pub(super) fn each_song(&mut self, change: impl Fn(&mut Song, &Piece)) {
-        change(&mut self.song, &self.piece);
-        if let Some(song) = self.keeper.suspended_mut() {
-            song.conform(&self.piece);
-            change(song, &self.piece);
-        }
-    }
-
-    fn rework(&mut self, change: impl Fn(&mut Board)) {
-        self.remember(false, true);
-        self.each_song(|song, _| song.rework(&change));
-    }
-
-    fn draw(&mut self, cells: &[(u32, u32)], alive: bool) {
-        if self.undo.starts_a_step() {
-            self.remember(false, true);
-        }
-        self.each_song(|song, piece| {
-            cells.iter().for_each(|(x, y)| song.draw(piece, *x, *y, alive))
-        });
     }
 
     fn set(&mut self, key: Key, value: &Value) -> Result<(), CommandError> {
@@ -246,36 +201,5 @@ impl Sequencer {
         {
             self.sound(start);
         }
-    }
-
-    /// Draws in the column that a track plays next, in the row nearest to a key.
-    fn plant(&mut self, track: usize, key: u8, glider: bool) {
-        let (size, edges) = (self.song.board().size(), self.song.board().edges());
-        let region = self.piece.tracks[track].region(size);
-        let rows = (0..).zip(&self.song.tuning().rows[track]);
-        let distances =
-            rows.filter_map(|(row, pitch)| Some((row, (pitch.as_ref()?.0 - f64::from(key)).abs())));
-        let row = distances
-            .min_by(|first, second| first.1.total_cmp(&second.1))
-            .map_or(0, |(row, _)| row);
-        let (x, y) = (self.song.next_column(&self.played, track), region.y_of(row));
-        let shape = Pattern::named("glider").filter(|_| glider);
-        let cells: Vec<(u32, u32)> = match shape {
-            // Turned so that it climbs, with its lowest row on the note.
-            Some(shape) => {
-                let shape = shape.oriented(Orientation { quarter_turns: 3, mirrored: false });
-                let Size { height, .. } = shape.size();
-                let place = |(across, down, _)| {
-                    edges.resolve(
-                        i64::from(x + across),
-                        i64::from(y + down + 1) - i64::from(height),
-                        size,
-                    )
-                };
-                shape.cells().filter_map(place).collect()
-            }
-            None => vec![(x, y)],
-        };
-        self.draw(&cells, true);
     }
 }

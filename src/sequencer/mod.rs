@@ -3,6 +3,7 @@
 mod actions;
 mod announcer;
 mod checkpoints;
+mod editing;
 mod gardener;
 mod keeper;
 mod ledger;
@@ -72,6 +73,7 @@ pub struct Sequencer {
     keeper: Keeper,
     checkpoints: Checkpoints,
     undo: Undo,
+    edits: u64,
     traces: Traces,
     outbox: Vec<Event>,
 }
@@ -96,6 +98,7 @@ impl Sequencer {
             keeper: Keeper::default(),
             checkpoints: Checkpoints::default(),
             undo: Undo::default(),
+            edits: 0,
             traces: Traces::default(),
             outbox: Vec::new(),
             piece: piece.clone(),

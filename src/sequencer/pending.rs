@@ -6,8 +6,9 @@ use crate::protocol::Command;
 
 /// More than this many waiting at once is a runaway controller, not a player.
 pub const MOST_PENDING: usize = 64;
-/// Ticks after a beat within which a chord still counts as played on it: a thirty-second note.
-const SLIGHTLY_LATE: u64 = 120;
+/// Ticks after a beat within which a chord still counts as played on it: a sixteenth, since
+/// gathering its keys and the horizon have already used up half of that.
+const SLIGHTLY_LATE: u64 = 240;
 
 #[derive(Debug, Clone, Default)]
 pub struct Pending(Vec<(Quantize, Command)>);
@@ -96,7 +97,7 @@ impl Sequencer {
         match command {
             _ if !self.playing => Quantize::Now,
             Load(_) | Update(_) | RecallScene(_) | Loop(_) => Quantize::Bar,
-            HoldChord(_) if since_beat <= SLIGHTLY_LATE => Quantize::Now,
+            HoldChord(_) if since_beat < SLIGHTLY_LATE => Quantize::Now,
             HoldChord(_) | FollowChords | Time { .. } => Quantize::Beat,
             Restart | Clear | Reseed | Step | Stamp { .. } | Shift(..) | Orient(_) => {
                 self.piece.stage.quantize

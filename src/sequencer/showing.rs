@@ -96,6 +96,7 @@ impl Sequencer {
             population: traces.populations.iter().copied().collect(),
             looping: self.keeper.loop_length(),
             scene: self.scene,
+            edits: self.edits,
         }
     }
 

@@ -9,6 +9,8 @@ use crate::music::Hit;
 const THINNED_FIRST: [f64; 5] = [3.0, 2.4, 1.7, 1.2, 0.7];
 const FILLED_LAST: [f64; 5] = [2.2, 1.6, 1.2, 1.0, 1.0];
 const MELODY_LEANS_ON: [f64; 5] = [2.6, 1.5, 0.85, 0.55, 0.2];
+/// Thinning up to this spares the bar lines, where a missing chord would be a hole.
+const BAR_LINES_HOLD: f64 = 0.5;
 /// What is left of the steps at no density, before stress: near silence, and not silence.
 const LEAST_KEPT: f64 = 0.04;
 /// Below this height the arc thins the steps between bar lines, down to the share after it.
@@ -35,6 +37,10 @@ pub fn opens(step: &Step) -> Option<Hit> {
     }
     chance += (1.0 - chance) * libm::pow(filling, FILLED_LAST[stress]);
 
+    let thinning = match stress {
+        4 => (thinning - BAR_LINES_HOLD).max(0.0) / (1.0 - BAR_LINES_HOLD),
+        _ => thinning,
+    };
     let mut kept = 1.0 - thinning * (1.0 - LEAST_KEPT);
     if let Some(energy) = step.energy.filter(|_| stress < 4 && hit != Hit::Accent) {
         let lull = (1.0 - energy / ARC_IS_FULL).max(0.0) * (1.0 - filling);

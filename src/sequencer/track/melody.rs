@@ -7,7 +7,7 @@ use std::f64::consts::PI;
 
 use super::hearing::Candidate;
 use super::{Memory, Step};
-use crate::music::Tones;
+use crate::music::{Pitch, Tones};
 
 /// Semitones up to which a move is a step, as the gaps of a pentatonic scale are.
 const STEP: f64 = 3.4;
@@ -25,21 +25,21 @@ pub fn next_note(step: &Step, memory: &Memory, offered: &[Candidate]) -> Option<
         let off_chord =
             if in_chord(it) { 0.0 } else { 0.35 * f64::from(step.stress.saturating_sub(1)) };
         let whim = step.roll("melody").with(it.y.into()).unit();
-        move_cost(memory, it)
+        move_cost(step, memory, it)
             + off_chord
             + 0.16 * (it.pitch.0 - aim).abs()
-            + 0.55 * f64::from(it.distance)
+            + 0.85 * f64::from(it.distance)
             + 0.8 * whim
     };
     let allowed = offered.iter().filter(|it| !must_land || in_chord(it));
     let best = allowed.min_by(|first, second| cost(first).total_cmp(&cost(second)))?;
 
-    let interval = memory.last.map_or(1.0, |last| (best.pitch.0 - last.0).abs());
-    let reluctance = match (interval, step.stress) {
+    let moved = memory.last.map_or(1.0, |last| interval(step, last, best.pitch));
+    let reluctance = match (moved, step.stress) {
         (0.0, 4) => 0.3,
         (0.0, _) => 0.85,
         (..=STEP, _) | (_, 4) => 0.0,
-        (..=WIDE_LEAP, _) => 0.35,
+        (..=WIDE_LEAP, _) => 0.15,
         _ => 0.7,
     };
     let (_, filling) = step.thinning_and_filling();
@@ -64,16 +64,23 @@ fn aim(step: &Step) -> Option<f64> {
     Some(low + (high - low) * (base + rise * libm::sin(PI * progress)))
 }
 
-fn move_cost(memory: &Memory, candidate: &Candidate) -> f64 {
+/// Semitones of a move. The next note of the scale is a step, however wide the gap to it.
+fn interval(step: &Step, from: Pitch, to: Pitch) -> f64 {
+    let (low, high) = (from.0.min(to.0), from.0.max(to.0));
+    let skips_a_note = step.rows.iter().flatten().any(|row| low < row.0 && row.0 < high);
+    if skips_a_note { high - low } else { (high - low).min(STEP) }
+}
+
+fn move_cost(step: &Step, memory: &Memory, candidate: &Candidate) -> f64 {
     let Some(last) = memory.last else { return 0.0 };
     let (this_move, last_move) = (candidate.pitch.0 - last.0, memory.last_move());
-    let size = match this_move.abs() {
+    let size = match interval(step, last, candidate.pitch) {
         0.0 if last_move == 0.0 => 7.0,
         0.0 => 4.5,
         ..=2.3 => 0.0,
-        ..=STEP => 0.6,
-        leap @ ..=WIDE_LEAP => 1.2 + 0.25 * leap,
-        leap => 0.5 * leap,
+        ..=STEP => 0.4,
+        leap @ ..=WIDE_LEAP => 0.4 + 0.22 * leap,
+        leap => 0.4 * leap,
     };
     let goes_on = this_move * last_move > 0.0;
     let direction = match (last_move.abs() > STEP, goes_on) {
@@ -81,6 +88,6 @@ fn move_cost(memory: &Memory, candidate: &Candidate) -> f64 {
         (false, false) => 0.4,
         _ => 0.0,
     };
-    let trill = if memory.earlier == Some(candidate.pitch) { 0.9 } else { 0.0 };
+    let trill = if memory.earlier == Some(candidate.pitch) { 1.3 } else { 0.0 };
     size + direction + trill
 }
