@@ -1,0 +1,206 @@
+//! OSC: packets in, requests out; and events out, for visuals.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::str::FromStr;
+
+use rosc::{OscMessage, OscPacket, OscType};
+
+use super::Action;
+use super::action::{checked, counted, split_verb};
+use crate::piece::{Key, MOST_TRACKS, Param, Value, settings, text_settings};
+use crate::protocol::{Command, Event, EventKind, Learnable, Note, NoteId, Request, Snapshot, Transport};
+use crate::text::{Invalid, printable};
+
+/// Bytes in the largest packet that is read. This also bounds the nesting of bundles.
+pub const LARGEST_PACKET: usize = 4096;
+/// Characters in the longest address or text.
+const LONGEST_TEXT: usize = 200;
+
+/// `[ADDRESS:]PORT`, on this machine unless an address is given.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Endpoint(pub SocketAddr);
+
+text_settings!(Endpoint);
+
+impl FromStr for Endpoint {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let port = text.trim().trim_start_matches("localhost:").parse();
+        let local = port.map(|port| SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), port));
+        local.or_else(|_| text.trim().parse()).map(Self).map_err(|_| {
+            Invalid::is_not(text, "a port, or an IP address with a port: 9000 or 192.168.1.5:9000")
+        })
+    }
+}
+
+impl fmt::Display for Endpoint {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+settings! {
+    /// A studio's `[osc]`.
+    pub struct OscSettings {
+        /// Where commands are taken.
+        listen "listen": Option<Endpoint> = None, Param::text().or("off");
+        /// Where notes and beats are sent.
+        send "send": Option<Endpoint> = None, Param::text().or("off");
+    }
+}
+
+/// The messages of a packet, in order; `None` if it is malformed. Time tags are ignored.
+pub fn decode(packet: &[u8]) -> Option<Vec<OscMessage>> {
+    if packet.len() > LARGEST_PACKET {
+        return None;
+    }
+    let ([], whole) = rosc::decoder::decode_udp(packet).ok()? else { return None };
+    let (mut messages, mut unread) = (Vec::new(), vec![whole]);
+    while let Some(packet) = unread.pop() {
+        match packet {
+            OscPacket::Message(message) => messages.push(message),
+            OscPacket::Bundle(bundle) => unread.extend(bundle.content.into_iter().rev()),
+        }
+    }
+    Some(messages)
+}
+
+/// What a message asks for.
+pub fn interpret(message: &OscMessage, snapshot: &Snapshot) -> Result<Vec<Request>, Invalid> {
+    let requests = read(message, snapshot).and_then(|requests| {
+        requests.iter().try_for_each(allow)?;
+        Ok(requests)
+    });
+    requests.map_err(|problem| Invalid(format!("OSC {}: {problem}", printable(&message.addr))))
+}
+
+fn read(message: &OscMessage, snapshot: &Snapshot) -> Result<Vec<Request>, Invalid> {
+    let values: Vec<Value> = message.args.iter().map(value_of).collect::<Result<_, _>>()?;
+    let path: Vec<&str> = short(&message.addr)?.split('/').filter(|it| !it.is_empty()).collect();
+    let for_keys = |parts: &[&str], command: &dyn Fn(Key) -> Result<Command, Invalid>| {
+        let keys = snapshot.piece.keys_matching(&parts.join(".")).map_err(Invalid::because)?;
+        keys.into_iter().map(|key| command(key).map(Request::from)).collect()
+    };
+    let one = |command: Command| Ok(vec![command.into()]);
+    let track = |value: &Value| Ok(counted(&value.to_string(), "track", MOST_TRACKS as u64)? as u8 - 1);
+    let byte = |value: &Value| number(value, Param::whole(0, 127)).map(|byte| byte as u8);
+    match (&path[..], &values[..]) {
+        (["set", key @ ..], [value]) if !key.is_empty() => {
+            for_keys(key, &|key| Ok(Command::Set(key, checked(key, value)?)))
+        }
+        (["knob", key @ ..], [position]) => {
+            for_keys(key, &|key| Ok(Command::Turn(key, number(position, Param::amount())?)))
+        }
+        (["cell"], [column, row, alive]) => {
+            let size = snapshot.board.size();
+            let x = counted(&column.to_string(), "column", size.width.into())? as u32 - 1;
+            let y = size.height - counted(&row.to_string(), "row", size.height.into())? as u32;
+            one(Command::SetCell { x, y, alive: is_on(alive)? })
+        }
+        (["play"], [number, key, velocity]) => {
+            one(Command::Play { track: track(number)?, key: byte(key)?, velocity: byte(velocity)? })
+        }
+        (["plant"], [number, key]) => {
+            one(Command::Plant { track: track(number)?, key: byte(key)?, glider: false })
+        }
+        (["knob", ..], _) => Err(Invalid::because("this takes one number, from 0 to 1")),
+        (["cell"], _) => Err(Invalid::because("this takes a column, a row, and 1 or 0")),
+        (["play"], _) => Err(Invalid::because("this takes a track, a key and a velocity")),
+        (["plant"], _) => Err(Invalid::because("this takes a track and a key")),
+        _ => act(&path.join(" "), &values).map(Vec::from_iter),
+    }
+}
+
+/// An address that is a whole action may carry the state of a button. Any other is completed by
+/// its arguments.
+fn act(path: &str, values: &[Value]) -> Result<Option<Request>, Invalid> {
+    let is_whole = split_verb(path).is_some_and(|(verb, rest)| verb.argument.is_empty() || !rest.is_empty());
+    if let ([state], true) = (values, is_whole) {
+        let (action, is_down): (Action, _) = (path.parse()?, is_on(state)?);
+        return Ok(action.switched(is_down).or(is_down.then_some(action.request)));
+    }
+    let text = values.iter().fold(path.to_owned(), |text, value| format!("{text} {value}"));
+    Ok(Some(text.parse::<Action>()?.request))
+}
+
+/// Refuses what only the machine's own user may change, now or through a learnt control.
+fn allow(request: &Request) -> Result<(), Invalid> {
+    match request {
+        Request::Command(
+            Command::Set(key, _) | Command::Turn(key, _) | Command::Nudge(key, _) | Command::Toggle(key),
+        )
+        | Request::Learn(Some(Learnable::Param(key)))
+            if !key.param().remote =>
+        {
+            Err(Invalid(format!("`{key}` cannot be set over the network")))
+        }
+        Request::Learn(Some(Learnable::Action(name))) => {
+            name.parse().map_or(Ok(()), |action: Action| allow(&action.request))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn short(text: &str) -> Result<&str, Invalid> {
+    let too_long = || Invalid(format!("text is longer than the limit of {LONGEST_TEXT} characters"));
+    text.chars().nth(LONGEST_TEXT).is_none().then_some(text).ok_or_else(too_long)
+}
+
+fn value_of(argument: &OscType) -> Result<Value, Invalid> {
+    Ok(match argument {
+        OscType::Int(whole) => f64::from(*whole).into(),
+        // As text, since a seed has more bits than a float keeps.
+        OscType::Long(whole) => whole.to_string().into(),
+        // By its shortest digits, so that 0.3 stays 0.3 and a range's end is not overshot.
+        OscType::Float(number) => number.to_string().parse().unwrap_or(f64::NAN).into(),
+        OscType::Double(number) => (*number).into(),
+        OscType::Bool(is_on) => (*is_on).into(),
+        OscType::Inf => true.into(),
+        OscType::String(text) => short(text)?.into(),
+        _ => return Err(Invalid::because("arguments must be numbers, text, true or false")),
+    })
+}
+
+fn number(value: &Value, range: Param) -> Result<f64, Invalid> {
+    crate::piece::Setting::read(&range.check(value)?)
+}
+
+fn is_on(value: &Value) -> Result<bool, Invalid> {
+    Ok(Param::toggle().check(value)? == Value::Toggle(true))
+}
+
+/// Turns events into packets.
+#[derive(Debug, Clone, Default)]
+pub struct Broadcast {
+    sounding: BTreeMap<NoteId, Note>,
+}
+
+impl Broadcast {
+    /// The packet for an event on a board of `rows`, if it has one.
+    pub fn packet(&mut self, event: &Event, rows: u32) -> Option<Vec<u8>> {
+        let whole = |number: u64| OscType::Int(number.try_into().unwrap_or(i32::MAX));
+        let voice = |note: &Note| {
+            vec![whole(u64::from(note.track) + 1), OscType::Float(note.pitch.0 as f32)]
+        };
+        let (name, args) = match &event.kind {
+            EventKind::NoteOn(note) => {
+                self.sounding.insert(note.id, *note);
+                let (column, row) = note.cell.map_or((0, 0), |(x, y)| (x + 1, rows.saturating_sub(y)));
+                let rest = [note.velocity.into(), column.into(), row.into()].map(whole);
+                ("note", [voice(note), rest.into()].concat())
+            }
+            EventKind::NoteOff(id) => ("note-off", voice(&self.sounding.remove(id)?)),
+            EventKind::Beat { bar, beat } => ("beat", vec![whole(bar + 1), whole(u64::from(*beat) + 1)]),
+            EventKind::Tempo(bpm) => ("tempo", vec![OscType::Float(*bpm as f32)]),
+            EventKind::Transport(transport) => {
+                ("playing", vec![whole(matches!(transport, Transport::Playing { .. }).into())])
+            }
+            _ => return None,
+        };
+        let message = OscMessage { addr: format!("/lifesynth/{name}"), args };
+        rosc::encoder::encode(&OscPacket::Message(message)).ok()
+    }
+}

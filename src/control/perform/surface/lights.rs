@@ -1,0 +1,173 @@
+//! What a device's lights show.
+
+use std::time::Duration;
+
+use super::device::Traits;
+use super::{LONG_PRESS, Role, Surface};
+use crate::control::perform::binding::is_pending;
+use crate::control::perform::{Action, Control};
+use crate::music::BEAT;
+use crate::piece::Value;
+use crate::protocol::{Command, Request, Snapshot};
+
+/// The least time between two updates of the lights.
+pub const LIGHTS_INTERVAL: Duration = Duration::from_millis(34);
+const UPDATES_A_SECOND: u32 = 30;
+/// Half a period of the blinking of what is pending, and ticks for which a note flashes.
+const BLINK: Duration = Duration::from_millis(140);
+const FLASH: u64 = BEAT / 4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Light {
+    Off,
+    Dim,
+    Cell,
+    Note,
+    Green,
+    Amber,
+    Red,
+    /// What waits for its step, beat or bar.
+    Blinking,
+    Track(usize),
+    Playhead(usize),
+}
+
+impl Light {
+    fn colour(self, traits: &Traits) -> u8 {
+        match self {
+            Self::Off => traits.off,
+            Self::Dim => traits.dim,
+            Self::Cell => traits.cell,
+            Self::Note => traits.note,
+            Self::Green => traits.green,
+            Self::Amber | Self::Blinking => traits.amber,
+            Self::Red => traits.red,
+            Self::Track(track) => traits.tracks.of(track),
+            Self::Playhead(track) => traits.playheads.of(track),
+        }
+    }
+
+    /// Whether a light of one colour shows it: only what is switched on, stored or pressed.
+    fn is_bright(self) -> bool {
+        !matches!(self, Self::Off | Self::Dim | Self::Track(_) | Self::Playhead(_))
+    }
+}
+
+impl Surface {
+    /// The messages for the lights that have changed, as many as the device takes in an interval.
+    pub fn lights(&mut self, now: Duration, snapshot: &Snapshot) -> Vec<[u8; 3]> {
+        let (device, mut messages) = (self.device.clone(), Vec::new());
+        let (count, most) = (device.lamps.len(), (device.traits.rate / UPDATES_A_SECOND) as usize);
+        let first = self.next_light;
+        for index in (first..count).chain(0..first) {
+            let lamp = device.lamps[index];
+            let colour = self.colour(lamp, now, snapshot);
+            if self.lit[index] == Some(colour) {
+                continue;
+            } else if messages.len() == most {
+                self.next_light = index;
+                break;
+            }
+            self.lit[index] = Some(colour);
+            messages.push(device.lighting(lamp, colour));
+        }
+        messages
+    }
+
+    fn colour(&self, lamp: Control, now: Duration, snapshot: &Snapshot) -> u8 {
+        let (traits, pad) = (&self.device.traits, self.device.pad_of(lamp));
+        let press = self.presses.iter().find(|press| press.control == lamp);
+        let light = match (self.role_of(lamp), pad, press) {
+            (_, _, Some(press)) if press.role.when_held().is_some() && now < press.since + LONG_PRESS => {
+                Light::Blinking
+            }
+            (Some(_), _, Some(_)) => Light::Note,
+            (Some(role), ..) => self.button_light(role, snapshot),
+            (None, Some(pad), _) if !self.shows_controls => {
+                let cell = self.cell_under(pad, snapshot.board.size());
+                cell.map_or(Light::Off, |cell| cell_light(cell, snapshot))
+            }
+            _ => Light::Off,
+        };
+        let is_dark = light == Light::Blinking && (now.as_millis() / BLINK.as_millis()) % 2 == 1;
+        match traits.lamp.filter(|_| pad.is_none()) {
+            _ if is_dark => traits.off,
+            Some(lit) if light.is_bright() => lit,
+            Some(_) => traits.off,
+            None => light.colour(traits),
+        }
+    }
+
+    fn button_light(&self, role: &Role, snapshot: &Snapshot) -> Light {
+        let board = snapshot.board.size();
+        match role {
+            Role::Action(action) => action_light(action, snapshot),
+            Role::Scene(number) if snapshot.pending.contains(&format!("scene {number}")) => {
+                Light::Blinking
+            }
+            Role::Scene(number) if !snapshot.piece.scenes.contains_key(number) => Light::Off,
+            Role::Scene(number) if snapshot.scene == Some(*number) => Light::Green,
+            Role::Scene(_) => Light::Amber,
+            Role::Page(way) if self.paged(*way, board) != self.paged((0, 0), board) => Light::Cell,
+            Role::Controls if self.shows_controls => Light::Green,
+            Role::Controls => Light::Dim,
+            Role::Page(_) | Role::Nothing => Light::Off,
+        }
+    }
+}
+
+fn cell_light((x, y): (u32, u32), snapshot: &Snapshot) -> Light {
+    let mut notes = snapshot.notes.iter().rev().take_while(|it| snapshot.tick - it.start < FLASH);
+    let mut tracks = snapshot.tracks.iter();
+    let playhead =
+        tracks.position(|it| it.audible && !it.resting && it.column == x && it.region.contains(x, y));
+    match (snapshot.board.is_alive(x, y), playhead) {
+        _ if notes.any(|heard| heard.note.cell == Some((x, y))) => Light::Note,
+        (true, Some(track)) => Light::Track(track),
+        (true, None) => Light::Cell,
+        (false, Some(track)) => Light::Playhead(track),
+        (false, None) => Light::Off,
+    }
+}
+
+fn action_light(action: &Action, snapshot: &Snapshot) -> Light {
+    let Request::Command(command) = &action.request else { return Light::Dim };
+    let lit_if = |is_on: bool| if is_on { Light::Green } else { Light::Dim };
+    let is_waiting = |label: &&str| snapshot.pending.iter().any(|pending| pending == label);
+    match command {
+        _ if action.misses(&snapshot.piece) => Light::Off,
+        _ if action.key().is_some_and(|key| is_pending(key, snapshot)) => Light::Blinking,
+        _ if pending_labels(command).iter().any(is_waiting) => Light::Blinking,
+        Command::Toggle(key) => {
+            let is_on = snapshot.piece.get(*key) == Value::Toggle(true);
+            match (key.param().key, key.track().map(usize::from)) {
+                ("mute", _) if is_on => Light::Red,
+                ("mute", Some(track)) => Light::Track(track),
+                ("solo", Some(track)) if !is_on => Light::Playhead(track),
+                _ => lit_if(is_on),
+            }
+        }
+        Command::Start | Command::StartOrStop => lit_if(snapshot.playing),
+        Command::Stop if !snapshot.playing => Light::Red,
+        Command::ToggleLoop => lit_if(snapshot.looping.is_some()),
+        Command::Clear | Command::Panic => Light::Red,
+        _ => Light::Dim,
+    }
+}
+
+/// What a snapshot calls a command while it waits.
+fn pending_labels(command: &Command) -> &'static [&'static str] {
+    match command {
+        Command::Restart => &["restart"],
+        Command::Clear => &["clear"],
+        Command::Reseed => &["new seed"],
+        Command::Step => &["step"],
+        Command::Stamp { .. } => &["stamp"],
+        Command::Shift(..) => &["shift"],
+        Command::Orient(orientation) if orientation.mirrored => &["mirror"],
+        Command::Orient(_) => &["rotate"],
+        Command::ToggleLoop => &["loop", "let go"],
+        Command::HoldChord(_) | Command::FollowChords => &["chord"],
+        _ => &[],
+    }
+}
