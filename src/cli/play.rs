@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use super::Failure;
 use super::piece_args::{PieceArgs, Seeding};
 use super::render::render_fallback;
+use crate::control::perform::Target;
+use crate::control::perform::osc::Endpoint;
 use crate::files::studio::{AudioName, Studio};
 use crate::live::perform::{self, PerformOptions};
 use crate::live::{Demands, Instrument, show, wall, window};
@@ -48,7 +50,13 @@ struct DeviceArgs {
     clock_out: Vec<PortName>,
     /// Listen for OSC; on this machine only, unless an address is given
     #[arg(long, value_name = "[ADDRESS:]PORT")]
-    osc: Option<String>,
+    osc: Option<Endpoint>,
+    /// Send notes and beats as OSC, for visuals
+    #[arg(long, value_name = "[ADDRESS:]PORT")]
+    osc_out: Option<Endpoint>,
+    /// Map the next control that moves to a parameter or an action; may repeat
+    #[arg(long, value_name = "TARGET")]
+    learn: Vec<Target>,
     /// Record the performance as a take, which `render` turns into audio or MIDI
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -98,9 +106,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let options = PerformOptions {
         midi_in: devices.midi_in,
         osc: devices.osc,
+        osc_out: devices.osc_out,
+        learn: devices.learn,
         record: devices.record,
         preset_path: loaded.path,
-        preset_name: loaded.name.clone(),
+        seed: piece.seed,
         studio: studio.clone(),
         wait: devices.wait,
     };
@@ -149,7 +159,8 @@ fn has_other_use(devices: &DeviceArgs, studio: &Studio) -> bool {
         || studio.clock.input.is_some()
         || studio.wall.address.is_some()
         || !devices.midi_in.is_empty()
-        || devices.osc.is_some()
+        || devices.osc.or(devices.osc_out).is_some()
+        || !devices.learn.is_empty()
         || devices.record.is_some()
 }
 

@@ -136,7 +136,8 @@ impl Binding {
         };
         let before = gesture.before.map_or(position, |before| mapping.shape(before.position));
         let span = mapping.range.1 - mapping.range.0;
-        let near = (NEAR * span.abs()).max(if param.is_continuous() { 0.0 } else { param.notch() / 2.0 });
+        let near =
+            (NEAR * span.abs()).max(if param.is_continuous() { 0.0 } else { param.notch() / 2.0 });
         if (before.min(position) - near..=before.max(position) + near).contains(&present) {
             Move::To(position)
         } else {

@@ -74,7 +74,10 @@ impl Controllers {
     pub fn disconnect(&mut self, id: PortId, reply: &mut Reply) {
         for port in self.ports.extract_if(.., |port| port.id == id) {
             port.keyboard.abandon(&mut reply.requests);
-            self.bindings.iter_mut().filter(|it| it.mapping.names(&port.name)).for_each(Binding::forget);
+            self.bindings
+                .iter_mut()
+                .filter(|it| it.mapping.names(&port.name))
+                .for_each(Binding::forget);
         }
     }
 

@@ -184,7 +184,8 @@ impl Keyboard {
     }
 
     fn release(&mut self, now: Duration, requests: &mut Vec<Request>) {
-        let is_free = |held: &mut Held| !held.is_down && !self.pedals[usize::from(held.channel & 0x0F)];
+        let is_free =
+            |held: &mut Held| !held.is_down && !self.pedals[usize::from(held.channel & 0x0F)];
         let freed: Vec<Held> = self.held.extract_if(.., is_free).collect();
         for held in freed {
             requests.extend(ending(held));

@@ -108,9 +108,13 @@ impl Mapping {
         }
         if let Target::Action(action) = &target {
             let can_be_held = action.switched(true).is_some();
-            if !matches!((mode, can_be_held), (Mode::Auto | Mode::Toggle, _) | (Mode::Momentary, true))
-            {
-                return Err(Invalid(format!("the action `{target}` cannot have the mode `{mode}`")));
+            if !matches!(
+                (mode, can_be_held),
+                (Mode::Auto | Mode::Toggle, _) | (Mode::Momentary, true)
+            ) {
+                return Err(Invalid(format!(
+                    "the action `{target}` cannot have the mode `{mode}`"
+                )));
             }
         }
         Ok(Self { port, channel, control, target, mode, range, curve })

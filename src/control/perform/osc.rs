@@ -10,7 +10,9 @@ use rosc::{OscMessage, OscPacket, OscType};
 use super::Action;
 use super::action::{checked, counted, split_verb};
 use crate::piece::{Key, MOST_TRACKS, Param, Value, settings, text_settings};
-use crate::protocol::{Command, Event, EventKind, Learnable, Note, NoteId, Request, Snapshot, Transport};
+use crate::protocol::{
+    Command, Event, EventKind, Learnable, Note, NoteId, Request, Snapshot, Transport,
+};
 use crate::text::{Invalid, printable};
 
 /// Bytes in the largest packet that is read. This also bounds the nesting of bundles.
@@ -85,7 +87,8 @@ fn read(message: &OscMessage, snapshot: &Snapshot) -> Result<Vec<Request>, Inval
         keys.into_iter().map(|key| command(key).map(Request::from)).collect()
     };
     let one = |command: Command| Ok(vec![command.into()]);
-    let track = |value: &Value| Ok(counted(&value.to_string(), "track", MOST_TRACKS as u64)? as u8 - 1);
+    let track =
+        |value: &Value| Ok(counted(&value.to_string(), "track", MOST_TRACKS as u64)? as u8 - 1);
     let byte = |value: &Value| number(value, Param::whole(0, 127)).map(|byte| byte as u8);
     match (&path[..], &values[..]) {
         (["set", key @ ..], [value]) if !key.is_empty() => {
@@ -117,7 +120,8 @@ fn read(message: &OscMessage, snapshot: &Snapshot) -> Result<Vec<Request>, Inval
 /// An address that is a whole action may carry the state of a button. Any other is completed by
 /// its arguments.
 fn act(path: &str, values: &[Value]) -> Result<Option<Request>, Invalid> {
-    let is_whole = split_verb(path).is_some_and(|(verb, rest)| verb.argument.is_empty() || !rest.is_empty());
+    let is_whole =
+        split_verb(path).is_some_and(|(verb, rest)| verb.argument.is_empty() || !rest.is_empty());
     if let ([state], true) = (values, is_whole) {
         let (action, is_down): (Action, _) = (path.parse()?, is_on(state)?);
         return Ok(action.switched(is_down).or(is_down.then_some(action.request)));
@@ -130,7 +134,10 @@ fn act(path: &str, values: &[Value]) -> Result<Option<Request>, Invalid> {
 fn allow(request: &Request) -> Result<(), Invalid> {
     match request {
         Request::Command(
-            Command::Set(key, _) | Command::Turn(key, _) | Command::Nudge(key, _) | Command::Toggle(key),
+            Command::Set(key, _)
+            | Command::Turn(key, _)
+            | Command::Nudge(key, _)
+            | Command::Toggle(key),
         )
         | Request::Learn(Some(Learnable::Param(key)))
             if !key.param().remote =>
@@ -145,7 +152,8 @@ fn allow(request: &Request) -> Result<(), Invalid> {
 }
 
 fn short(text: &str) -> Result<&str, Invalid> {
-    let too_long = || Invalid(format!("text is longer than the limit of {LONGEST_TEXT} characters"));
+    let too_long =
+        || Invalid(format!("text is longer than the limit of {LONGEST_TEXT} characters"));
     text.chars().nth(LONGEST_TEXT).is_none().then_some(text).ok_or_else(too_long)
 }
 
@@ -188,12 +196,15 @@ impl Broadcast {
         let (name, args) = match &event.kind {
             EventKind::NoteOn(note) => {
                 self.sounding.insert(note.id, *note);
-                let (column, row) = note.cell.map_or((0, 0), |(x, y)| (x + 1, rows.saturating_sub(y)));
+                let (column, row) =
+                    note.cell.map_or((0, 0), |(x, y)| (x + 1, rows.saturating_sub(y)));
                 let rest = [note.velocity.into(), column.into(), row.into()].map(whole);
                 ("note", [voice(note), rest.into()].concat())
             }
             EventKind::NoteOff(id) => ("note-off", voice(&self.sounding.remove(id)?)),
-            EventKind::Beat { bar, beat } => ("beat", vec![whole(bar + 1), whole(u64::from(*beat) + 1)]),
+            EventKind::Beat { bar, beat } => {
+                ("beat", vec![whole(bar + 1), whole(u64::from(*beat) + 1)])
+            }
             EventKind::Tempo(bpm) => ("tempo", vec![OscType::Float(*bpm as f32)]),
             EventKind::Transport(transport) => {
                 ("playing", vec![whole(matches!(transport, Transport::Playing { .. }).into())])

@@ -84,8 +84,12 @@ impl FromStr for Target {
                 address.text
             ))),
             Ok(address) => Ok(Self::Param(address)),
-            Err(_) if split_verb(text).is_some() || text.trim().contains(' ') => text.parse().map(Self::Action),
-            Err(unknown) if text.contains('.') || unknown.0.contains("did you mean") => Err(unknown),
+            Err(_) if split_verb(text).is_some() || text.trim().contains(' ') => {
+                text.parse().map(Self::Action)
+            }
+            Err(unknown) if text.contains('.') || unknown.0.contains("did you mean") => {
+                Err(unknown)
+            }
             Err(_) => Err(Invalid(format!(
                 "`{}` is neither a parameter nor an action (`lifesynth list params` and `list \
                  actions` show them){}",

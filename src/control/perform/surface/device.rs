@@ -137,7 +137,8 @@ impl Device {
             return Err(PieceError::new("a controller needs a `name`"));
         }
         let Size { width, height } = device.grid();
-        for (column, row) in (0..height).flat_map(|row| (0..width).map(move |column| (column, row))) {
+        for (column, row) in (0..height).flat_map(|row| (0..width).map(move |column| (column, row)))
+        {
             let note = device.traits.first + row as i32 * device.traits.row_step + column as i32;
             let pad = u8::try_from(note).ok().filter(|note| *note < 128).map(Control::Note);
             let problem = "each pad needs a note of its own, from 0 to 127";
@@ -154,8 +155,13 @@ impl Device {
 
     fn read_entry(&mut self, entry: &Entry, text: &str) -> Result<(), PieceError> {
         let refuse = |problem: Invalid| entry.error(problem);
-        let messages = || texts(entry)?.into_iter().map(|it| message(it).map_err(refuse)).collect();
-        let lowered = || Ok(texts(entry)?.into_iter().map(str::to_lowercase).collect());
+        let messages = || {
+            texts(entry)?
+                .into_iter()
+                .map(|it| message(it).map_err(refuse))
+                .collect::<Result<_, _>>()
+        };
+        let lowered = || texts(entry).map(|all| all.into_iter().map(str::to_lowercase).collect());
         if let Some(control) = entry.key.strip_prefix("buttons.") {
             let control = control.parse().map_err(refuse)?;
             if !matches!(control, Control::Cc(_) | Control::Note(_)) {
@@ -172,7 +178,9 @@ impl Device {
             Some("leave") => self.leave = messages()?,
             Some("grid.page") => self.page = page(texts(entry)?).map_err(refuse)?,
             Some("map") => self.mappings = read_mappings(entry, text)?,
-            Some(_) => return Err(entry.error("write lines like `\"cc 91\" = \"undo\"` under [buttons]")),
+            Some(_) => {
+                return Err(entry.error("write lines like `\"cc 91\" = \"undo\"` under [buttons]"));
+            }
             None => {
                 let keys = Traits::PARAMS.iter().map(|param| param.key);
                 let field = keys.clone().position(|key| same_name(key, &entry.key));
@@ -212,7 +220,11 @@ impl Device {
     /// The messages that give it back: its own, or else those that put out every light.
     pub fn farewell(&self) -> Vec<Vec<u8>> {
         let dark = |lamp: &Control| self.lighting(*lamp, self.traits.off).to_vec();
-        if self.leave.is_empty() { self.lamps.iter().map(dark).collect() } else { self.leave.clone() }
+        if self.leave.is_empty() {
+            self.lamps.iter().map(dark).collect()
+        } else {
+            self.leave.clone()
+        }
     }
 
     pub(super) fn grid(&self) -> Size {

@@ -78,7 +78,9 @@ impl Surface {
         let (traits, pad) = (&self.device.traits, self.device.pad_of(lamp));
         let press = self.presses.iter().find(|press| press.control == lamp);
         let light = match (self.role_of(lamp), pad, press) {
-            (_, _, Some(press)) if press.role.when_held().is_some() && now < press.since + LONG_PRESS => {
+            (_, _, Some(press))
+                if press.role.when_held().is_some() && now < press.since + LONG_PRESS =>
+            {
                 Light::Blinking
             }
             (Some(_), _, Some(_)) => Light::Note,
@@ -119,8 +121,8 @@ impl Surface {
 fn cell_light((x, y): (u32, u32), snapshot: &Snapshot) -> Light {
     let mut notes = snapshot.notes.iter().rev().take_while(|it| snapshot.tick - it.start < FLASH);
     let mut tracks = snapshot.tracks.iter();
-    let playhead =
-        tracks.position(|it| it.audible && !it.resting && it.column == x && it.region.contains(x, y));
+    let playhead = tracks
+        .position(|it| it.audible && !it.resting && it.column == x && it.region.contains(x, y));
     match (snapshot.board.is_alive(x, y), playhead) {
         _ if notes.any(|heard| heard.note.cell == Some((x, y))) => Light::Note,
         (true, Some(track)) => Light::Track(track),

@@ -82,7 +82,8 @@ impl Surface {
             }
             (None, Some(pad)) if !self.shows_controls => {
                 let cell = self.cell_under(pad, snapshot.board.size());
-                let flip = |(x, y)| Command::SetCell { x, y, alive: !snapshot.board.is_alive(x, y) };
+                let flip =
+                    |(x, y)| Command::SetCell { x, y, alive: !snapshot.board.is_alive(x, y) };
                 requests.extend(cell.map(flip).map(Request::from));
             }
             _ => {}
@@ -91,7 +92,9 @@ impl Surface {
 
     /// Carries out the long presses that have lasted.
     pub fn tend(&mut self, now: Duration, requests: &mut Vec<Request>) {
-        for press in self.presses.iter_mut().filter(|it| !it.is_spent && now >= it.since + LONG_PRESS) {
+        for press in
+            self.presses.iter_mut().filter(|it| !it.is_spent && now >= it.since + LONG_PRESS)
+        {
             press.is_spent = true;
             requests.extend(press.role.when_held());
         }
@@ -107,7 +110,9 @@ impl Surface {
         match role {
             Role::Controls => self.shows_controls ^= true,
             Role::Page(way) => self.corner = self.paged(*way, snapshot.board.size()),
-            Role::Action(action) if role.when_held().is_none() && !action.misses(&snapshot.piece) => {
+            Role::Action(action)
+                if role.when_held().is_none() && !action.misses(&snapshot.piece) =>
+            {
                 requests.push(action.request.clone());
             }
             _ => {}

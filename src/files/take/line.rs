@@ -1,0 +1,200 @@
+//! Between an event and its line. Both ways remember the settings so far, so that a line holds
+//! only what has changed.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::music::{Pitch, Tick};
+use crate::piece::{Kind, MOST_TRACKS, MasterSound, Settings, TrackRoute, TrackSound, Value};
+use crate::protocol::{Event, EventKind, Note, NoteId, Transport};
+use crate::text::{Invalid, printable, unknown_name};
+
+pub const TEMPOS: RangeInclusive<f64> = 1.0..=600.0;
+/// Far past any performance, and far short of overflow.
+const LAST_TICK: u64 = 1 << 48;
+
+#[derive(Debug, Clone, Default)]
+pub struct Codec {
+    master: Option<MasterSound>,
+    sounds: [Option<TrackSound>; MOST_TRACKS],
+    routes: [Option<TrackRoute>; MOST_TRACKS],
+}
+
+impl Codec {
+    /// The line for an event, without its newline.
+    pub fn write(&mut self, event: &Event) -> String {
+        let slot = |track: &u8| usize::from(*track) % MOST_TRACKS;
+        let (name, fields) = match &event.kind {
+            EventKind::NoteOn(note) => {
+                let Note { id, track, pitch, velocity, cell, pan, voice } = *note;
+                let fields = json!({
+                    "id": id.0, "track": track + 1, "pitch": pitch.0, "velocity": velocity,
+                    "voice": voice.name(), "pan": shortest(pan), "cell": cell,
+                });
+                ("note", fields)
+            }
+            EventKind::NoteOff(id) => ("off", json!({ "id": id.0 })),
+            EventKind::Tempo(bpm) => ("tempo", json!({ "bpm": bpm })),
+            EventKind::Meter(meter) => ("meter", json!({ "meter": meter.to_string() })),
+            EventKind::Beat { bar, beat } => ("beat", json!({ "bar": bar + 1, "beat": beat + 1 })),
+            EventKind::Transport(Transport::Playing { from }) => {
+                ("play", json!({ "place": from.0 }))
+            }
+            EventKind::Transport(Transport::Stopped { at }) => ("stop", json!({ "place": at.0 })),
+            EventKind::TrackSound { track, sound } => {
+                let set = changes(&mut self.sounds[slot(track)], sound);
+                ("sound", json!({ "track": track + 1, "set": set }))
+            }
+            EventKind::Route { track, route } => {
+                let set = changes(&mut self.routes[slot(track)], route);
+                ("route", json!({ "track": track + 1, "set": set }))
+            }
+            EventKind::MasterSound(sound) => {
+                ("master", json!({ "set": changes(&mut self.master, sound) }))
+            }
+            EventKind::Microtonal(is_on) => ("microtonal", json!({ "on": is_on })),
+            EventKind::Signal { source, value } => {
+                ("signal", json!({ "source": source.name(), "value": shortest(*value) }))
+            }
+            EventKind::Panic => ("panic", json!({})),
+            EventKind::End => ("end", json!({})),
+        };
+        // Tick and kind first, for whoever reads the file.
+        let fields = fields.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+        let fields: String = fields.map(|(key, value)| format!(",\"{key}\":{value}")).collect();
+        format!("{{\"tick\":{},\"event\":\"{name}\"{fields}}}", event.tick.0)
+    }
+
+    pub fn read(&mut self, line: &Json) -> Result<Event, Invalid> {
+        let line = Fields(line);
+        let track = || line.whole("track", 1..=MOST_TRACKS as u64).map(|number| number as u8 - 1);
+        let id = || line.whole("id", 0..=u64::MAX).map(NoteId);
+        let tick = |key| line.whole(key, 0..=LAST_TICK).map(Tick);
+        let kind = match line.text("event")? {
+            "note" => {
+                let pitch = Pitch(line.number("pitch", -1.0..=128.0)?);
+                let velocity = line.whole("velocity", 1..=127)? as u8;
+                let note = Note::new(id()?, track()?, line.parsed("voice")?, pitch, velocity);
+                let cell = serde_json::from_value(line.0["cell"].clone());
+                let cell = cell.map_err(|_| line.needs("cell", "a column and a row"))?;
+                EventKind::NoteOn(Note {
+                    cell,
+                    pan: line.number("pan", -1.0..=1.0)? as f32,
+                    ..note
+                })
+            }
+            "off" => EventKind::NoteOff(id()?),
+            "tempo" => EventKind::Tempo(line.number("bpm", TEMPOS)?),
+            "meter" => EventKind::Meter(line.parsed("meter")?),
+            "beat" => EventKind::Beat {
+                bar: line.whole("bar", 1..=LAST_TICK)? - 1,
+                beat: line.whole("beat", 1..=255)? as u8 - 1,
+            },
+            "play" => EventKind::Transport(Transport::Playing { from: tick("place")? }),
+            "stop" => EventKind::Transport(Transport::Stopped { at: tick("place")? }),
+            "sound" => {
+                let track = track()?;
+                let sound = line.changed(&mut self.sounds[usize::from(track)])?;
+                EventKind::TrackSound { track, sound }
+            }
+            "route" => {
+                let track = track()?;
+                let route = Arc::new(line.changed(&mut self.routes[usize::from(track)])?);
+                EventKind::Route { track, route }
+            }
+            "master" => EventKind::MasterSound(line.changed(&mut self.master)?),
+            "microtonal" => EventKind::Microtonal(
+                line.0["on"].as_bool().ok_or_else(|| line.needs("on", "true or false"))?,
+            ),
+            "signal" => EventKind::Signal {
+                source: line.parsed("source")?,
+                value: line.number("value", 0.0..=1.0)? as f32,
+            },
+            "panic" => EventKind::Panic,
+            "end" => EventKind::End,
+            other => return Err(Invalid(format!("unknown event `{}`", printable(other)))),
+        };
+        Ok(Event::new(tick("tick")?, kind))
+    }
+}
+
+/// Widens by the shortest digits that read back the same.
+fn shortest(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or_default()
+}
+
+/// The parameters that differ from those `written` last; the first time, all of them, since
+/// defaults may change between releases.
+fn changes<S: Settings + Clone>(written: &mut Option<S>, now: &S) -> Map<String, Json> {
+    let before = written.replace(now.clone());
+    let params = now.params().iter().enumerate();
+    let changed = params
+        .filter(|(field, _)| before.as_ref().is_none_or(|it| it.get(*field) != now.get(*field)));
+    let entry = |(field, param): (usize, &crate::piece::Param)| {
+        let value = match now.get(field) {
+            Value::Toggle(is_on) => is_on.into(),
+            Value::Number(number) => number.into(),
+            Value::Unset => Json::Null,
+            text => text.to_string().into(),
+        };
+        (param.key.to_owned(), value)
+    };
+    changed.map(entry).collect()
+}
+
+struct Fields<'a>(&'a Json);
+
+impl Fields<'_> {
+    fn needs(&self, key: &str, wanted: impl std::fmt::Display) -> Invalid {
+        match &self.0[key] {
+            Json::Null => Invalid(format!("`{key}` is missing")),
+            value => Invalid(format!("{key}: {}", Invalid::is_not(&value.to_string(), wanted))),
+        }
+    }
+
+    fn whole(&self, key: &str, range: RangeInclusive<u64>) -> Result<u64, Invalid> {
+        let wanted = || format!("a whole number from {} to {}", range.start(), range.end());
+        let whole = self.0[key].as_u64().filter(|whole| range.contains(whole));
+        whole.ok_or_else(|| self.needs(key, wanted()))
+    }
+
+    fn number(&self, key: &str, range: RangeInclusive<f64>) -> Result<f64, Invalid> {
+        let wanted = || format!("a number from {} to {}", range.start(), range.end());
+        let number = self.0[key].as_f64().filter(|number| range.contains(number));
+        number.ok_or_else(|| self.needs(key, wanted()))
+    }
+
+    fn text(&self, key: &str) -> Result<&str, Invalid> {
+        self.0[key].as_str().ok_or_else(|| self.needs(key, "text"))
+    }
+
+    fn parsed<T: FromStr<Err = Invalid>>(&self, key: &str) -> Result<T, Invalid> {
+        self.text(key)?.parse()
+    }
+
+    /// The settings `held` so far, with this line's changes.
+    fn changed<S: Settings + Clone + Default>(&self, held: &mut Option<S>) -> Result<S, Invalid> {
+        let settings = held.get_or_insert_default();
+        let params = settings.params();
+        for (key, value) in
+            self.0["set"].as_object().ok_or_else(|| self.needs("set", "an object"))?
+        {
+            let unknown = || Invalid(unknown_name("key", key, params.iter().map(|it| it.key)));
+            let field = params.iter().position(|param| param.key == key).ok_or_else(unknown)?;
+            let value = match (value, value.as_f64(), params[field].kind) {
+                // A range may be narrower in a later release.
+                (_, Some(number), Kind::Number { min, max, .. }) => number.clamp(min, max).into(),
+                (_, Some(number), _) => number.into(),
+                (Json::Bool(is_on), ..) => (*is_on).into(),
+                (Json::String(text), ..) => text.as_str().into(),
+                (Json::Null, ..) => Value::Unset,
+                _ => return Err(Invalid(format!("{key}: this needs a plain value"))),
+            };
+            settings.set(field, &value).map_err(|problem| Invalid(format!("{key}: {problem}")))?;
+        }
+        Ok(settings.clone())
+    }
+}

@@ -1,0 +1,187 @@
+//! Reads a take in constant memory.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use serde_json::Value as Json;
+
+use super::line::Codec;
+use super::{FORMAT, SIGNATURE};
+use crate::files::FileError;
+use crate::music::{TempoMap, Tick};
+use crate::piece::MOST_TRACKS;
+use crate::protocol::{Event, EventKind, NoteId};
+use crate::text::{Invalid, printable};
+
+/// Bytes in a line. A track's name may be most of a preset.
+const LONGEST_LINE: u64 = 8 << 20;
+const MOST_DAYS: f64 = 365.0;
+/// Sixteen tracks with every key of two keyboards down.
+const MOST_SOUNDING: usize = 4096;
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+/// The tempo until a take names one.
+const USUAL_BPM: f64 = 120.0;
+
+/// A take that has been read through and found sound.
+#[derive(Debug, Clone)]
+pub struct Take {
+    path: PathBuf,
+    pub title: String,
+    /// The first name that each track had.
+    pub tracks: Vec<String>,
+    pub notes: u64,
+    /// The tick of the last event, and its time.
+    pub end: Tick,
+    pub seconds: f64,
+    /// Whether the last line was left unfinished, by a crash or a full disk.
+    pub is_cut: bool,
+}
+
+impl Take {
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let mut events = Events::open(path)?;
+        let (mut tracks, mut notes) = (Vec::<String>::new(), 0);
+        let mut voices = ["track"; MOST_TRACKS];
+        for event in &mut events {
+            match event?.kind {
+                EventKind::NoteOn(_) => notes += 1,
+                EventKind::TrackSound { track, sound } => {
+                    voices[usize::from(track)] = sound.voice.name();
+                }
+                EventKind::Route { track, route } if usize::from(track) >= tracks.len() => {
+                    tracks.extend((tracks.len()..=track.into()).map(|it| voices[it].to_owned()));
+                    if !route.name.is_empty() {
+                        tracks[usize::from(track)] = printable(&route.name);
+                    }
+                }
+                _ => {}
+            }
+        }
+        let Events { path, title, last: end, tempo, is_cut, .. } = events;
+        Ok(Self { path, title, tracks, notes, end, seconds: tempo.seconds_at(end), is_cut })
+    }
+
+    /// Its events in order, up to its `end` should the file have grown since it was opened.
+    pub fn events(&self) -> Result<Events, FileError> {
+        Ok(Events { until: self.end, ..Events::open(&self.path)? })
+    }
+}
+
+/// Each note has exactly one note-off: those that sounded when the recording broke off end with it.
+#[derive(Debug)]
+pub struct Events {
+    path: PathBuf,
+    title: String,
+    /// `None` after the last line.
+    file: Option<BufReader<File>>,
+    line: usize,
+    codec: Codec,
+    sounding: BTreeSet<NoteId>,
+    tempo: TempoMap,
+    last: Tick,
+    until: Tick,
+    is_cut: bool,
+}
+
+impl Events {
+    fn open(path: &Path) -> Result<Self, FileError> {
+        let file = File::open(path).map_err(|cause| FileError::read(path, cause))?;
+        let mut events = Self {
+            path: path.to_owned(),
+            title: String::new(),
+            file: Some(BufReader::new(file)),
+            line: 0,
+            codec: Codec::default(),
+            sounding: BTreeSet::new(),
+            tempo: TempoMap::new(USUAL_BPM),
+            last: Tick(0),
+            until: Tick(u64::MAX),
+            is_cut: false,
+        };
+        let header = match events.next_line() {
+            Err(error @ FileError::Read { .. }) => return Err(error),
+            header => header.ok().flatten().unwrap_or_default(),
+        };
+        events.title = printable(header["title"].as_str().unwrap_or("take"));
+        let problem = match header[SIGNATURE].as_u64() {
+            Some(1..=FORMAT) => return Ok(events),
+            Some(format @ FORMAT..) => format!(
+                "this take is in format {format}, from a newer lifesynth; this one reads up to \
+                 format {FORMAT}"
+            ),
+            _ => format!("this is not a take, which starts with {{\"{SIGNATURE}\":{FORMAT}"),
+        };
+        Err(FileError::invalid(path, problem))
+    }
+
+    fn next_line(&mut self) -> Result<Option<Json>, FileError> {
+        while let Some(file) = &mut self.file {
+            let mut bytes = Vec::new();
+            let read = file.take(LONGEST_LINE).read_until(b'\n', &mut bytes);
+            let length = read.map_err(|cause| FileError::read(&self.path, cause))?;
+            let is_last = !bytes.ends_with(b"\n") && (length as u64) < LONGEST_LINE;
+            let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes).trim_ascii();
+            self.line += 1;
+            self.file.take_if(|_| is_last);
+            match serde_json::from_slice(text) {
+                Ok(json) => return Ok(Some(json)),
+                Err(_) if text.is_empty() => {}
+                Err(_) if is_last => self.is_cut = true,
+                Err(error) => return Err(self.fault(format!("this is not JSON: {error}"))),
+            }
+        }
+        Ok(None)
+    }
+
+    fn next_event(&mut self) -> Result<Option<Event>, FileError> {
+        while let Some(line) = self.next_line()? {
+            let event = self.codec.read(&line).map_err(|problem| self.fault(problem))?;
+            if event.tick > self.until {
+                self.file = None;
+            } else if self.admit(&event).map_err(|problem| self.fault(problem))? {
+                return Ok(Some(event));
+            }
+        }
+        Ok(self.sounding.pop_first().map(|id| Event::new(self.last, EventKind::NoteOff(id))))
+    }
+
+    /// Checks an event against those before it, and says whether it means anything.
+    fn admit(&mut self, event: &Event) -> Result<bool, Invalid> {
+        if event.tick < self.last {
+            return Err(Invalid(format!("tick {} comes after tick {}", event.tick.0, self.last.0)));
+        } else if self.tempo.seconds_at(event.tick) > MOST_DAYS * 86_400.0 {
+            return Err(Invalid(format!("the take is longer than the limit of {MOST_DAYS} days")));
+        }
+        self.last = event.tick;
+        match event.kind {
+            EventKind::Tempo(bpm) => self.tempo.set_bpm(event.tick, bpm),
+            EventKind::NoteOff(id) => return Ok(self.sounding.remove(&id)),
+            EventKind::NoteOn(_) if self.sounding.len() == MOST_SOUNDING => {
+                return Err(Invalid(format!("more notes sound than the limit of {MOST_SOUNDING}")));
+            }
+            EventKind::NoteOn(note) if !self.sounding.insert(note.id) => {
+                return Err(Invalid(format!("note {} is sounding already", note.id.0)));
+            }
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    fn fault(&self, problem: impl std::fmt::Display) -> FileError {
+        FileError::invalid(&self.path, format!("line {}: {problem}", self.line))
+    }
+}
+
+impl Iterator for Events {
+    type Item = Result<Event, FileError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = self.next_event().transpose();
+        if matches!(next, Some(Err(_))) {
+            (self.file, self.sounding) = (None, BTreeSet::new());
+        }
+        next
+    }
+}

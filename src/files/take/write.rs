@@ -1,0 +1,90 @@
+//! Writes a take as it is played.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::Value as Json;
+
+use super::line::{Codec, TEMPOS};
+use super::{EXTENSION, FORMAT, SIGNATURE};
+use crate::files::{FileError, unused_path};
+use crate::music::{TempoMap, Tick};
+use crate::protocol::{Event, EventKind};
+
+/// Seconds by which a take may part from the time at which its events were heard.
+const TOLERANCE: f64 = 0.002;
+/// The share by which the tempo is bent, at most, to make that up.
+const MOST_BEND: f64 = 0.1;
+
+/// Makes the file for a take. If `wanted` is taken, it gets the next free name beside it.
+pub fn create_take(wanted: &Path) -> Result<(File, PathBuf), FileError> {
+    let path = match wanted.metadata() {
+        Ok(earlier) if !earlier.is_file() => {
+            let cause = io::Error::other("it is a folder or a device, not a file");
+            return Err(FileError::write(wanted, cause));
+        }
+        Ok(_) => unused_path(
+            wanted.parent().unwrap_or(Path::new("")),
+            &wanted.file_stem().unwrap_or_default().to_string_lossy(),
+            &wanted.extension().map_or(EXTENSION.into(), |it| it.to_string_lossy()),
+        ),
+        Err(_) => wanted.to_owned(),
+    };
+    let file = File::create_new(&path).map_err(|cause| FileError::write(&path, cause))?;
+    Ok((file, path))
+}
+
+/// Journals events. What has been flushed is a whole take.
+#[derive(Debug)]
+pub struct TakeWriter<W: Write> {
+    out: W,
+    codec: Codec,
+    /// The time that a reader will give to each tick, once there is a tempo.
+    tempo: Option<TempoMap>,
+    last: Tick,
+}
+
+impl<W: Write> TakeWriter<W> {
+    pub fn new(mut out: W, title: &str) -> io::Result<Self> {
+        let (title, version) = (Json::from(title), env!("CARGO_PKG_VERSION"));
+        writeln!(out, r#"{{"{SIGNATURE}":{FORMAT},"written-by":"{version}","title":{title}}}"#)?;
+        out.flush()?;
+        Ok(Self { out, codec: Codec::default(), tempo: None, last: Tick(0) })
+    }
+
+    /// Adds an event that was heard so many `seconds` after tick 0.
+    pub fn write(&mut self, event: &Event, seconds: f64) -> io::Result<()> {
+        if event.tick > self.last {
+            self.keep_time(event.tick, seconds)?;
+        }
+        self.put(event)
+    }
+
+    pub fn out(&mut self) -> &mut W {
+        &mut self.out
+    }
+
+    /// Under another's clock the tempo is only an estimate. Bends it since the last event, so that
+    /// the take stays in time with whatever else was recorded.
+    fn keep_time(&mut self, tick: Tick, seconds: f64) -> io::Result<()> {
+        let Some(tempo) = self.tempo.filter(|it| (it.seconds_at(tick) - seconds).abs() > TOLERANCE)
+        else {
+            return Ok(());
+        };
+        let start = tempo.seconds_at(self.last);
+        let haste = (tempo.seconds_at(tick) - start) / (seconds - start).max(f64::MIN_POSITIVE);
+        let bent = tempo.bpm() * haste.clamp(1.0 - MOST_BEND, 1.0 + MOST_BEND);
+        let bent = bent.clamp(*TEMPOS.start(), *TEMPOS.end());
+        self.put(&Event::new(self.last, EventKind::Tempo(bent)))?;
+        self.put(&Event::new(tick, EventKind::Tempo(tempo.bpm())))
+    }
+
+    fn put(&mut self, event: &Event) -> io::Result<()> {
+        if let EventKind::Tempo(bpm) = event.kind {
+            self.tempo.get_or_insert(TempoMap::new(bpm)).set_bpm(event.tick, bpm);
+        }
+        self.last = event.tick;
+        writeln!(self.out, "{}", self.codec.write(event))
+    }
+}

@@ -1,0 +1,200 @@
+//! The thread that takes every controller's input, and the errands that need only a clock.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender, TryRecvError};
+
+use super::clerk::Chore;
+use super::lights::Lights;
+use crate::control::perform::{
+    Controllers, Device, LIGHTS_INTERVAL, PortId, Reply, Setup, Taps, Target, Throttle,
+};
+use crate::devices::threads::{Worker, receive_until};
+use crate::live::Handle;
+use crate::midi::Message;
+use crate::protocol::{Command, Request, Snapshot};
+
+/// The longest sleep while a controller is in use, which bounds how late a gathered chord or a
+/// knob's last value is; and while none has been for `DROWSY`.
+const TURN: Duration = Duration::from_millis(4);
+const IDLE_TURN: Duration = Duration::from_millis(10);
+const DROWSY: Duration = Duration::from_secs(1);
+const INPUTS_IN_A_TURN: usize = 256;
+
+pub enum Input {
+    Plugged(PortId, String),
+    Unplugged(PortId),
+    Midi(PortId, Message, Instant),
+    Requests(Vec<Request>),
+}
+
+struct Port {
+    id: PortId,
+    name: String,
+    /// False for a second connection to a port, which stands by.
+    is_heard: bool,
+    lights: Option<Lights>,
+}
+
+pub struct Hub {
+    handle: Handle,
+    epoch: Instant,
+    controllers: Controllers,
+    devices: Vec<Arc<Device>>,
+    ports: Vec<Port>,
+    /// The threads of devices that are being given back.
+    leaving: Vec<Worker>,
+    reply: Reply,
+    throttle: Throttle,
+    taps: Taps,
+    chores: Sender<Chore>,
+    shown: Instant,
+}
+
+impl Hub {
+    pub fn new(
+        handle: &Handle,
+        setup: &Setup,
+        devices: Vec<Arc<Device>>,
+        chores: Sender<Chore>,
+        learn: &[Target],
+    ) -> Self {
+        let (mut controllers, mut reply) = (Controllers::new(setup), Reply::default());
+        controllers.learn(learn.iter().cloned(), &mut reply);
+        Self {
+            handle: handle.clone(),
+            epoch: Instant::now(),
+            controllers,
+            devices,
+            ports: Vec::new(),
+            leaving: Vec::new(),
+            reply,
+            throttle: Throttle::default(),
+            taps: Taps::default(),
+            chores,
+            shown: Instant::now(),
+        }
+    }
+
+    /// Works until `stopped` closes.
+    pub fn run(mut self, inbox: &Receiver<Input>, stopped: &Receiver<()>) {
+        let (errands, mut used) = (self.handle.errands(), Instant::now());
+        loop {
+            let is_last = stopped.try_recv() == Err(TryRecvError::Disconnected);
+            let turn = if used.elapsed() < DROWSY { TURN } else { IDLE_TURN };
+            let first = receive_until(inbox, Instant::now() + turn);
+            let snapshot = self.handle.snapshot();
+            for input in first.into_iter().chain(inbox.try_iter().take(INPUTS_IN_A_TURN)) {
+                self.take(input, &snapshot);
+                used = Instant::now();
+            }
+            let now = self.epoch.elapsed();
+            self.controllers.tend(now, &mut self.reply);
+            self.pass_on(now);
+            errands.try_iter().for_each(|errand| self.run_errand(errand, now));
+            if is_last {
+                return;
+            }
+            self.show(now, &snapshot);
+        }
+    }
+
+    fn take(&mut self, input: Input, snapshot: &Snapshot) {
+        match input {
+            Input::Plugged(id, name) => {
+                self.ports.push(Port { id, name, is_heard: false, lights: None });
+                self.elect();
+            }
+            Input::Unplugged(id) => {
+                let gone = self.ports.extract_if(.., |port| port.id == id);
+                self.leaving.retain(|worker| !worker.is_finished());
+                self.leaving.extend(gone.filter_map(|port| Some(port.lights?.close())));
+                self.controllers.disconnect(id, &mut self.reply);
+                self.elect();
+            }
+            Input::Midi(id, message, came) => {
+                let came = came.saturating_duration_since(self.epoch);
+                self.controllers.receive(id, message, came, snapshot, &mut self.reply);
+            }
+            Input::Requests(requests) => self.reply.requests.extend(requests),
+        }
+    }
+
+    /// Listens to the first connection to each port. One that is both named and recognised has two.
+    fn elect(&mut self) {
+        for index in 0..self.ports.len() {
+            let (earlier, rest) = self.ports.split_at_mut(index);
+            let port = &mut rest[0];
+            if port.is_heard
+                || self.handle.is_quitting()
+                || earlier.iter().any(|earlier| earlier.name == port.name)
+            {
+                continue;
+            }
+            let device = self.devices.iter().find(|device| device.has_port(&port.name)).cloned();
+            self.handle.say(match &device {
+                Some(device) => format!("using {} on {}", device.name(), port.name),
+                None => format!("listening to {}", port.name),
+            });
+            port.is_heard = true;
+            port.lights = device.clone().map(|device| Lights::start(device, &port.name));
+            self.controllers.connect(port.id, &port.name, device);
+        }
+    }
+
+    fn pass_on(&mut self, now: Duration) {
+        let Reply { requests, lessons, notices } = std::mem::take(&mut self.reply);
+        self.throttle.pass(requests, now, |request| self.handle.send(request));
+        notices.into_iter().for_each(|notice| self.handle.say(notice));
+        lessons.into_iter().for_each(|lesson| self.give(Chore::Write(lesson)));
+    }
+
+    fn run_errand(&mut self, errand: Request, now: Duration) {
+        match errand {
+            Request::TapTempo => {
+                if let (Some(bpm), Ok(key)) = (self.taps.tap(now), "bpm".parse()) {
+                    self.handle.send(Command::Set(key, bpm.into()));
+                }
+            }
+            Request::Learn(wanted) => match wanted.as_ref().map(Target::try_from).transpose() {
+                Ok(target) => {
+                    if target.is_some() && self.ports.is_empty() {
+                        self.handle
+                            .warn("no controller is connected; name its port with --midi-in");
+                    }
+                    self.controllers.learn(target, &mut self.reply);
+                }
+                Err(problem) => self.handle.warn(problem),
+            },
+            Request::BrowsePresets(places) => self.give(Chore::Browse(places)),
+            Request::Save => self.give(Chore::Save),
+            Request::SaveLastBars => self.give(Chore::SaveLastBars),
+            Request::Command(_) | Request::Quit => self.handle.send(errand),
+        }
+    }
+
+    fn give(&self, chore: Chore) {
+        if self.chores.try_send(chore).is_err() {
+            self.handle.warn("the disk is too slow for so many saves and changes of preset");
+        }
+    }
+
+    fn show(&mut self, now: Duration, snapshot: &Snapshot) {
+        if self.shown.elapsed() < LIGHTS_INTERVAL {
+            return;
+        }
+        self.shown = Instant::now();
+        for port in &self.ports {
+            if let Some(lights) = &port.lights {
+                lights.update(|| self.controllers.lights(port.id, now, snapshot));
+            }
+        }
+        let learning = self.controllers.learning().map(ToString::to_string);
+        let monitor = self.controllers.take_monitor();
+        self.handle.update_status(|status| {
+            status.learning = learning;
+            status.monitor = monitor.or(status.monitor.take());
+        });
+    }
+}

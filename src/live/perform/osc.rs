@@ -1,0 +1,111 @@
+//! The threads that take OSC in and send it out.
+
+use std::io;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender, TryRecvError};
+
+use super::PerformError;
+use super::hub::Input;
+use crate::control::perform::osc::{Broadcast, Endpoint, decode, interpret};
+use crate::devices::osc::{Inlet, Outlet};
+use crate::devices::threads::Worker;
+use crate::live::Handle;
+
+/// The least time between two complaints, however many packets deserve one.
+const COMPLAINTS: Duration = Duration::from_millis(500);
+/// No event is computed further ahead, so a later deadline is of a clock that has been reset.
+const LONGEST_WAIT: Duration = Duration::from_millis(500);
+
+/// Opens the address of the command line, which must work, or else that of the studio file.
+pub fn open<T>(
+    handle: &Handle,
+    demanded: Option<Endpoint>,
+    usual: Option<Endpoint>,
+    open: fn(Endpoint) -> io::Result<T>,
+) -> Result<Option<T>, PerformError> {
+    let open = |address| open(address).map_err(|cause| PerformError::Socket { address, cause });
+    match demanded.or(usual).map(open).transpose() {
+        Err(error) if demanded.is_none() => {
+            handle.warn(error);
+            Ok(None)
+        }
+        opened => opened,
+    }
+}
+
+pub struct Listener {
+    inlet: Inlet,
+    address: Endpoint,
+}
+
+impl Listener {
+    pub fn open(address: Endpoint) -> io::Result<Self> {
+        let inlet = Inlet::open(address.0)?;
+        Ok(Self { address: Endpoint(inlet.address()?), inlet })
+    }
+
+    /// Listens until `stopped` closes.
+    pub fn start(mut self, handle: &Handle, inbox: Sender<Input>, stopped: Receiver<()>) -> Worker {
+        let is_open = !self.address.0.ip().is_loopback();
+        let caution = if is_open { ", from anyone who can reach it" } else { "" };
+        handle.say(format!("taking OSC on {}{caution}", self.address));
+        let (handle, mut complained, mut malformed) = (handle.clone(), None::<Instant>, 0_u64);
+        Worker::spawn("OSC in", move || {
+            let mut complain = |problem: String| {
+                if complained.is_none_or(|last| last.elapsed() >= COMPLAINTS) {
+                    complained = Some(Instant::now());
+                    handle.warn(problem);
+                }
+            };
+            while stopped.try_recv() != Err(TryRecvError::Disconnected) {
+                let Some(packet) = self.inlet.receive() else { continue };
+                let Some(messages) = decode(packet) else {
+                    malformed += 1;
+                    if malformed == 1 {
+                        handle.warn("dropped a packet that is not OSC; any more are counted");
+                    }
+                    continue;
+                };
+                let snapshot = handle.snapshot();
+                for message in messages {
+                    match interpret(&message, &snapshot) {
+                        Ok(requests) => drop(inbox.send(Input::Requests(requests))),
+                        Err(problem) => complain(problem.to_string()),
+                    }
+                }
+            }
+            if malformed > 0 {
+                handle.warn(format!("malformed OSC packets dropped: {malformed}"));
+            }
+        })
+    }
+}
+
+pub struct Speaker(Outlet, Endpoint);
+
+impl Speaker {
+    pub fn open(address: Endpoint) -> io::Result<Self> {
+        Ok(Self(Outlet::open(address.0)?, address))
+    }
+
+    /// Sends each event as it is heard, until the last.
+    pub fn start(self, handle: &Handle) -> Worker {
+        let (Self(outlet, address), events, handle) = (self, handle.subscribe(), handle.clone());
+        Worker::spawn("OSC out", move || {
+            let (mut broadcast, mut has_warned) = (Broadcast::default(), false);
+            for timed in events {
+                let wait = timed.deadline.saturating_duration_since(Instant::now());
+                thread::sleep(wait.min(LONGEST_WAIT));
+                let rows = handle.snapshot().board.size().height;
+                let sent = broadcast.packet(&timed.event, rows).map(|packet| outlet.send(&packet));
+                if let Some(Err(cause)) = sent
+                    && !std::mem::replace(&mut has_warned, true)
+                {
+                    handle.warn(format!("cannot send OSC to {address}: {cause}; still trying"));
+                }
+            }
+        })
+    }
+}

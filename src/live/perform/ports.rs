@@ -1,0 +1,119 @@
+//! Keeps the MIDI inputs open: those that were named, and those that are recognised.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+
+use super::PerformOptions;
+use super::hub::Input;
+use crate::control::perform::{Device, Mapping, PortId, Setup};
+use crate::devices::threads::Worker;
+use crate::devices::{Connection, DeviceError, midi};
+use crate::live::{Handle, Keeper, Wanted};
+use crate::midi::{Message, PortName};
+
+const SCAN: Duration = Duration::from_millis(500);
+/// How long a port's thread waits for room in the hub's inbox before it drops a message.
+const PATIENCE: Duration = Duration::from_millis(250);
+
+pub struct Ports {
+    handle: Handle,
+    inbox: Sender<Input>,
+    devices: Vec<Arc<Device>>,
+    mappings: Vec<Mapping>,
+    kept: Vec<(PortName, Keeper)>,
+}
+
+impl Ports {
+    pub fn open(
+        handle: &Handle,
+        options: &PerformOptions,
+        setup: &Setup,
+        devices: &[Arc<Device>],
+        inbox: &Sender<Input>,
+    ) -> Result<Self, DeviceError> {
+        let mut ports = Self {
+            handle: handle.clone(),
+            inbox: inbox.clone(),
+            devices: devices.to_vec(),
+            mappings: setup.mappings.clone(),
+            kept: Vec::new(),
+        };
+        options.midi_in.iter().try_for_each(|name| ports.keep(name.clone(), !options.wait))?;
+        for name in &options.studio.midi_in {
+            ports.keep(name.clone(), false).unwrap_or_else(|refusal| handle.warn(refusal));
+        }
+        Ok(ports)
+    }
+
+    /// Looks for new controllers until `stopped` closes, and then closes every port.
+    pub fn start(mut self, stopped: Receiver<()>) -> Worker {
+        Worker::spawn("port scan", move || {
+            self.scan();
+            while stopped.recv_timeout(SCAN) == Err(RecvTimeoutError::Timeout) {
+                self.scan();
+            }
+        })
+    }
+
+    fn scan(&mut self) {
+        for port in midi::inputs() {
+            let is_known = self.devices.iter().any(|device| device.has_port(&port));
+            if is_known || self.mappings.iter().any(|mapping| mapping.names(&port)) {
+                let kept = self.keep(PortName::System(port), false);
+                kept.unwrap_or_else(|refusal| self.handle.warn(refusal));
+            }
+        }
+    }
+
+    fn keep(&mut self, name: PortName, is_required: bool) -> Result<(), DeviceError> {
+        if self.kept.iter().all(|(kept, _)| *kept != name) {
+            let wanted = Wanted { kind: "MIDI input", name: name.to_string(), is_required };
+            let (port, inbox) = (name.clone(), self.inbox.clone());
+            let keeper =
+                Keeper::start(&self.handle, wanted, move || Plug::open(&port, &inbox), drop)?;
+            self.kept.push((name, keeper));
+        }
+        Ok(())
+    }
+}
+
+/// One connection, which tells the hub of its start and its end.
+struct Plug {
+    id: PortId,
+    input: midi::Input,
+    inbox: Sender<Input>,
+}
+
+impl Plug {
+    fn open(name: &PortName, inbox: &Sender<Input>) -> Result<Self, DeviceError> {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        let (id, messages) = (COUNT.fetch_add(1, Ordering::Relaxed), inbox.clone());
+        let listener = move |bytes: &[u8]| {
+            if let Some(message) = Message::parse(bytes).filter(|it| it.channel().is_some()) {
+                let _ = messages.send_timeout(Input::Midi(id, message, Instant::now()), PATIENCE);
+            }
+        };
+        let input = midi::open_input(name, Box::new(listener))?;
+        let _ = inbox.send_timeout(Input::Plugged(id, input.name()), PATIENCE);
+        Ok(Self { id, input, inbox: inbox.clone() })
+    }
+}
+
+impl Connection for Plug {
+    fn name(&self) -> String {
+        self.input.name()
+    }
+
+    fn is_alive(&mut self) -> bool {
+        self.input.is_alive()
+    }
+}
+
+impl Drop for Plug {
+    fn drop(&mut self) {
+        let _ = self.inbox.send_timeout(Input::Unplugged(self.id), PATIENCE);
+    }
+}
