@@ -133,9 +133,9 @@ impl Showing {
         if is_resting {
             self.desk.handle(Input::Leave, &snapshot, &self.drawing);
         }
-        self.desk.follow(&snapshot);
-        self.drawing =
-            compose(&snapshot, &self.handle.status(), self.desk.view(), self.window.size());
+        let status = self.handle.status();
+        self.desk.follow(&snapshot, &status);
+        self.drawing = compose(&snapshot, &status, self.desk.view(), self.window.size());
         self.painter.paint(&self.drawing)
     }
 }

@@ -20,8 +20,13 @@ const LOOP_HINTS: &[Hint] = &[("k", "let the loop go"), ("K", "save it as MIDI")
 const STOPPED_HINTS: &[Hint] = &[("space", "play"), ("drag", "draw"), ("g", "one generation on")];
 const HAND_HINTS: &[Hint] =
     &[("click", "stamp"), ("r", "rotate"), ("x", "mirror"), ("p", "next"), ("esc", "put down")];
-const PANEL_HINTS: &[Hint] =
-    &[("↑↓", "choose"), ("←→", "change"), ("enter", "type"), ("pgdn", "page"), ("l", "MIDI learn")];
+const PANEL_HINTS: &[Hint] = &[
+    ("↑ ↓", "choose"),
+    ("← →", "change"),
+    ("enter", "type"),
+    ("pgdn", "page"),
+    ("l", "MIDI learn"),
+];
 const TYPING_HINTS: &[Hint] = &[("enter", "set"), ("esc", "cancel")];
 const HELP_HINT: Hint = ("?", "all keys");
 
@@ -37,7 +42,7 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
         return;
     }
     // The hints keep their room whatever the news, so that they never flicker.
-    let mut hints = area.cut_left((area.width - 220.0).max(area.width * 0.6));
+    let mut hints = area.cut_left((area.width - 200.0).max(area.width * 0.6));
     let width = |(key, does): Hint| {
         drawing.measure(key, Type::Body) + drawing.measure(does, Type::Body) + 34.0
     };

@@ -16,7 +16,7 @@ type Group = (&'static str, Vec<(String, &'static str)>);
 
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
     let whole = drawing.bounds();
-    drawing.block(whole, frame.palette.ground.faded(0.97));
+    drawing.block(whole, frame.palette.ground);
     drawing.offer(whole, Target::Button(Action::Help), String::new);
     let mut area = whole.inset(MARGIN, MARGIN);
 

@@ -50,11 +50,11 @@ const DARK: Palette = Palette {
     gardener: Colour::hex(0x9be37a),
     newborn: Colour::hex(0x9ba5b8),
     old: Colour::hex(0x46526b),
-    creatures: colours([0x5f7bb0, 0xb59b6a, 0xe4e9f0]),
+    creatures: colours([0x7389b5, 0xb59b6a, 0xe4e9f0]),
     flash: Colour::hex(0xffffff),
     glow: 0.55,
     tracks: colours([
-        0xffb02e, 0x4aa8ff, 0x8ff5d2, 0xf0608c, 0xf7f07a, 0xb79cff, 0xf2733a, 0x2fb8a8,
+        0xffb02e, 0x1986de, 0x8ff5d2, 0xf34f75, 0xf7f07a, 0xbb9cff, 0xf1733a, 0x4ebca0,
     ]),
 };
 
@@ -73,7 +73,7 @@ const LIGHT: Palette = Palette {
     flash: Colour::hex(0x000000),
     glow: 0.3,
     tracks: colours([
-        0xc26a00, 0x1565d8, 0x00897b, 0x8f1249, 0x7d7400, 0x5b2fb0, 0xd1381a, 0x24505c,
+        0xbe6200, 0x1260d9, 0x148c5f, 0x800042, 0x847b37, 0x5b2fb0, 0xb72205, 0x24505c,
     ]),
 };
 

@@ -137,15 +137,18 @@ impl Action {
 }
 
 impl Shortcut {
-    /// Its keys in short: `, .`, `ctrl+z y`, `shift+F1…F8`.
+    /// Its keys in short: `, .`, `ctrl+z/y`, `shift+F1…F8`.
     pub fn label(&self) -> String {
         let first = self.keys.first().map_or("", |(name, _)| name);
         let modifier = ["ctrl+", "shift+"].into_iter().find(|prefix| first.starts_with(prefix));
         let modifier = modifier.unwrap_or_default();
         let names = self.keys.iter().map(|(name, _)| name.strip_prefix(modifier).unwrap_or(name));
         match names.collect::<Vec<_>>().as_slice() {
-            [first, _, _, _, .., last] => format!("{modifier}{first}…{last}"),
-            names => format!("{modifier}{}", names.join(" ")),
+            ["←", "→", "↑", "↓"] => format!("{modifier}arrows"),
+            [first, _, _, .., last] => format!("{modifier}{first}…{last}"),
+            names => {
+                format!("{modifier}{}", names.join(if modifier.is_empty() { " " } else { "/" }))
+            }
         }
     }
 }

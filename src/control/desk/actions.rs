@@ -256,9 +256,10 @@ impl Turn<'_> {
     }
 
     fn back(&mut self) {
-        self.ask(Request::Learn(None));
         let view = &mut self.desk.view;
-        if view.help || view.choosing {
+        if self.desk.is_learning {
+            self.ask(Request::Learn(None));
+        } else if view.help || view.choosing {
             (view.help, view.choosing) = (false, false);
         } else if view.hand.is_some() || view.side != Side::Tracks {
             view.hand = None;

@@ -9,7 +9,7 @@ pub use input::{Button, Input, Keycap, Keystroke};
 use mouse::Drag;
 
 use crate::life::Size;
-use crate::protocol::{Request, Snapshot};
+use crate::protocol::{Request, Snapshot, Status};
 use crate::view::{Action, Drawing, Side, ViewState, WindowSettings};
 
 /// What an input calls for, beyond a change in the view.
@@ -33,6 +33,8 @@ pub struct Desk {
     drag: Option<Drag>,
     /// The tempo last asked for. The snapshot lags behind quick presses.
     asked_tempo: Option<actions::AskedTempo>,
+    /// Whether MIDI learn waits for a control to move.
+    is_learning: bool,
 }
 
 /// The handling of one input, against what the player saw when they gave it.
@@ -52,8 +54,9 @@ impl Desk {
         &self.view
     }
 
-    /// Keeps selections within a piece that has lost tracks, pages or cells.
-    pub fn follow(&mut self, snapshot: &Snapshot) {
+    /// Keeps up with the instrument, whose piece may have lost the selected track, page or cell.
+    pub fn follow(&mut self, snapshot: &Snapshot, status: &Status) {
+        self.is_learning = status.learning.is_some();
         let (view, Size { width, height }) = (&mut self.view, snapshot.board.size());
         view.track = view.track.min(snapshot.tracks.len().saturating_sub(1));
         view.cursor = view.cursor.filter(|(x, y)| *x < width && *y < height);

@@ -23,7 +23,7 @@ const IDLE_POLL: Duration = Duration::from_millis(16);
 
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
-    #[error("no window ({0})")]
+    #[error("{0}")]
     Unavailable(String),
     #[error("the display was lost")]
     Lost,
@@ -162,9 +162,9 @@ impl Window {
 fn reason(error: minifb::Error) -> String {
     match error {
         minifb::Error::WindowCreate(reason) if reason.contains("XOpenDisplay") => {
-            "no display answers".to_owned()
+            "the display does not answer".to_owned()
         }
-        minifb::Error::WindowCreate(reason) => reason,
+        minifb::Error::WindowCreate(reason) => format!("cannot open a window: {reason}"),
         other => other.to_string(),
     }
 }

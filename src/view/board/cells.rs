@@ -30,8 +30,8 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
                     0 => 1.0 - death,
                     state => 0.85 - 0.7 * f32::from(state - 1) / f32::from(board.rule().states()),
                 };
-                let (area, form) = tile(drawing, (x, y), 0.3 + 0.6 * left);
-                drawing.add(area, form, frame.palette.old.faded(left));
+                let (area, form) = tile(drawing, (x, y), 0.2 + 0.5 * left);
+                drawing.add(area, form, frame.palette.old.faded(0.9 * left));
             }
         }
     }

@@ -64,7 +64,7 @@ fn draw_note(
             drawing,
             area,
             &heard.note.pitch.to_string(),
-            ink.faded(2.0 * light.level - 1.0),
+            ink.faded(4.0 * light.level - 3.0),
         );
     }
 }

@@ -28,31 +28,41 @@ fn column(drawing: &Drawing, track: &TrackView) -> Rect {
     column.centred(column.width.max(LEAST_WIDTH), column.height)
 }
 
-/// Tints the selected track's region.
+/// Frames the selected track's region.
 pub(super) fn draw_region(drawing: &mut Drawing, frame: Frame) {
     if let Some(track) = frame.selected_track().filter(|_| frame.snapshot.tracks.len() > 1) {
-        let (area, colour) =
-            (drawing.grid.region(track.region), frame.palette.track(frame.state.track));
-        drawing.block(area, frame.palette.surface.towards(colour, 0.03));
-        drawing.frame(area, 1.0, colour.faded(0.3));
+        let colour = frame.palette.track(frame.state.track);
+        drawing.frame(drawing.grid.region(track.region), 1.0, colour.faded(0.35));
     }
 }
 
+/// A playhead is a string that the cells sit on. Those that share a column lie side by side,
+/// since tints laid over each other would turn to mud.
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
-    for (index, track) in frame.snapshot.tracks.iter().enumerate() {
-        let (mut area, colour) =
-            (column(drawing, track), frame.palette.track(index).faded(presence(track)));
-        let tint = match (frame.is_calm(), drawing.grid.pitch <= LEAST_WIDTH) {
-            (true, _) => 0.08,
-            (false, true) => 0.3,
-            (false, false) => 0.13,
+    let (tracks, pitch) = (&frame.snapshot.tracks, drawing.grid.pitch);
+    let strength = if frame.is_calm() { 0.4 } else { 1.0 };
+    let band = frame.palette.surface.towards(frame.palette.raised, strength);
+    tracks.iter().for_each(|track| drawing.block(column(drawing, track), band));
+    let thickness = drawing.snap(pitch * 0.06).max(drawing.snap(1.0));
+    for (index, track) in tracks.iter().enumerate() {
+        let sharing = |tracks: &[TrackView]| {
+            tracks.iter().filter(|other| shares_column(track, other)).count() as f32
         };
-        drawing.block(area, colour.faded(tint));
-        let cap = drawing.snap(drawing.grid.pitch * 0.06).max(1.0);
-        let colour = colour.faded(if frame.is_calm() { 0.4 } else { 1.0 });
-        drawing.block(area.cut_top(cap), colour);
-        drawing.block(area.cut_bottom(cap), colour);
+        let (before, all) = (sharing(&tracks[..index]), sharing(tracks));
+        let spacing = (2.0 * thickness).min(drawing.snap(pitch / all)).max(drawing.pixel());
+        let area = column(drawing, track);
+        let x = drawing
+            .snap(area.centre().x - thickness / 2.0 + spacing * (before - (all - 1.0) / 2.0));
+        let colour = frame.palette.track(index).faded(0.85 * strength * presence(track));
+        drawing.block(Rect { x, width: thickness, ..area }, colour);
     }
+}
+
+fn shares_column(track: &TrackView, other: &TrackView) -> bool {
+    let (ours, theirs) = (track.region, other.region);
+    track.column == other.column
+        && ours.top < theirs.top + theirs.height
+        && theirs.top < ours.top + ours.height
 }
 
 /// Beside the board, each track's rows; below it, its columns and how far its step has come.

@@ -6,7 +6,7 @@ use crate::protocol::Command;
 use crate::text::printable;
 use crate::view::{Action, Align, Colour, Drawing, Frame, Page, Rect, Target, Type};
 
-const LINE: f32 = 25.0;
+const LINE: f32 = 27.0;
 const HELP_LINES: f32 = 6.0;
 
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
@@ -83,7 +83,7 @@ fn draw_line(
         drawing.rounded(area, 5.0, if is_selected { palette.raised } else { palette.surface });
     }
     let mut area = area.inset(8.0, 0.0);
-    let rail = Rect { y: area.bottom() - 3.0, height: 1.0, ..area };
+    let rail = Rect { y: area.bottom() - 4.0, height: 2.0, ..area };
     let is_waiting = frame.snapshot.pending.contains(&key.to_string());
     let label = format!("{}{}", param.key, if is_waiting { " …" } else { "" });
     let width = drawing.text(

@@ -1,0 +1,110 @@
+//! What is heard is seen.
+
+use lifesynth::unstable::music::BEAT;
+use lifesynth::unstable::protocol::{Command, Mark, MarkKind, Message};
+use lifesynth::unstable::view::{Colour, Palette, Theme, WindowSettings, compose};
+
+use crate::player::{Player, piece};
+
+/// `plain` with one cell, which sounds as C3 on the third beat.
+fn one_cell(settings: WindowSettings) -> Player {
+    let mut player = Player::new(&piece("plain", &[("fill", "0")]), settings);
+    player.command(Command::SetCell { x: 2, y: 15, alive: true });
+    player
+}
+
+/// The colour of that cell, beside the name that is written on it.
+fn colour(player: &Player) -> [u8; 3] {
+    let middle = player.cell(2, 15);
+    Colour::hex(
+        player.pixels()[(middle.y as usize - 9) * player.size.0 as usize + middle.x as usize],
+    )
+    .channels()
+}
+
+fn distance(first: [u8; 3], second: [u8; 3]) -> u8 {
+    (0..3).map(|index| first[index].abs_diff(second[index])).max().unwrap()
+}
+
+#[test]
+fn a_cell_has_its_tracks_colour_while_its_note_sounds_and_not_before() {
+    let (mut player, palette) = (one_cell(WindowSettings::default()), Palette::of(Theme::Dark));
+    player.wait(2 * BEAT - 10);
+    assert_eq!(colour(&player), palette.newborn.channels());
+    player.wait(BEAT * 8 / 10);
+    assert!(distance(colour(&player), palette.track(0).channels()) < 16);
+    player.wait_beats(3);
+    assert_eq!(colour(&player), palette.newborn.channels());
+}
+
+#[test]
+fn in_the_calm_setting_no_frame_jumps() {
+    let largest_jump = |calm| {
+        let mut player = one_cell(WindowSettings { calm, ..WindowSettings::default() });
+        player.wait(2 * BEAT - 100);
+        // A frame is 32 ticks at 120 BPM.
+        let frames: Vec<_> = (0..60).map(|_| (player.wait(32), colour(&player)).1).collect();
+        frames.windows(2).map(|pair| distance(pair[0], pair[1])).max().unwrap()
+    };
+    assert!(largest_jump(false) > 80);
+    assert!((1..12).contains(&largest_jump(true)));
+}
+
+#[test]
+fn rows_are_named_after_the_notes_that_they_play_now() {
+    let mut player = Player::empty(&[]);
+    assert!(player.shows("C3 D3 E3 F3 G3 A3 B3 C4"));
+    player.command(Command::Set("scale".parse().unwrap(), "minor".into()));
+    assert!(player.shows("C3 D3 Eb3 F3 G3 Ab3 Bb3 C4"));
+}
+
+#[test]
+fn the_header_tells_where_the_piece_stands() {
+    let changes = [("bpm", "97"), ("seed", "42"), ("chords", "I vi")];
+    let mut player = Player::new(&piece("plain", &changes), WindowSettings::default());
+    player.wait_beats(21);
+    for words in
+        ["plain", "seed 42", "tempo 97", "key C major", "chord Am", "bar 6", "generation 1"]
+    {
+        assert!(player.shows(words), "{words} in {}", player.text());
+    }
+}
+
+#[test]
+fn an_action_shows_as_waiting_until_its_bar() {
+    let mut player =
+        Player::new(&piece("plain", &[("quantize", "bar")]), WindowSettings::default());
+    player.wait_beats(1);
+    player.type_text("C");
+    assert!(player.shows("waiting: clear"));
+    player.wait_beats(4);
+    assert!(!player.shows("waiting"));
+}
+
+#[test]
+fn the_gardeners_cells_are_ringed() {
+    let player = Player::empty(&[]);
+    let mut snapshot = player.snapshot();
+    snapshot.marks.push(Mark { tick: snapshot.tick, kind: MarkKind::Planted, cells: vec![(4, 5)] });
+    let drawing = compose(&snapshot, &player.status, player.desk.view(), player.size);
+    let ring =
+        drawing.shapes().iter().find(|shape| shape.colour == Palette::of(Theme::Dark).gardener);
+    let (area, cell) = (ring.unwrap().area, drawing.grid.cell(4, 5));
+    assert_eq!((area.left, area.bottom), (cell.x as i32, cell.bottom() as i32));
+}
+
+#[test]
+fn an_error_stays_longer_than_a_confirmation() {
+    let mut player = Player::empty(&[]);
+    let message = |text: &str, is_error, age| Message { text: text.to_owned(), is_error, age };
+    player.status.messages = vec![
+        message("ancient", true, 60.0),
+        message("disk full", true, 6.0),
+        message("saved", false, 6.0),
+        message("copied", false, 1.0),
+    ];
+    assert_eq!(
+        ["ancient", "disk full", "saved", "copied"].map(|text| player.shows(text)),
+        [false, true, false, true]
+    );
+}
