@@ -66,7 +66,7 @@ const LIGHT: Palette = Palette {
     text: Colour::hex(0x1b1e25),
     quiet: Colour::hex(0x5c606a),
     warning: Colour::hex(0xb3261e),
-    gardener: Colour::hex(0x2c7020),
+    gardener: Colour::hex(0x27681c),
     newborn: Colour::hex(0x6b7280),
     old: Colour::hex(0xb3b6bd),
     creatures: colours([0x8ba0cc, 0xa8874a, 0x2a2f3a]),

@@ -36,7 +36,8 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
             line.cut_left(width);
         }
     }
-    if drawing.room(area.width, Type::Caption) >= 12 {
-        drawing.text(area, &world, Type::Caption, palette.quiet);
+    while drawing.measure(&world, Type::Caption) > area.width {
+        world.truncate(world.rfind(" · ").unwrap_or(0));
     }
+    drawing.text(area, &world, Type::Caption, palette.quiet);
 }

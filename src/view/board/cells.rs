@@ -12,17 +12,26 @@ const MIDDLE_AGE: f32 = 1.5;
 /// Empty cells fewer pixels apart than this get no dot, which would grey the whole board.
 const DOTTED_PITCH: f32 = 8.0;
 
+/// A dot for every cell that is not alive.
+pub(super) fn draw_dots(drawing: &mut Drawing, frame: Frame) {
+    let (grid, pixel) = (drawing.grid, drawing.pixel());
+    if grid.pitch < DOTTED_PITCH * pixel {
+        return;
+    }
+    let dot = drawing.snap(grid.pitch * 0.08).max(pixel);
+    for y in 0..grid.size.height {
+        for x in (0..grid.size.width).filter(|x| !frame.snapshot.board.is_alive(*x, y)) {
+            drawing.dot(grid.cell(x, y).centred(dot, dot), frame.palette.line);
+        }
+    }
+}
+
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
     let board = &frame.snapshot.board;
     let (birth, death) = (progress(frame, BIRTH), progress(frame, DEATH));
-    let has_dots = drawing.grid.pitch >= DOTTED_PITCH * drawing.pixel();
-    let dot = drawing.snap(drawing.grid.pitch * 0.08).max(drawing.pixel());
     for y in 0..board.size().height {
         for x in 0..board.size().width {
             let cell = board.cell(x, y);
-            if has_dots && !cell.is_alive() {
-                drawing.dot(drawing.grid.cell(x, y).centred(dot, dot), frame.palette.line);
-            }
             if cell.is_alive() {
                 draw_living(drawing, frame, (x, y), cell, if cell.born { birth } else { 1.0 });
             } else if cell.state > 1 || cell.died && death < 1.0 {
@@ -55,6 +64,8 @@ fn draw_living(drawing: &mut Drawing, frame: Frame, place: (u32, u32), cell: Cel
         _ => (area, form),
     };
     let opacity = if frame.is_calm() { 0.2 + 0.8 * grown } else { 0.6 + 0.4 * grown };
+    // Tiny cells recede, or their glitter would hide the notes.
+    let opacity = if is_fine(drawing) { 0.7 * opacity } else { opacity };
     drawing.add(area, form, colour_of(frame, place, cell).faded(opacity));
 }
 

@@ -53,10 +53,18 @@ fn draw_grid(drawing: &mut Drawing, frame: Frame, room: Rect, shows_selection: b
     drawing.offer(area, Target::Board, String::new);
     if shows_selection {
         drawing.block(area, frame.palette.surface);
+    }
+    playheads::draw_bands(drawing, frame);
+    if shows_selection {
         playheads::draw_region(drawing, frame);
     }
-    playheads::draw(drawing, frame);
-    cells::draw(drawing, frame);
+    cells::draw_dots(drawing, frame);
+    // Cells sit on the strings like beads, unless they are so small that they would bury them.
+    let mut layers = [playheads::draw_strings, cells::draw];
+    if is_fine(drawing) {
+        layers.reverse();
+    }
+    layers.iter().for_each(|draw| draw(drawing, frame));
     notes::draw(drawing, frame);
     touches::draw(drawing, frame);
 }

@@ -9,7 +9,7 @@ use crate::view::{Align, Colour, Drawing, Form, Frame, Rect, Type};
 /// The side of a note's glow, in cells, and the least in layout units.
 const GLOW: (f32, f32) = (3.6, 36.0);
 /// The least side of a lit cell, so that a note shows on the largest board.
-const LEAST_SIDE: f32 = 5.0;
+const LEAST_SIDE: f32 = 7.0;
 
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
     let size = frame.snapshot.board.size();
@@ -44,7 +44,9 @@ fn draw_note(
     let colour = own.towards(frame.palette.flash, 0.55 * light.flash).faded(light.level);
     if is_fine(drawing) {
         let side = drawing.grid.pitch.max(LEAST_SIDE);
-        return drawing.dot(drawing.grid.cell(place.0, place.1).centred(side, side), colour);
+        let area = drawing.grid.cell(place.0, place.1).centred(side, side);
+        drawing.dot(area.inset(-2.0, -2.0), frame.palette.surface.faded(light.level));
+        return drawing.dot(area, colour);
     }
     let (area, form) = tile(drawing, place, 1.0);
     // A note may outlast its cell, or come from one that has just died.

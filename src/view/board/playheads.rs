@@ -36,13 +36,20 @@ pub(super) fn draw_region(drawing: &mut Drawing, frame: Frame) {
     }
 }
 
-/// A playhead is a string that the cells sit on. Those that share a column lie side by side,
-/// since tints laid over each other would turn to mud.
-pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
+fn strength(frame: Frame) -> f32 {
+    if frame.is_calm() { 0.4 } else { 1.0 }
+}
+
+/// Shades each playhead's column.
+pub(super) fn draw_bands(drawing: &mut Drawing, frame: Frame) {
+    let shade = frame.palette.surface.towards(frame.palette.raised, strength(frame));
+    frame.snapshot.tracks.iter().for_each(|track| drawing.block(column(drawing, track), shade));
+}
+
+/// A playhead is a string down its column. Those that share a column lie side by side, since
+/// tints laid over each other would turn to mud.
+pub(super) fn draw_strings(drawing: &mut Drawing, frame: Frame) {
     let (tracks, pitch) = (&frame.snapshot.tracks, drawing.grid.pitch);
-    let strength = if frame.is_calm() { 0.4 } else { 1.0 };
-    let band = frame.palette.surface.towards(frame.palette.raised, strength);
-    tracks.iter().for_each(|track| drawing.block(column(drawing, track), band));
     let thickness = drawing.snap(pitch * 0.06).max(drawing.snap(1.0));
     for (index, track) in tracks.iter().enumerate() {
         let sharing = |tracks: &[TrackView]| {
@@ -53,7 +60,7 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
         let area = column(drawing, track);
         let x = drawing
             .snap(area.centre().x - thickness / 2.0 + spacing * (before - (all - 1.0) / 2.0));
-        let colour = frame.palette.track(index).faded(0.85 * strength * presence(track));
+        let colour = frame.palette.track(index).faded(0.85 * strength(frame) * presence(track));
         drawing.block(Rect { x, width: thickness, ..area }, colour);
     }
 }

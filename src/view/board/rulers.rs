@@ -3,9 +3,10 @@
 use crate::protocol::Row;
 use crate::view::{Align, Drawing, Frame, Rect, Target, Type};
 
-/// The least room for a row's name, and for a beat's mark.
+/// The least room for a row's name, a beat's mark and a bar's number.
 const LABEL_HEIGHT: f32 = 12.0;
 const LEAST_BEAT: f32 = 6.0;
+const LEAST_BAR: f32 = 40.0;
 
 pub(super) fn draw_rows(drawing: &mut Drawing, frame: Frame, width: f32) {
     let Some(track) = frame.selected_track() else { return };
@@ -56,13 +57,19 @@ pub(super) fn draw_beats(drawing: &mut Drawing, frame: Frame, height: f32) {
         format!("The bars and beats in one sweep of {}.", track.name)
     });
     let width_of = |ticks: u64| ticks as f32 / track.step_ticks.max(1) as f32 * grid.pitch;
-    let mut first_free = f32::NEG_INFINITY;
+    // Where bars are narrow, every second, fourth or eighth is numbered.
+    let numbered =
+        ((LEAST_BAR / width_of(meter.bar())).ceil() as u64).clamp(1, 1 << 16).next_power_of_two();
+    let marked = if width_of(meter.pulse()).max(grid.pitch) >= LEAST_BEAT {
+        meter.pulse()
+    } else {
+        meter.bar()
+    };
     for column in 0..track.region.width {
         let (ticks, x) =
             (u64::from(column) * track.step_ticks, strip.x + column as f32 * grid.pitch);
         let mut mark = Rect::new(x, strip.y, 1.0, strip.height);
-        let is_bar = ticks.is_multiple_of(meter.bar());
-        if is_bar && x >= first_free {
+        if ticks.is_multiple_of(numbered * meter.bar()) {
             let number = (ticks / meter.bar() + 1).to_string();
             drawing.block(mark.cut_bottom(13.0), frame.palette.quiet);
             let label = Rect::new(x + 5.0, strip.bottom() - 15.0, strip.right() - x, 12.0);
@@ -70,10 +77,7 @@ pub(super) fn draw_beats(drawing: &mut Drawing, frame: Frame, height: f32) {
             if width <= label.width {
                 drawing.text(label, &number, Type::Caption, frame.palette.quiet);
             }
-            first_free = x + width + 12.0;
-        } else if ticks.is_multiple_of(meter.pulse())
-            && width_of(meter.pulse()).max(grid.pitch) >= LEAST_BEAT
-        {
+        } else if ticks.is_multiple_of(marked) && width_of(marked).max(grid.pitch) >= LEAST_BEAT {
             drawing.block(mark.cut_bottom(3.0), frame.palette.quiet.faded(0.7));
         }
     }

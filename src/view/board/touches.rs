@@ -2,10 +2,13 @@
 
 use super::{is_fine, square, tile};
 use crate::protocol::{Mark, MarkKind};
-use crate::view::{Drawing, Frame, Rect};
+use crate::view::{Colour, Drawing, Frame, Rect};
 
-/// Seconds that the line of a rewind takes to cross the board.
+/// Seconds that the band of a rewind takes to cross the board.
 const WIPE: f32 = 0.5;
+/// The slices of the board that it crosses, and how many it covers at once.
+const WIPE_SLICES: u32 = 128;
+const WIPE_TRAIL: u32 = 24;
 /// The least side of a ring around a cell.
 const LEAST_RING: f32 = 9.0;
 
@@ -57,8 +60,20 @@ fn draw_mark(drawing: &mut Drawing, frame: Frame, mark: &Mark) {
     drawing.frame(board.inset(-1.0, -1.0), 1.0, colour.faded(fresh * fresh));
     let crossed = frame.seconds_since(mark.tick) / WIPE;
     if crossed < 1.0 && !frame.is_calm() {
-        let along = if mark.kind == MarkKind::Rewound { 1.0 - crossed } else { crossed };
-        let line = Rect { x: board.x + along * (board.width - 2.0), width: 2.0, ..board };
-        drawing.block(line, colour.faded(0.7 * (1.0 - crossed)));
+        draw_wipe(drawing, crossed, mark.kind == MarkKind::Rewound, colour);
+    }
+}
+
+/// A soft band with a trail, which no one can take for a playhead.
+fn draw_wipe(drawing: &mut Drawing, crossed: f32, is_leftwards: bool, colour: Colour) {
+    let (board, front) = (drawing.grid.area, (crossed * WIPE_SLICES as f32) as u32);
+    let width = board.width / WIPE_SLICES as f32;
+    for behind in 0..WIPE_TRAIL.min(front + 1) {
+        let slice = if is_leftwards { WIPE_SLICES - 1 - (front - behind) } else { front - behind };
+        let opacity = 0.25 * (1.0 - crossed) * (1.0 - behind as f32 / WIPE_TRAIL as f32);
+        drawing.block(
+            Rect { x: board.x + slice as f32 * width, width, ..board },
+            colour.faded(opacity),
+        );
     }
 }

@@ -9,7 +9,7 @@ use crate::view::{Action, Align, Drawing, Frame, Rect, Target, Type};
 /// The height of a strip: at least, for two lines, and at most.
 const LEAST: f32 = 18.0;
 const TWO_LINES: f32 = 36.0;
-const MOST: f32 = 52.0;
+const MOST: f32 = 64.0;
 /// The least range, in semitones, of a strip's piano roll.
 const OCTAVE: f64 = 12.0;
 
