@@ -9,7 +9,7 @@ use crate::devices::clipboard::Clipboard;
 pub use crate::devices::window::WindowError;
 use crate::devices::window::{Window, guarded};
 use crate::text::printable;
-use crate::view::{Drawing, Painter, WindowSettings, compose};
+use crate::view::{Drawing, Painter, Pixels, WindowSettings, compose};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// The time between looks at a picture that has stood still for [`SETTLED`].
@@ -87,12 +87,15 @@ impl Showing {
             }
             // Counting from when it was due keeps the rate; frames that were missed are dropped.
             last_frame = if now - due < FRAME { due } else { now };
-            let has_changed = self.draw();
-            if has_changed || self.handle.snapshot().playing {
+            let mut changes = self.draw();
+            if !changes.is_empty() || self.handle.snapshot().playing {
                 last_change = now;
             }
-            if std::mem::take(&mut is_uncovered) || has_changed {
-                self.window.show(&self.painter)?;
+            if std::mem::take(&mut is_uncovered) {
+                changes = vec![self.painter.bounds()];
+            }
+            if !changes.is_empty() {
+                self.window.show(&self.painter, &changes)?;
             }
         }
         Ok(())
@@ -117,8 +120,8 @@ impl Showing {
         }
     }
 
-    /// Tells whether the picture has changed.
-    fn draw(&mut self) -> bool {
+    /// Gives the areas of the picture that have changed.
+    fn draw(&mut self) -> Vec<Pixels> {
         let (snapshot, title) = (self.handle.snapshot(), title(&self.handle));
         if title != self.title {
             self.window.set_title(&title);

@@ -5,7 +5,7 @@ use super::{Drawing, Frame, Rect, Type};
 /// Seconds for which a confirmation and an error stay, and for which they then fade.
 const STAY: (f32, f32) = (4.0, 9.0);
 const FADE: f32 = 0.4;
-const MOST_CARDS: usize = 3;
+const MOST_CARDS: usize = 2;
 const MOST_LINES: usize = 5;
 const LINE: f32 = 16.0;
 const PADDING: (f32, f32) = (14.0, 8.0);
@@ -48,11 +48,12 @@ fn draw_card(
     let height = lines.len() as f32 * LINE + 2.0 * PADDING.1;
     let card = area.cut_bottom(height).centred(width + 2.0 * PADDING.0, height);
     area.cut_bottom(6.0);
-    let (ground, ink) = match is_error {
-        true => (frame.palette.warning, frame.palette.ground),
-        false => (frame.palette.text, frame.palette.ground),
+    let (edge, ink) = match is_error {
+        true => (frame.palette.warning, frame.palette.warning),
+        false => (frame.palette.quiet, frame.palette.text),
     };
-    drawing.rounded(card, 6.0, ground.faded(opacity));
+    drawing.rounded(card, 6.0, frame.palette.raised.faded(opacity));
+    drawing.outline(card, 6.0, 1.0, edge.faded(opacity));
     let mut inside = card.inset(PADDING.0, PADDING.1);
     for line in lines {
         drawing.text(inside.cut_top(LINE), &line, Type::Body, ink.faded(opacity));

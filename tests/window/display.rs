@@ -176,8 +176,8 @@ fn it_follows_a_resize_and_is_drawn_again_after_being_hidden() {
     let mut screen = Screen::open(BLANK);
     screen.xdotool("key space windowsize --sync WINDOW 700 500");
     screen.twin.size = (700, 500);
-    screen.await_colour(Point { x: 690.0, y: 495.0 }, Palette::of(Theme::Dark).ground.channels());
-    screen.await_colour(screen.twin.cell(12, 14), Palette::of(Theme::Dark).line.channels());
+    let rule_over_the_hints = Point { x: 100.0, y: 466.0 };
+    screen.await_colour(rule_over_the_hints, Palette::of(Theme::Dark).raised.channels());
     screen.xdotool(&format!("{} click 1", screen.to(12, 14)));
     screen.await_cells(&[(12, 14)]);
     screen.xdotool("windowunmap --sync WINDOW windowmap --sync WINDOW");

@@ -89,16 +89,23 @@ fn extreme_sizes_paint_and_keep_the_board_inside_the_window() {
 }
 
 #[test]
-fn repainting_only_what_changed_gives_the_same_pixels_as_painting_afresh() {
+fn sending_only_what_changed_gives_the_same_pixels_as_painting_afresh() {
     let mut player = Player::new(&piece("garden", &[]), WindowSettings::default());
-    let mut painter = Painter::default();
+    let (mut painter, mut screen) = (Painter::default(), Vec::new());
     for (frame, key) in "11p1r1c1d1?1?1v1v1w1".chars().cycle().take(120).enumerate() {
         player.wait(97);
         player.type_text(&key.to_string());
         player.input(Input::Move((frame * 37 % 1000) as f32, (frame * 23 % 620) as f32));
         player.size = if frame % 50 < 40 { (960, 660) } else { (811, 503) };
-        painter.paint(&player.drawing());
-        assert!(painter.pixels() == player.pixels(), "frame {frame}");
+        let (changes, width) = (painter.paint(&player.drawing()), player.size.0 as usize);
+        screen.resize(painter.pixels().len(), 0);
+        for area in changes {
+            for y in area.top as usize..area.bottom as usize {
+                let row = y * width + area.left as usize..y * width + area.right as usize;
+                screen[row.clone()].copy_from_slice(&painter.pixels()[row]);
+            }
+        }
+        assert!(screen == player.pixels(), "frame {frame}");
     }
 }
 
@@ -109,12 +116,12 @@ fn a_stopped_piece_comes_to_rest_and_then_needs_no_painting() {
     player.wait_beats(9);
     painter.paint(&player.drawing());
     player.wait(30);
-    assert!(painter.paint(&player.drawing()), "it moves while it plays");
+    assert!(!painter.paint(&player.drawing()).is_empty(), "it moves while it plays");
     player.command(Command::Stop);
     player.wait_beats(5);
     painter.paint(&player.drawing());
     player.wait_beats(1);
-    assert!(!painter.paint(&player.drawing()));
+    assert_eq!(painter.paint(&player.drawing()), []);
 }
 
 #[test]

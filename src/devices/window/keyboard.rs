@@ -89,13 +89,21 @@ impl InputCallback for Keyboard {
         else {
             return;
         };
-        let latin = letter(key).filter(|_| typed.is_alphabetic() && !typed.is_ascii());
+        let latin = letter(key)
+            .or(under_cyrillic(typed))
+            .filter(|_| typed.is_alphabetic() && !typed.is_ascii());
         keys.typed.push(Keystroke { latin, ..keys.keystroke(Keycap::Char(typed), repeated) });
     }
 }
 
 fn letter(key: Key) -> Option<char> {
     (Key::A..=Key::Z).contains(&key).then(|| char::from(b'a' + (key as u8 - Key::A as u8)))
+}
+
+/// X11 names a key after its first layout, and so gives no name at all when that is Cyrillic.
+fn under_cyrillic(typed: char) -> Option<char> {
+    let mut keys = "йцукенгшщзфыівапролдячсмить".chars().zip("qwertyuiopassdfghjklzxcvbnm".chars());
+    keys.find(|(cyrillic, _)| typed.to_lowercase().eq([*cyrillic])).map(|(_, latin)| latin)
 }
 
 fn named(key: Key) -> Option<Keycap> {
@@ -134,6 +142,7 @@ mod tests {
         assert_eq!(press(&[Key::LeftCtrl, Key::Y], '\u{1a}'), ["ctrl+z"], "German, on Windows");
         assert_eq!(press(&[Key::LeftCtrl, Key::RightAlt, Key::Key3], '#'), ["#"], "AltGr");
         assert_eq!(press(&[Key::N], 'т'), ["n"], "Russian");
+        assert_eq!(press(&[Key::LeftShift], 'Ь'), ["M"], "Russian, on X11");
         assert_eq!(press(&[Key::C], 'C'), ["c"], "Caps Lock");
     }
 

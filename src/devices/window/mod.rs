@@ -14,7 +14,7 @@ use polled::PolledMouse;
 pub use x11::guarded;
 
 use crate::control::desk::Input;
-use crate::view::Painter;
+use crate::view::{Painter, Pixels};
 
 /// Time between looks at a polled mouse that is over the window. A click lasts far longer.
 const POLL: Duration = Duration::from_millis(2);
@@ -49,7 +49,7 @@ pub struct Happened {
 /// Open and use it inside [`guarded`].
 pub struct Window {
     #[cfg(target_os = "linux")]
-    listener: Option<x11::Listener>,
+    x11: Option<x11::Connection>,
     window: minifb::Window,
     keyboard: Keyboard,
     mouse: PolledMouse,
@@ -78,7 +78,7 @@ impl Window {
         window.set_target_fps(0);
         Ok(Self {
             #[cfg(target_os = "linux")]
-            listener: x11::Listener::new(&window),
+            x11: x11::Connection::new(&window),
             window,
             keyboard,
             mouse: PolledMouse::default(),
@@ -111,12 +111,17 @@ impl Window {
     /// Fills the screen or stops doing so, on X11. Elsewhere the window keeps its size.
     pub fn set_full_screen(&mut self, _is_full: bool) {
         #[cfg(target_os = "linux")]
-        if let Some(listener) = &self.listener {
-            listener.set_full_screen(_is_full);
+        if let Some(x11) = &self.x11 {
+            x11.set_full_screen(_is_full);
         }
     }
 
-    pub fn show(&mut self, painter: &Painter) -> Result<(), WindowError> {
+    /// Shows a picture, which differs from the last one only in some areas.
+    pub fn show(&mut self, painter: &Painter, _changes: &[Pixels]) -> Result<(), WindowError> {
+        #[cfg(target_os = "linux")]
+        if self.x11.as_ref().is_some_and(|x11| x11.show(painter, _changes)) {
+            return Ok(());
+        }
         let (width, height) = painter.size();
         let shown =
             self.window.update_with_buffer(painter.pixels(), width as usize, height as usize);
@@ -138,8 +143,8 @@ impl Window {
 
     fn pause(&mut self, longest: Duration) {
         #[cfg(target_os = "linux")]
-        if let Some(listener) = &self.listener {
-            return listener.wait(longest, &mut self.happened);
+        if let Some(x11) = &self.x11 {
+            return x11.wait(longest, &mut self.happened);
         }
         let is_under_pointer = self.window.get_unscaled_mouse_pos(MouseMode::Discard).is_some();
         let is_watched = is_under_pointer && self.window.is_active();
@@ -152,7 +157,7 @@ impl Window {
         self.happened.inputs.extend(self.keyboard.take().into_iter().map(Input::Key));
         self.keyboard.set_focus(self.window.is_active());
         #[cfg(target_os = "linux")]
-        if self.listener.is_some() {
+        if self.x11.is_some() {
             return;
         }
         self.mouse.read(&self.window, &mut self.happened.inputs);

@@ -1,5 +1,5 @@
-//! What minifb lacks on X11: every click in order, a wait that input ends, and surviving the
-//! loss of the display.
+//! What minifb lacks on X11: every click in order, a wait that input ends, sending only the
+//! pixels that changed, and surviving the loss of the display.
 
 use std::cell::OnceCell;
 use std::ffi::{CStr, c_int, c_long, c_uint};
@@ -13,6 +13,7 @@ use x11_dl::xlib::{self, Display, XEvent, Xlib};
 
 use super::{Happened, WindowError};
 use crate::control::desk::{Button, Input};
+use crate::view::{Painter, Pixels};
 
 /// The widest and tallest that X lets a window be.
 const LARGEST: c_uint = 0x7fff;
@@ -58,14 +59,14 @@ extern "C" fn ignore_error(_: *mut Display, _: *mut xlib::XErrorEvent) -> c_int 
 
 /// A second connection to the display. Only one client may take a window's clicks, and minifb
 /// forgets those that end within a frame, so this one lays an invisible window over minifb's.
-pub(super) struct Listener {
+pub(super) struct Connection {
     xlib: Xlib,
     /// Open from `new` until `drop`, and used by one thread.
     display: *mut Display,
     window: xlib::Window,
 }
 
-impl Listener {
+impl Connection {
     /// `None` for a Wayland window.
     pub fn new(window: &minifb::Window) -> Option<Self> {
         let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else {
@@ -114,6 +115,53 @@ impl Listener {
         }
     }
 
+    /// Sends some areas of a picture. False if the display cannot take its pixels as they are.
+    pub fn show(&self, painter: &Painter, areas: &[Pixels]) -> bool {
+        let (xlib, display, whole) = (&self.xlib, self.display, painter.bounds());
+        let order = if cfg!(target_endian = "big") { xlib::MSBFirst } else { xlib::LSBFirst };
+        // SAFETY: the display is open. The image describes the painter's pixels, four bytes each
+        // with no gaps; `XPutImage` only reads them, within areas that are clipped to the picture.
+        unsafe {
+            let screen = (xlib.XDefaultScreen)(display);
+            let mut image = xlib::XImage {
+                width: whole.width(),
+                height: whole.height(),
+                format: xlib::ZPixmap,
+                data: painter.pixels().as_ptr().cast_mut().cast(),
+                byte_order: order,
+                bitmap_unit: 32,
+                bitmap_bit_order: order,
+                bitmap_pad: 32,
+                depth: 24,
+                bits_per_pixel: 32,
+                ..mem::zeroed()
+            };
+            if (xlib.XDefaultDepth)(display, screen) != 24 || (xlib.XInitImage)(&mut image) == 0 {
+                return false;
+            }
+            let context = (xlib.XDefaultGC)(display, screen);
+            for area in areas.iter().map(|area| area.within(whole)).filter(|area| !area.is_empty())
+            {
+                let (x, y, width, height) =
+                    (area.left, area.top, area.width() as c_uint, area.height() as c_uint);
+                (xlib.XPutImage)(
+                    display,
+                    self.window,
+                    context,
+                    &mut image,
+                    x,
+                    y,
+                    x,
+                    y,
+                    width,
+                    height,
+                );
+            }
+            (xlib.XFlush)(display);
+        }
+        true
+    }
+
     /// Asks the window manager to fill the window's screen, or to stop.
     pub fn set_full_screen(&self, is_full: bool) {
         // SAFETY: the display is open, the names end in a zero, and all zeros are a valid message.
@@ -137,7 +185,7 @@ impl Listener {
     }
 }
 
-impl Drop for Listener {
+impl Drop for Connection {
     fn drop(&mut self) {
         // SAFETY: the display is open, and is not used again.
         unsafe { (self.xlib.XCloseDisplay)(self.display) };

@@ -29,8 +29,10 @@ pub(super) fn draw_dots(drawing: &mut Drawing, frame: Frame) {
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
     let board = &frame.snapshot.board;
     let (birth, death) = (progress(frame, BIRTH), progress(frame, DEATH));
+    // Asking whether a cell is alive is far quicker than asking all about it.
+    let shows_dead = death < 1.0 || board.rule().states() > 2;
     for y in 0..board.size().height {
-        for x in 0..board.size().width {
+        for x in (0..board.size().width).filter(|x| shows_dead || board.is_alive(*x, y)) {
             let cell = board.cell(x, y);
             if cell.is_alive() {
                 draw_living(drawing, frame, (x, y), cell, if cell.born { birth } else { 1.0 });

@@ -41,7 +41,7 @@ fn draw_note(
     is_named: bool,
 ) {
     let own = frame.palette.track(heard.note.track.into());
-    let colour = own.towards(frame.palette.flash, 0.55 * light.flash).faded(light.level);
+    let colour = own.towards(frame.palette.flash, 0.45 * light.flash).faded(light.level);
     if is_fine(drawing) {
         let side = drawing.grid.pitch.max(LEAST_SIDE);
         let area = drawing.grid.cell(place.0, place.1).centred(side, side);

@@ -26,32 +26,26 @@ pub struct Painter {
 }
 
 impl Painter {
-    /// Paints a drawing, and tells whether it differs from the one before.
-    pub fn paint(&mut self, drawing: &Drawing) -> bool {
+    /// Paints a drawing, and gives the areas in which it differs from the one before.
+    pub fn paint(&mut self, drawing: &Drawing) -> Vec<Pixels> {
         if self.size != drawing.size() {
             self.size = drawing.size();
             self.pixels = vec![0; self.size.0 as usize * self.size.1 as usize];
             self.tiles.clear();
         }
         let tiles = self.hash_tiles(drawing.shapes());
-        if tiles == self.tiles {
-            return false;
-        }
-        let across = self.tiles_across();
-        for shape in drawing.shapes() {
+        let is_changed: Vec<bool> =
+            (0..tiles.len()).map(|index| self.tiles.get(index) != tiles.get(index)).collect();
+        self.tiles = tiles;
+        let (across, changes) = (self.tiles_across(), self.runs(&is_changed));
+        for shape in drawing.shapes().iter().take_while(|_| !changes.is_empty()) {
             for (column, row) in tiles_under(shape.area.within(self.bounds())) {
-                let index = (row * across + column) as usize;
-                if self.tiles.get(index) != tiles.get(index) {
-                    let (left, top) = (column * TILE, row * TILE);
-                    self.paint_part(
-                        shape,
-                        Pixels { left, top, right: left + TILE, bottom: top + TILE },
-                    );
+                if is_changed[(row * across + column) as usize] {
+                    self.paint_part(shape, tile(column, row));
                 }
             }
         }
-        self.tiles = tiles;
-        true
+        changes
     }
 
     /// Width and height.
@@ -64,7 +58,8 @@ impl Painter {
         &self.pixels
     }
 
-    fn bounds(&self) -> Pixels {
+    /// The whole picture.
+    pub fn bounds(&self) -> Pixels {
         Pixels { left: 0, top: 0, right: self.size.0 as i32, bottom: self.size.1 as i32 }
     }
 
@@ -83,6 +78,20 @@ impl Painter {
             }
         }
         tiles
+    }
+
+    /// Joins the changed tiles that are neighbours in a row.
+    fn runs(&self, is_changed: &[bool]) -> Vec<Pixels> {
+        let mut runs: Vec<Pixels> = Vec::new();
+        for (index, _) in (0..).zip(is_changed).filter(|(_, is_changed)| **is_changed) {
+            let area = tile(index % self.tiles_across(), index / self.tiles_across())
+                .within(self.bounds());
+            match runs.last_mut().filter(|run| run.top == area.top && run.right == area.left) {
+                Some(run) => run.right = area.right,
+                None => runs.push(area),
+            }
+        }
+        runs
     }
 
     fn paint_part(&mut self, shape: &Shape, tile: Pixels) {
@@ -112,6 +121,11 @@ impl Painter {
             }
         }
     }
+}
+
+fn tile(column: i32, row: i32) -> Pixels {
+    let (left, top) = (column * TILE, row * TILE);
+    Pixels { left, top, right: left + TILE, bottom: top + TILE }
 }
 
 /// The column and row of each tile that an area of the picture touches.
