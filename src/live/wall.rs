@@ -4,6 +4,8 @@ use std::io;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crossbeam_channel::Receiver;
+
 use super::Handle;
 use crate::devices::led_wall::LedWall;
 use crate::life::{MAX_BOARD_SIDE, Size};
@@ -16,13 +18,32 @@ const FRAME: Duration = Duration::from_millis(25);
 /// A still picture is sent this often, since WLED goes back to its own after 2.5 s of silence.
 const KEEP_ALIVE: Duration = Duration::from_millis(500);
 const RETRY: Duration = Duration::from_secs(2);
+/// The longest wait for the wall to go dark. Its thread may be stuck looking up a name.
+const LAST_FRAME: Duration = Duration::from_millis(300);
 /// How often the clock is read.
 const GLANCE: Duration = Duration::from_millis(100);
 
+/// Keep it until the instrument has quit: dropping it then lets the wall go dark before the
+/// process ends.
+pub struct Wall {
+    handle: Handle,
+    /// Closes when the wall's thread ends.
+    ended: Receiver<()>,
+}
+
+impl Drop for Wall {
+    fn drop(&mut self) {
+        if self.handle.is_quitting() {
+            let _ = self.ended.recv_timeout(LAST_FRAME);
+        }
+    }
+}
+
 /// Starts the clock's thread, and the wall's if it has an address. Both end when the instrument
 /// quits.
-pub fn start(handle: &Handle, settings: &WallSettings) {
+pub fn start(handle: &Handle, settings: &WallSettings) -> Wall {
     spawn(handle, "time of day", tell_time);
+    let (running, ended) = crossbeam_channel::bounded(0);
     let largest = Size { width: MAX_BOARD_SIDE, height: MAX_BOARD_SIDE };
     match (settings.address.clone(), settings.size) {
         (None, _) => {}
@@ -33,9 +54,13 @@ pub fn start(handle: &Handle, settings: &WallSettings) {
         }
         (Some(address), _) => {
             let settings = settings.clone();
-            spawn(handle, "LED wall", move |handle| mirror(handle, &address, &settings));
+            spawn(handle, "LED wall", move |handle| {
+                mirror(handle, &address, &settings);
+                drop(running);
+            });
         }
     }
+    Wall { handle: handle.clone(), ended }
 }
 
 fn spawn(handle: &Handle, name: &str, work: impl FnOnce(&Handle) + Send + 'static) {

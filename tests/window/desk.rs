@@ -18,6 +18,9 @@ fn key(text: &str) -> Key {
 fn walk_to(player: &mut Player, wanted: Key) {
     let selected =
         |player: &Player| player.desk.view().selected_key(&player.snapshot().piece).unwrap();
+    let is_on_page = |player: &Player| {
+        player.desk.view().page(&player.snapshot().piece).unwrap().keys().any(|key| key == wanted)
+    };
     if player.desk.view().side != Side::Settings {
         player.key(Keycap::Tab);
     }
@@ -27,7 +30,7 @@ fn walk_to(player: &mut Player, wanted: Key) {
             key if key.track().zip(wanted.track()).is_some_and(|(at, to)| at != to) => {
                 player.type_text("j")
             }
-            key if key.section() == wanted.section() => player.key(Keycap::Down),
+            _ if is_on_page(player) => player.key(Keycap::Down),
             _ => player.key(Keycap::PageDown),
         }
     }

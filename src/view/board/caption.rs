@@ -1,6 +1,6 @@
 //! The line under the board: what world this is, and what its colours mean.
 
-use crate::life::Edges;
+use crate::life::{Edges, RULES};
 use crate::view::{Action, Colouring, Drawing, Form, Frame, Rect, Type};
 
 const SWATCH: f32 = 8.0;
@@ -9,7 +9,10 @@ const GAPS: (f32, f32) = (5.0, 12.0);
 
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let (board, palette) = (&frame.snapshot.board, frame.palette);
-    let mut world = format!("{} · {} · {}", board.rule(), board.size(), board.edges());
+    let rule = board.rule().to_string();
+    let named = RULES.iter().find(|named| named.rule == rule);
+    let rule = named.map_or_else(|| rule.clone(), |named| format!("{} {rule}", named.name));
+    let mut world = format!("{rule} · {} · {}", board.size(), board.edges());
     if board.edges() == Edges::Infinite {
         world += &format!(" at {}, {}", board.origin().0, board.origin().1);
     }
