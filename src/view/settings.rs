@@ -5,7 +5,7 @@ use crate::piece::{Param, choice, settings};
 
 pub const SCALES: (f32, f32) = (0.75, 4.0);
 /// The window's width and height at scale 1.
-const USUAL_SIZE: (f32, f32) = (960.0, 660.0);
+const USUAL_SIZE: (f32, f32) = (1200.0, 620.0);
 /// Pixels along a side of the largest window or picture.
 pub const LONGEST_SIDE: u32 = 8192;
 const PLACE: Param = Param::whole(-32_000, 32_000).unit("pixels").or("auto").local();

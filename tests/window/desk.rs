@@ -205,7 +205,7 @@ fn any_input() -> impl Strategy<Value = Input> {
     prop_oneof![
         4 => (keycap, prop::bool::weighted(0.2), prop::bool::weighted(0.1))
             .prop_map(|(keycap, shift, control)| Input::Key(Keystroke { shift, control, ..keycap.into() })),
-        3 => (-50.0..1100.0_f32, -50.0..700.0_f32).prop_map(|(x, y)| Input::Move(x, y)),
+        3 => (-50.0..1250.0_f32, -50.0..700.0_f32).prop_map(|(x, y)| Input::Move(x, y)),
         2 => button().prop_map(Input::Press),
         1 => button().prop_map(Input::Release),
         1 => (-3..3).prop_map(Input::Wheel),

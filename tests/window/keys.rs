@@ -39,7 +39,7 @@ fn every_listed_key_can_be_pressed_and_is_not_refused() {
 
 #[test]
 fn the_help_card_shows_every_key_in_a_small_window_too() {
-    for size in [(960, 660), (760, 460), (1920, 1080), (700, 900)] {
+    for size in [(1200, 620), (760, 460), (1920, 1080), (700, 900)] {
         let mut player = Player::empty(&[]);
         player.size = size;
         player.type_text("?");

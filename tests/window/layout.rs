@@ -50,7 +50,7 @@ fn no_text_is_clipped_or_overlaps_at_any_size_or_scale() {
     let presets = Piece::preset_names().map(|name| piece(name, &[]));
     for piece in presets.chain([piece("plain", &[("size", "8x8")]), sixteen_tracks()]) {
         for (size, scale) in [
-            ((960, 660), 1.0),
+            ((1200, 620), 1.0),
             ((420, 300), 1.0),
             ((700, 1000), 0.75),
             ((1250, 775), 1.25),
@@ -95,8 +95,8 @@ fn sending_only_what_changed_gives_the_same_pixels_as_painting_afresh() {
     for (frame, key) in "11p1r1c1d1?1?1v1v1w1".chars().cycle().take(120).enumerate() {
         player.wait(97);
         player.type_text(&key.to_string());
-        player.input(Input::Move((frame * 37 % 1000) as f32, (frame * 23 % 620) as f32));
-        player.size = if frame % 50 < 40 { (960, 660) } else { (811, 503) };
+        player.input(Input::Move((frame * 37 % 1200) as f32, (frame * 23 % 620) as f32));
+        player.size = if frame % 50 < 40 { (1200, 620) } else { (811, 503) };
         let (changes, width) = (painter.paint(&player.drawing()), player.size.0 as usize);
         screen.resize(painter.pixels().len(), 0);
         for area in changes {

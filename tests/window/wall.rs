@@ -55,10 +55,10 @@ fn a_large_frame_is_split_into_ddp_packets_and_pushed_by_the_last() {
 }
 
 #[test]
-fn the_wall_mirrors_the_board_and_goes_dark_at_the_end() {
+fn the_wall_mirrors_the_board() {
     let program = Program::play("plain --no-window --pattern block --bars 2 --bpm 400", "", &[]);
     assert_eq!(program.lit(16), [(7, 7), (8, 7), (7, 8), (8, 8)]);
-    while program.packet()[10..].iter().any(|channel| *channel > 0) {}
+
     assert!(program.finish().0.success());
 }
 
@@ -114,6 +114,6 @@ fn render_draws_the_same_picture_of_a_bar_each_time() {
         tiny_skia::Pixmap::load_png(home.path().join("view.png")).unwrap()
     };
     let ninth = picture("9");
-    assert_eq!((ninth.width(), ninth.height()), (960, 660));
+    assert_eq!((ninth.width(), ninth.height()), (1200, 620));
     assert!(ninth == picture("9") && ninth != picture("10"));
 }

@@ -73,7 +73,7 @@ fn draw_note(
 
 fn write_name(drawing: &mut Drawing, area: Rect, name: &str, ink: Colour) {
     // The size suits the longest name, so that all notes of a board are lettered alike.
-    let fits = |size: &Type| drawing.measure("F#4", *size) + 4.0 <= area.width;
+    let fits = |size: &Type| drawing.measure("F#4", *size) + 3.0 <= area.width;
     if let Some(size) = [Type::Figure, Type::Body, Type::Caption].into_iter().find(fits) {
         drawing.aligned(area, name, size, Align::Centre, ink);
     }
