@@ -115,7 +115,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         wait: devices.wait,
     };
     let performance = perform::start(&handle, &options)?;
-    wall::start(&handle, &studio.wall);
+    let _wall = wall::start(&handle, &studio.wall);
     super::say(greeting(&loaded.name, &status));
     Ok(show::run(instrument, performance, (!looks.no_window).then_some(&studio.window))?)
 }

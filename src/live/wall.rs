@@ -25,6 +25,7 @@ const GLANCE: Duration = Duration::from_millis(100);
 
 /// Keep it until the instrument has quit: dropping it then lets the wall go dark before the
 /// process ends.
+#[must_use]
 pub struct Wall {
     handle: Handle,
     /// Closes when the wall's thread ends.

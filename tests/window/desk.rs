@@ -186,12 +186,13 @@ fn holding_space_does_not_flutter_the_transport() {
 fn learn_names_what_is_chosen_next_instead_of_doing_it() {
     let learn = |name| Effect::Ask(Request::Learn(Some(Learnable::Param(key(name)))));
     let mut player = Player::empty(&[]);
-    player.type_text("lm");
+    player.type_text("lnlm");
     player.type_text("l");
     player.click(&Target::Knob(key("echo")));
     walk_to(&mut player, key("bpm"));
     player.type_text("l");
-    assert_eq!(player.effects, [learn("track.1.mute"), learn("echo"), learn("bpm")]);
+    let reseed = Effect::Ask(Request::Learn(Some(Learnable::Action("reseed".to_owned()))));
+    assert_eq!(player.effects, [reseed, learn("track.1.mute"), learn("echo"), learn("bpm")]);
 }
 
 fn any_input() -> impl Strategy<Value = Input> {

@@ -78,6 +78,13 @@ impl Screen {
         });
     }
 
+    fn await_three_steps(&self) {
+        for _ in 0..3 {
+            let before = self.program.frame();
+            eventually("the playhead moves", || (self.program.frame() != before).then_some(()));
+        }
+    }
+
     fn await_colour(&self, point: Point, colour: [u8; 3]) {
         eventually(&format!("{point:?} is {colour:?}"), || {
             (self.colour_at(point) == colour).then_some(())
@@ -200,11 +207,19 @@ fn closing_the_window_ends_the_program_quietly() {
 fn the_music_outlives_the_display_and_ends_in_order() {
     let mut screen = Screen::open(BLANK);
     drop(screen.server.take());
-    for _ in 0..3 {
-        let before = screen.program.frame();
-        eventually("the playhead moves", || (screen.program.frame() != before).then_some(()));
-    }
+    screen.await_three_steps();
     screen.program.interrupt();
     let (status, said) = screen.program.finish();
     assert!(status.success() && said.contains("display was lost"), "{status}, {said}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_frozen_display_holds_up_neither_the_music_nor_the_exit() {
+    let screen = Screen::open(BLANK);
+    screen.server.as_ref().unwrap().signal("-STOP");
+    screen.await_three_steps();
+    screen.program.interrupt();
+    let (status, said) = screen.program.finish();
+    assert!(status.success(), "{status}, {said}");
 }

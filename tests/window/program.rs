@@ -25,6 +25,19 @@ pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 /// A process that ends with its owner.
 pub struct Owned(pub Child);
 
+#[cfg(target_os = "linux")]
+impl Owned {
+    pub fn signal(&self, signal: &str) {
+        assert!(
+            Command::new("kill")
+                .args([signal, &self.0.id().to_string()])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+}
+
 impl Drop for Owned {
     fn drop(&mut self) {
         let _ = self.0.kill();
@@ -98,12 +111,6 @@ impl Program {
 
     #[cfg(target_os = "linux")]
     pub fn interrupt(&self) {
-        assert!(
-            Command::new("kill")
-                .args(["-INT", &self.process.0.id().to_string()])
-                .status()
-                .unwrap()
-                .success()
-        );
+        self.process.signal("-INT");
     }
 }

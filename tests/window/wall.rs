@@ -55,9 +55,10 @@ fn a_large_frame_is_split_into_ddp_packets_and_pushed_by_the_last() {
 }
 
 #[test]
-fn the_wall_mirrors_the_board() {
+fn the_wall_mirrors_the_board_and_goes_dark_at_the_end() {
     let program = Program::play("plain --no-window --pattern block --bars 2 --bpm 400", "", &[]);
     assert_eq!(program.lit(16), [(7, 7), (8, 7), (7, 8), (8, 8)]);
+    while program.packet()[10..].iter().any(|channel| *channel > 0) {}
 
     assert!(program.finish().0.success());
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Effect, Turn};
+use crate::control::perform::name_of;
 use crate::life::{Edges, LIBRARY, MAX_BOARD_SIDE, Pattern, Size};
 use crate::music::{BEAT, Tick};
 use crate::piece::{Key, Kind};
@@ -121,12 +122,11 @@ impl Turn<'_> {
             return self.ask(request);
         }
         match request {
-            Request::Command(
-                Command::Set(key, _) | Command::Nudge(key, _) | Command::Toggle(key),
-            ) => {
-                self.learn_key(key);
-            }
-            _ => self.warn("a control cannot be mapped to that"),
+            Request::Command(Command::Set(key, _) | Command::Toggle(key)) => self.learn_key(key),
+            _ => match name_of(&request) {
+                Some(name) => self.ask(Request::Learn(Some(Learnable::Action(name)))),
+                None => self.warn("a control cannot be mapped to that"),
+            },
         }
     }
 
