@@ -117,11 +117,25 @@ fn tallest_resonance(audio: &Audio) -> f64 {
 }
 
 #[test]
-fn the_tail_is_dense_and_wide_and_has_no_ringing() {
+fn the_tail_has_no_metallic_ring() {
     let master = MasterSound { reverb_decay: 30.0, reverb_tone: 1.0, ..usual() };
     // A side stick is nearly an impulse, so its spectrum has no fine structure of its own.
     let stick = TrackSound { reverb: 1.0, decay: 0.0, ..dry(Voice::Drums) };
     let audio = Score::new(stick).master(0.0, master).note(0.0, 0.1, 37.0).stem(Stem::Reverb, 12.0);
+
+    // A metallic ring is a frequency that stands above its neighbours, more than in noise.
+    let random = |index| fundsp::math::rnd1(index) as f32 - 0.5;
+    let left: Vec<f32> = (0..audio.left.len() as u64).map(random).collect();
+    let noise = tallest_resonance(&Audio { right: left.clone(), left, rate: RATE });
+    let tallest = tallest_resonance(&audio);
+    println!("tallest resonance: {tallest:.1} dB; of noise, {noise:.1} dB");
+    assert!(tallest < noise + 2.5);
+}
+
+#[test]
+fn the_tail_is_dense_and_wide_and_has_no_flutter() {
+    let master = MasterSound { reverb_decay: 30.0, reverb_tone: 1.0, ..usual() };
+    let audio = burst(master).stem(Stem::Reverb, 6.0);
 
     // Separate echoes would make it spikier than noise, whose kurtosis is 3.
     let early = &audio.part(0.15, 0.3).left;
@@ -133,14 +147,6 @@ fn the_tail_is_dense_and_wide_and_has_no_ringing() {
     let late = &audio.part(4.0, 4.5).left;
     let likeness = |lag: usize| correlation(&late[..12_000], &late[lag..lag + 12_000]).abs();
     assert!((240..12_000).step_by(3).map(likeness).fold(0.0, f64::max) < 0.25);
-
-    // A metallic ring is a frequency that stands above its neighbours, more than in noise.
-    let random = |index| fundsp::math::rnd1(index) as f32 - 0.5;
-    let left: Vec<f32> = (0..audio.left.len() as u64).map(random).collect();
-    let noise = tallest_resonance(&Audio { right: left.clone(), left, rate: RATE });
-    let tallest = tallest_resonance(&audio);
-    println!("tallest resonance: {tallest:.1} dB; of noise, {noise:.1} dB");
-    assert!(tallest < noise + 2.5);
 
     assert!((0.15..0.4).contains(&correlation(&audio.left, &audio.right)));
     assert!((channel_level(&audio.left) - channel_level(&audio.right)).abs() < 0.5);

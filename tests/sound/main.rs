@@ -8,6 +8,8 @@ mod files;
 mod levels;
 mod measure;
 mod pitch;
+#[cfg(feature = "app")]
+mod program;
 mod score;
 mod voices;
 

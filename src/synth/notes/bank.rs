@@ -210,3 +210,52 @@ impl<M: Model> Instrument for An<Bank<M>> {
         self.0.clock.skip(frames);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::piece::Voice;
+    use crate::protocol::NoteId;
+    use crate::synth::notes::{Shape, Tone};
+
+    /// A voice whose every sample is its note's key, which may be anything.
+    #[derive(Clone, Default)]
+    struct Constant([f32; LANES]);
+
+    impl Model for Constant {
+        const STEREO: bool = false;
+
+        fn start(&mut self, lane: usize, tone: &Tone, _: &mut Dice) {
+            self.0[lane] = tone.key;
+        }
+
+        fn tune(&mut self, _: usize, _: &Tone) -> Shape {
+            Shape::OPEN
+        }
+
+        fn steer(&mut self, _: usize, _: &Tone) -> f32 {
+            1.0
+        }
+
+        fn render<S: Simd>(&mut self, _: S, _: &Span, _: u8, rows: &mut Rows) {
+            rows.mid = self.0.map(|value| [value; _]);
+        }
+    }
+
+    #[test]
+    fn a_note_that_goes_wrong_is_dropped_and_its_neighbours_play_on() {
+        let play = |keys: &[f32]| {
+            let mut bank = An(Bank::<Constant>::new(Clock::new(48_000.0), Level::new()));
+            for (id, &key) in (0..).map(NoteId).zip(keys) {
+                let voice = Voice::Sine;
+                let strike =
+                    Strike { id, track: 0, voice, key, hertz: 1.0, velocity: 1.0, place: 0.0 };
+                Instrument::start(&mut bank, &strike, 0);
+            }
+            (bank.0.tick(&Frame::default())[0], bank.sounding_notes())
+        };
+        let (healthy, _) = play(&[1.0, 0.5]);
+        assert!(healthy > 0.1);
+        assert_eq!(play(&[f32::NAN, 1.0, f32::INFINITY, 1e9, 0.5]), (healthy, 2));
+    }
+}
