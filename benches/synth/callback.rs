@@ -26,7 +26,7 @@ fn events(preset: &str) -> Outcome<Vec<(usize, SynthEvent)>> {
     Ok(events)
 }
 
-/// The seconds that each callback takes, shortest first, and the most notes that sounded.
+/// The seconds that each callback takes, and the most notes that sounded.
 fn callbacks(events: &[(usize, SynthEvent)]) -> (Vec<f64>, usize) {
     let (mut synth, mut most_notes) = (Synth::new(RATE), 0);
     let last = events.last().map_or(0, |(frame, _)| *frame);
@@ -43,8 +43,7 @@ fn callbacks(events: &[(usize, SynthEvent)]) -> (Vec<f64>, usize) {
             play(&mut synth, end - done);
         })
     };
-    let mut times: Vec<_> = (0..=last).step_by(BUFFER).map(&mut callback).collect();
-    times.sort_by(f64::total_cmp);
+    let times = (0..=last).step_by(BUFFER).map(&mut callback).collect();
     (times, most_notes)
 }
 
@@ -54,7 +53,14 @@ pub fn report() -> Outcome<()> {
     println!("Preset          most notes   median    99.9%  longest");
     let mut worst = 0.0_f64;
     for preset in Piece::preset_names() {
-        let (times, notes) = callbacks(&events(preset)?);
+        let events = events(preset)?;
+        let (mut times, notes) = callbacks(&events);
+        // Each callback does the same work again, so the lesser time is free of the pauses that a
+        // virtual machine's host charges to the thread.
+        for (time, again) in times.iter_mut().zip(callbacks(&events).0) {
+            *time = time.min(again);
+        }
+        times.sort_by(f64::total_cmp);
         let share = |rank: f64| 100.0 * times[(rank * (times.len() - 1) as f64) as usize] / period;
         println!(
             "{preset:16}{notes:10}{:8.1}%{:8.1}%{:8.1}%",

@@ -26,6 +26,8 @@ pub const COUNT: Row = {
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     rate: f32,
+    /// Its inverse, since controls would otherwise spend their time dividing.
+    frame_seconds: f32,
     period: usize,
     frame: u64,
 }
@@ -33,7 +35,12 @@ pub struct Clock {
 impl Clock {
     /// A clock at frame 0. Periods last as long at 96 and 192 kHz as at 48.
     pub fn new(rate: f32) -> Self {
-        Self { rate, period: 16 * (rate / 12_000.0).round().max(1.0) as usize, frame: 0 }
+        Self {
+            rate,
+            frame_seconds: rate.recip(),
+            period: 16 * (rate / 12_000.0).round().max(1.0) as usize,
+            frame: 0,
+        }
     }
 
     /// Frames a second.
@@ -41,9 +48,14 @@ impl Clock {
         self.rate
     }
 
+    /// The length of a frame, in seconds.
+    pub fn frame_seconds(&self) -> f32 {
+        self.frame_seconds
+    }
+
     /// The length of a period, in seconds.
     pub fn period(&self) -> f32 {
-        self.period as f32 / self.rate
+        self.period as f32 * self.frame_seconds
     }
 
     /// Seconds since the first frame.

@@ -54,32 +54,32 @@ pub fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
 /// Turns the first `count` frames, rounded up to eight, into a row for each lane.
 #[inline(always)]
 pub fn transpose<S: Simd>(simd: S, frames: &Frames, count: usize, rows: &mut [Row; LANES]) {
-    for (tile, frames) in frames.as_chunks::<LANES>().0[..count.div_ceil(LANES)].iter().enumerate()
-    {
-        let mut vectors = [f32x8::splat(simd, 0.0); LANES];
-        for (vector, frame) in vectors.iter_mut().zip(frames) {
-            *vector = load(simd, frame);
-        }
-        // Three perfect shuffles swap the three bits of row and column.
-        for (row, vector) in rows.iter_mut().zip(shuffle(shuffle(shuffle(vectors)))) {
-            vector.store_array(&mut row.as_chunks_mut::<LANES>().0[tile]);
-        }
+    let tiles = frames.as_chunks::<LANES>().0.iter().take(count.div_ceil(LANES));
+    for (tile, frames) in tiles.enumerate() {
+        flip(simd, frames.each_ref(), rows.each_mut().map(|row| &mut row.as_chunks_mut().0[tile]));
     }
 }
 
 /// The reverse of [`transpose`].
 #[inline(always)]
 pub fn interleave<S: Simd>(simd: S, rows: &[Row; LANES], count: usize, frames: &mut Frames) {
-    let tiles = &mut frames.as_chunks_mut::<LANES>().0[..count.div_ceil(LANES)];
-    for (tile, frames) in tiles.iter_mut().enumerate() {
-        let mut vectors = [f32x8::splat(simd, 0.0); LANES];
-        for (vector, row) in vectors.iter_mut().zip(rows) {
-            *vector = load(simd, &row.as_chunks().0[tile]);
-        }
-        for (frame, vector) in frames.iter_mut().zip(shuffle(shuffle(shuffle(vectors)))) {
-            vector.store_array(frame);
-        }
+    let tiles = frames.as_chunks_mut::<LANES>().0.iter_mut().take(count.div_ceil(LANES));
+    for (tile, frames) in tiles.enumerate() {
+        flip(simd, rows.each_ref().map(|row| &row.as_chunks().0[tile]), frames.each_mut());
     }
+}
+
+/// Swaps the rows and columns of a square. It is written out, because as a loop it was compiled
+/// into copies through the stack that took two fifths of the reverb's time.
+#[inline(always)]
+fn flip<S: Simd>(simd: S, from: [&Lanes; LANES], to: [&mut Lanes; LANES]) {
+    let [a, b, c, d, e, f, g, h] = from;
+    let (a, b, c, d) = (load(simd, a), load(simd, b), load(simd, c), load(simd, d));
+    let (e, f, g, h) = (load(simd, e), load(simd, f), load(simd, g), load(simd, h));
+    // Three perfect shuffles swap the three bits of row and column.
+    let [a, b, c, d, e, f, g, h] = shuffle(shuffle(shuffle([a, b, c, d, e, f, g, h])));
+    (*to[0], *to[1], *to[2], *to[3]) = (a.to_array(), b.to_array(), c.to_array(), d.to_array());
+    (*to[4], *to[5], *to[6], *to[7]) = (e.to_array(), f.to_array(), g.to_array(), h.to_array());
 }
 
 #[inline(always)]
@@ -104,6 +104,12 @@ impl Ramps {
     pub fn aim(&mut self, lane: usize, value: f32, at_once: bool) {
         self.start[lane] = if at_once { value } else { self.start[lane] + self.change[lane] };
         self.change[lane] = value - self.start[lane];
+    }
+
+    /// Whether every lane is zero throughout this period.
+    #[inline(always)]
+    pub fn is_zero(&self) -> bool {
+        self.start == [0.0; LANES] && self.change == [0.0; LANES]
     }
 
     /// The values when `progress` of the period has passed.

@@ -143,9 +143,9 @@ impl<M: Model> Bank<M> {
             model.render(simd, span, live, &mut self.rows);
             for (lane, slot) in notes.iter_mut().enumerate() {
                 let Some(note) = slot.as_mut().filter(|note| !note.is_over()) else { continue };
-                let mid = &self.rows.mid[lane][..span.frames];
-                let side = M::STEREO.then_some(&self.rows.side[lane][..span.frames]);
-                if is_sane(mid) && is_sane(side.unwrap_or_default()) {
+                let mid = &mut self.rows.mid[lane][..span.frames];
+                let side = M::STEREO.then_some(&mut self.rows.side[lane][..span.frames]);
+                if is_sane(mid) && is_sane(side.as_deref().unwrap_or_default()) {
                     let left = &mut output.channel_f32_mut(2 * note.track)[span.range()];
                     let right = &mut output.channel_f32_mut(2 * note.track + 1)[span.range()];
                     note.add_to(span, mid, side, [left, right]);

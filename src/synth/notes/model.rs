@@ -71,7 +71,7 @@ impl Tone {
 
     /// Seconds since it began.
     pub fn age(&self) -> f32 {
-        self.frames as f32 / self.clock.rate()
+        self.frames as i64 as f32 * self.clock.frame_seconds()
     }
 
     /// Octaves above C4.
@@ -86,7 +86,7 @@ impl Tone {
 
     /// A frequency in cycles a frame.
     pub fn per_frame(&self, hertz: f32) -> f32 {
-        hertz / self.clock.rate()
+        hertz * self.clock.frame_seconds()
     }
 
     /// The highest frequency worth making, in hertz.

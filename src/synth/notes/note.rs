@@ -231,27 +231,39 @@ impl Note {
 
     /// Shapes a span of its raw sound, and adds that to its track's bus.
     #[inline(always)]
-    pub fn add_to(&mut self, span: &Span, mid: &[f32], side: Option<&[f32]>, bus: [&mut [f32]; 2]) {
+    pub fn add_to(
+        &mut self,
+        span: &Span,
+        mid: &mut [f32],
+        mut side: Option<&mut [f32]>,
+        bus: [&mut [f32]; 2],
+    ) {
         let age = self.tone.frames;
         self.tone.frames += span.frames as u64;
-        let mut window = [1.0; BLOCK];
-        let window = &mut window[..span.frames];
-        if !self.rise.is_over(age) {
-            self.rise.apply(age, 0.0, window);
+        let (rising, [left, right]) = (!self.rise.is_over(age), bus);
+        if rising || self.fall.is_some() {
+            let mut window = [1.0; BLOCK];
+            if rising {
+                self.rise.apply(age, 0.0, &mut window);
+            }
+            if let Some(fall) = self.fall {
+                fall.apply(age, 1.0, &mut window);
+            }
+            for row in [&mut *mid, side.as_deref_mut().unwrap_or_default()] {
+                row.iter_mut().zip(&window).for_each(|(sample, gain)| *sample *= gain);
+            }
         }
-        if let Some(fall) = self.fall {
-            fall.apply(age, 1.0, window);
-        }
-        for ((bus, curve), sign) in bus.into_iter().zip(self.curves).zip([1.0, -1.0]) {
-            let frames = bus.iter_mut().zip(span.progress()).zip(&*window).zip(mid);
-            if let Some(side) = side {
-                for ((((sum, &progress), window), mid), side) in frames.zip(side) {
-                    *sum += (mid + sign * side) * window * curve.at(progress);
-                }
-            } else {
-                for (((sum, &progress), window), mid) in frames {
-                    *sum += mid * window * curve.at(progress);
-                }
+        let [to_left, to_right] = self.curves;
+        let frames = left.iter_mut().zip(right).zip(span.progress()).zip(&*mid);
+        if let Some(side) = side {
+            for ((((left, right), &progress), mid), side) in frames.zip(&*side) {
+                *left += (mid + side) * to_left.at(progress);
+                *right += (mid - side) * to_right.at(progress);
+            }
+        } else {
+            for (((left, right), &progress), mid) in frames {
+                *left += mid * to_left.at(progress);
+                *right += mid * to_right.at(progress);
             }
         }
     }

@@ -64,8 +64,8 @@ impl Model for Analog {
         controls.cutoff = (0.8 * tone.hertz + 170.0 * octaves.exp2()) * controls.tolerance;
         controls.sweep = (1.0 + 1.5 * tone.velocity) * (1.0 - 0.35 * timbre.brightness);
         controls.fall = decay_factor(tone.clock.period(), between(0.25, 9.0, timbre.decay));
-        controls.q = 0.9 + 2.0 * timbre.colour * timbre.colour;
-        controls.hollow = fade(0.25, 1.0, timbre.colour);
+        controls.q = between(0.62, 3.0, timbre.colour);
+        controls.hollow = fade(0.5, 1.0, timbre.colour);
         // Fewer cents higher up, where the same interval beats faster.
         controls.detune = 24.0 * timbre.motion * (-0.25 * tone.octaves()).exp2().min(1.3);
 
@@ -106,19 +106,24 @@ impl Model for Analog {
 
     #[inline(always)]
     fn render<S: Simd>(&mut self, simd: S, span: &Span, _: u8, rows: &mut Rows) {
-        // One short loop for each part keeps its state in registers.
         let frames = &mut rows.scratch[0][..span.frames];
-        frames.fill([0.0; LANES]);
-        for (stored, level) in self.oscillators.iter_mut().zip([1.0, SECOND]) {
-            let mut oscillators = *stored;
+        let [mut first, mut second] = self.oscillators;
+        if self.hollow.is_zero() {
+            // Saws take half the work of pulses, and give the same result.
+            for frame in frames.iter_mut() {
+                let (one, other) = (first.advance(simd), second.advance(simd));
+                second.saw(other).mul_add(SECOND, first.saw(one)).store_array(frame);
+            }
+        } else {
             for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
-                let phase = oscillators.advance(simd);
                 let (width, hollow) =
                     (self.width.at(simd, progress), self.hollow.at(simd, progress));
-                oscillators.pulse(phase, width, hollow).mul_add(level, *frame).store_array(frame);
+                let (one, other) = (first.advance(simd), second.advance(simd));
+                let one = first.pulse(one, width, hollow);
+                second.pulse(other, width, hollow).mul_add(SECOND, one).store_array(frame);
             }
-            *stored = oscillators;
         }
+        self.oscillators = [first, second];
         let mut filters = self.filters;
         for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
             filters.run(load(simd, frame), progress).low.store_array(frame);
