@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::Path;
 
-use fundsp::math::rnd1;
+use fundsp::math::hash1;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::flac::FlacWriter;
@@ -24,7 +24,7 @@ pub(super) struct Encoder {
     writer: Writer,
     draft: Draft,
     depth: Depth,
-    /// Where the dither has got to in its random stream.
+    /// The state of the dither's random stream.
     dither: u64,
     integers: Vec<i32>,
 }
@@ -53,19 +53,21 @@ impl Encoder {
                 .map(|writer| Writer::Flac(Box::new(writer))),
         };
         let writer = writer.map_err(|cause| draft.error(cause))?;
-        Ok(Self { writer, draft, depth, dither: seed << 48, integers: Vec::new() })
+        Ok(Self { writer, draft, depth, dither: hash1(seed) | 1, integers: Vec::new() })
     }
 
     /// Appends frames.
     pub fn write(&mut self, left: &[f32], right: &[f32]) -> Result<(), FileError> {
-        let samples = || left.iter().zip(right).flat_map(|(&left, &right)| [left, right]);
-        self.integers.clear();
+        self.integers.resize(2 * left.len(), 0);
+        let frames = self.integers.as_chunks_mut().0.iter_mut().zip(left.iter().zip(right));
         match self.depth {
-            Depth::Int16 => {
-                let dithered = |sample| quantise(sample, 16, triangular(&mut self.dither));
-                self.integers.extend(samples().map(dithered));
-            }
-            Depth::Int24 => self.integers.extend(samples().map(|sample| quantise(sample, 24, 0.0))),
+            Depth::Int16 => frames.for_each(|(frame, (&left, &right))| {
+                let dither = triangular(&mut self.dither);
+                *frame = [quantise(left, 16, dither[0]), quantise(right, 16, dither[1])];
+            }),
+            Depth::Int24 => frames.for_each(|(frame, (&left, &right))| {
+                *frame = [quantise(left, 24, 0.0), quantise(right, 24, 0.0)];
+            }),
             Depth::Float => {}
         }
         let mut integers = self.integers.iter().copied();
@@ -80,7 +82,8 @@ impl Encoder {
                 integers.try_for_each(|sample| wav.write_sample(sample)).map_err(from_wav)
             }
             (Writer::Wav(wav), Depth::Float) => {
-                samples().try_for_each(|sample| wav.write_sample(sample)).map_err(from_wav)
+                let mut samples = left.iter().zip(right).flat_map(|(&left, &right)| [left, right]);
+                samples.try_for_each(|sample| wav.write_sample(sample)).map_err(from_wav)
             }
         };
         written.map_err(|cause| self.draft.error(cause))
@@ -97,20 +100,23 @@ impl Encoder {
     }
 }
 
-/// Noise of up to one step either way, which leaves rounding errors unrelated to the sound.
-fn triangular(position: &mut u64) -> f64 {
-    *position = position.wrapping_add(1);
-    let random = rnd1(*position) * 65_536.0;
-    let coarse = f64::from(random as u32);
-    coarse / 65_536.0 - (random - coarse)
+/// For each side, noise of up to one step either way, which leaves rounding errors unrelated to the
+/// sound. `state` is that of Marsaglia's xorshift, and never zero.
+fn triangular(state: &mut u64) -> [f32; 2] {
+    *state ^= *state << 13;
+    *state ^= *state >> 7;
+    *state ^= *state << 17;
+    let quarter = |index: u32| i32::from((*state >> (16 * index)) as u16);
+    [quarter(0) - quarter(1), quarter(2) - quarter(3)].map(|noise| noise as f32 / 65_536.0)
 }
 
 /// Rounds to an integer of `bits`. True silence gets no dither, so it stays silent.
-fn quantise(sample: f32, bits: u32, dither: f64) -> i32 {
-    let full = 1 << (bits - 1);
-    // Truncation rounds down once the number is positive, and is quicker than `round`.
-    let raised = (f64::from(sample) + 1.0) * f64::from(full) + dither + 0.5;
-    if sample == 0.0 { 0 } else { (raised as i32).clamp(0, 2 * full - 1) - full }
+fn quantise(sample: f32, bits: u32, dither: f32) -> i32 {
+    // Added to this, a number is rounded into the low bits, far quicker than by `round`.
+    const WHOLE: f64 = 1.5 * (1_u64 << 52) as f64;
+    let full = f64::from(1 << (bits - 1));
+    let steps = f64::from(sample) * full + if sample == 0.0 { 0.0 } else { dither.into() };
+    (steps.clamp(-full, full - 1.0) + WHOLE).to_bits() as i32
 }
 
 fn from_wav(error: hound::Error) -> io::Error {

@@ -131,4 +131,10 @@ impl Span {
     pub fn progress(&self) -> &[f32] {
         &self.progress[..self.frames]
     }
+
+    /// The same in whole vectors, the last of which may run past the span's end.
+    #[inline(always)]
+    pub fn progress_by_eights(&self) -> &[[f32; 8]] {
+        &self.progress.as_chunks().0[..self.frames.div_ceil(8)]
+    }
 }

@@ -34,9 +34,16 @@ impl Curve {
         self.start + progress * (self.slope + progress * self.bend)
     }
 
-    /// Whether it is zero throughout this period.
+    /// Whether it keeps one value throughout this period.
+    #[inline]
+    pub fn is_level(&self) -> bool {
+        self.slope == 0.0 && self.bend == 0.0
+    }
+
+    /// Whether that value is zero.
+    #[inline]
     pub fn is_zero(&self) -> bool {
-        self.start == 0.0 && self.slope == 0.0 && self.bend == 0.0
+        self.start == 0.0 && self.is_level()
     }
 }
 
@@ -81,9 +88,12 @@ impl Knob {
     }
 
     /// Begins a control period.
+    #[inline]
     pub fn advance(&mut self) {
-        approach(&mut self.value, self.target, self.share);
-        self.curve.aim(self.value);
+        if self.value != self.target || !self.curve.is_level() {
+            approach(&mut self.value, self.target, self.share);
+            self.curve.aim(self.value);
+        }
     }
 
     /// Its course through this period.

@@ -61,37 +61,37 @@ impl Diffuser {
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, frames: usize, rows: &mut [Row; CHANNELS]) {
         for taps in &mut self.stages {
-            for (tap, row) in taps.iter_mut().zip(rows.iter_mut()) {
+            for (tap, row) in taps.iter_mut().zip(rows.iter()) {
                 tap.line.write(&row[..frames]);
-                for (sample, delayed) in
-                    row.iter_mut().zip(tap.line.read(tap.frames + frames, frames))
-                {
-                    *sample = delayed * tap.gain;
+            }
+            let mut delayed = [(&[0.0; BLOCK][..], 0.0); CHANNELS];
+            for (delayed, tap) in delayed.iter_mut().zip(taps.iter()) {
+                // Whole vectors are mixed, and what lies past `frames` is never used.
+                *delayed = (tap.line.read(tap.frames + frames, BLOCK), tap.gain);
+            }
+            for tile in 0..frames.div_ceil(LANES).min(BLOCK / LANES) {
+                let mut vectors = [f32x8::splat(simd, 0.0); CHANNELS];
+                for (vector, (samples, gain)) in vectors.iter_mut().zip(&delayed) {
+                    *vector = load(simd, &samples.as_chunks().0[tile]) * *gain;
+                }
+                for (vector, row) in hadamard(vectors).iter().zip(rows.iter_mut()) {
+                    vector.store_array(&mut row.as_chunks_mut().0[tile]);
                 }
             }
-            hadamard(simd, frames, rows);
         }
     }
 }
 
-/// Mixes every row into every other, equally. The rows' power grows by their number, which must be
-/// a power of two.
+/// Mixes every signal into every other, equally. Their power grows by their number, which must be a
+/// power of two.
 #[inline(always)]
-pub fn hadamard<S: Simd, const ROWS: usize>(simd: S, frames: usize, rows: &mut [Row; ROWS]) {
-    for tile in 0..frames.div_ceil(LANES).min(BLOCK / LANES) {
-        let mut vectors = [f32x8::splat(simd, 0.0); ROWS];
-        for (vector, row) in vectors.iter_mut().zip(rows.iter()) {
-            *vector = load(simd, &row.as_chunks().0[tile]);
-        }
-        for _ in 0..ROWS.ilog2() {
-            let before = vectors;
-            for pair in 0..ROWS / 2 {
-                vectors[pair] = before[2 * pair] + before[2 * pair + 1];
-                vectors[pair + ROWS / 2] = before[2 * pair] - before[2 * pair + 1];
-            }
-        }
-        for (vector, row) in vectors.into_iter().zip(rows.iter_mut()) {
-            vector.store_array(&mut row.as_chunks_mut().0[tile]);
+pub fn hadamard<S: Simd, const COUNT: usize>(mut vectors: [f32x8<S>; COUNT]) -> [f32x8<S>; COUNT] {
+    for _ in 0..COUNT.ilog2() {
+        let before = vectors;
+        for pair in 0..COUNT / 2 {
+            vectors[pair] = before[2 * pair] + before[2 * pair + 1];
+            vectors[pair + COUNT / 2] = before[2 * pair] - before[2 * pair + 1];
         }
     }
+    vectors
 }

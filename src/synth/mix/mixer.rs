@@ -200,7 +200,12 @@ fn add(sums: &mut [f32], samples: &[f32], gain: f32) {
 
 /// Adds a span of `samples`, scaled by `gain`, to its place in `channel`.
 fn send(span: &Span, gain: Curve, samples: &[f32], channel: &mut [f32]) {
-    if !gain.is_zero() {
+    if gain.is_zero() {
+        return;
+    }
+    if gain.is_level() {
+        add(&mut channel[span.range()], samples, gain.at(0.0));
+    } else {
         let frames = channel[span.range()].iter_mut().zip(samples).zip(span.progress());
         for ((sum, sample), &progress) in frames {
             *sum += sample * gain.at(progress);

@@ -42,22 +42,25 @@ struct Path {
 impl Path {
     /// Reads between samples, by cubic interpolation. At a whole length it loses nothing.
     #[inline(always)]
-    fn read(&self, span: &Span, row: &mut Row) {
+    fn read<S: Simd>(&self, simd: S, span: &Span, row: &mut Row) {
         let whole = (0.5 * (self.sway[0] + self.sway[1])).ceil();
         let back = self.length.saturating_add_signed(whole as isize);
-        let samples = self.line.read(back + 1, span.frames + 3);
-        let (start, travel) = (whole - self.sway[0], self.sway[0] - self.sway[1]);
-        let (gain, growth) = (self.gain[0], self.gain[1] - self.gain[0]);
-        let earlier = samples.iter().zip(&samples[1..]);
-        let later = samples[2..].iter().zip(&samples[3..]);
-        let frames = row.iter_mut().zip(span.progress());
-        for ((sample, progress), ((a, b), (c, d))) in frames.zip(earlier.zip(later)) {
-            let past = start + travel * progress;
-            let square = 0.5 * (a + c) - b;
-            let cube = (d - a) * (1.0 / 6.0) + 0.5 * (b - c);
+        let samples = self.line.read(back + 1, BLOCK + 3);
+        let tiles = row.as_chunks_mut().0.iter_mut().zip(span.progress_by_eights());
+        for (start, (tile, progress)) in (0..BLOCK).step_by(LANES).zip(tiles) {
+            let near = &samples[start..start + LANES + 3];
+            let (a, b) =
+                (f32x8::from_slice(simd, &near[..8]), f32x8::from_slice(simd, &near[1..9]));
+            let (c, d) =
+                (f32x8::from_slice(simd, &near[2..10]), f32x8::from_slice(simd, &near[3..]));
+            let progress = load(simd, progress);
+            let past = progress.mul_add(self.sway[0] - self.sway[1], whole - self.sway[0]);
+            let square = (a + c).mul_sub(0.5, b);
+            let cube = (d - a).mul_add(1.0 / 6.0, (b - c) * 0.5);
             let linear = c - b - square - cube;
-            *sample =
-                (b + past * (linear + past * (square + past * cube))) * (gain + growth * progress);
+            let between = cube.mul_add(past, square).mul_add(past, linear).mul_add(past, b);
+            (between * progress.mul_add(self.gain[1] - self.gain[0], self.gain[0]))
+                .store_array(tile);
         }
     }
 }
@@ -124,30 +127,34 @@ impl Tank {
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, span: &Span, input: &[Row; CHANNELS]) -> [Row; 2] {
         for (path, row) in self.paths.iter().zip(self.rows.iter_mut()) {
-            path.read(span, row);
+            path.read(simd, span, row);
         }
         let halves = self.rows.as_chunks_mut::<LANES>().0.iter_mut();
         for ((rows, poles), dulled) in halves.zip(&self.poles).zip(&mut self.dulled) {
             dull(simd, span.frames, rows, load(simd, poles), dulled);
         }
-        hadamard(simd, span.frames, &mut self.rows);
 
         let mut output = [[0.0; BLOCK]; 2];
-        let [left, right] = &mut output;
-        for (index, (path, row)) in self.paths.iter_mut().zip(self.rows.iter_mut()).enumerate() {
-            let signs =
-                OUTPUT_FLIPS.map(|flips| if flips >> index & 1 == 1 { -0.25 } else { 0.25 });
-            let row = &mut row[..span.frames];
-            let outputs = left.iter_mut().zip(right.iter_mut());
-            for ((sample, fresh), (left, right)) in
-                row.iter_mut().zip(&input[index % CHANNELS]).zip(outputs)
-            {
-                let heard = *sample + EARLY * fresh;
-                *left += heard * signs[0];
-                *right += heard * signs[1];
-                *sample += fresh;
+        for tile in 0..span.frames.div_ceil(LANES).min(BLOCK / LANES) {
+            let mut vectors = [f32x8::splat(simd, 0.0); LINES];
+            for (vector, row) in vectors.iter_mut().zip(self.rows.iter()) {
+                *vector = load(simd, &row.as_chunks().0[tile]);
             }
-            path.line.write(row);
+            let mut sums = [f32x8::splat(simd, 0.0); 2];
+            for (index, (mixed, row)) in hadamard(vectors).iter().zip(&mut *self.rows).enumerate() {
+                let fresh = load(simd, &input[index % CHANNELS].as_chunks().0[tile]);
+                (fresh + *mixed).store_array(&mut row.as_chunks_mut().0[tile]);
+                let heard = fresh.mul_add(EARLY, *mixed);
+                for (sum, flips) in sums.iter_mut().zip(&OUTPUT_FLIPS) {
+                    *sum = heard.mul_add(if flips >> index & 1 == 1 { -0.25 } else { 0.25 }, *sum);
+                }
+            }
+            for (sum, side) in sums.iter().zip(&mut output) {
+                sum.store_array(&mut side.as_chunks_mut().0[tile]);
+            }
+        }
+        for (path, row) in self.paths.iter_mut().zip(self.rows.iter()) {
+            path.line.write(&row[..span.frames]);
         }
         output
     }

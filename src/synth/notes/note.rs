@@ -9,8 +9,10 @@ use crate::synth::dsp::{BLOCK, COUNT, Clock, Curve, Span, approach, decay_factor
 
 /// The amplitude of a sine at velocity 90, which makes a line of such notes -20 LUFS.
 const NOMINAL: f32 = 0.167;
-/// Below this amplitude, -94 dB, a note is over.
-const INAUDIBLE: f32 = 2e-5;
+/// Below this amplitude, -90 dB, a note is over. Its track's level counts, but only down to
+/// [`FADED`], so that pulling a fader down for a while ends no note that would be missed.
+const INAUDIBLE: f32 = 3.16e-5;
+const FADED: f32 = 0.1;
 /// The seconds in which a note that must go fades out: as quick as can be without a click.
 pub const CUT: f32 = 0.008;
 
@@ -78,6 +80,8 @@ pub struct Note {
     /// The shortest and longest that its release may be, in seconds. The longest prevails.
     lingering: f32,
     damping: f32,
+    /// Its track's level, as a gain.
+    level: f32,
     /// Its amplitude at full envelope, before and after the track's level and pan.
     strength: f32,
     gains: [f32; 2],
@@ -105,6 +109,7 @@ impl Note {
             release: 1.0,
             lingering: 0.0,
             damping: f32::INFINITY,
+            level: 0.0,
             strength: 0.0,
             gains: [0.0; 2],
             curves: [Curve::default(); 2],
@@ -132,7 +137,8 @@ impl Note {
 
         let pan = self.sound.pan + self.sound.spread * (self.place + self.shape.place);
         let (right, left) = ((pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4).sin_cos();
-        let gain = self.strength * fader(self.sound.level);
+        self.level = fader(self.sound.level);
+        let gain = self.strength * self.level;
         self.gains = [left * gain, right * gain];
     }
 
@@ -154,7 +160,7 @@ impl Note {
             curve.aim(gain * self.envelope);
         }
         self.presence = self.strength * self.envelope * model.steer(lane, &self.tone);
-        if self.presence < INAUDIBLE {
+        if self.presence * self.level.max(FADED) < INAUDIBLE {
             self.cut(CUT);
         }
     }
@@ -226,7 +232,7 @@ impl Note {
 
     /// How much it would be missed. A released note is on its way out anyway.
     pub fn audibility(&self) -> f32 {
-        self.presence * fader(self.sound.level) * if self.is_held { 1.0 } else { 0.5 }
+        self.presence * self.level * if self.is_held { 1.0 } else { 0.5 }
     }
 
     /// Shapes a span of its raw sound, and adds that to its track's bus.

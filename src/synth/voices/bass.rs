@@ -94,9 +94,14 @@ impl Model for Bass {
     #[inline(always)]
     fn render<S: Simd>(&mut self, simd: S, span: &Span, _: u8, rows: &mut Rows) {
         let (mut oscillators, [mut first, mut second]) = (self.oscillators, self.filters);
+        let is_saw = self.hollow.is_zero();
         for (frame, &progress) in rows.scratch[0].iter_mut().zip(span.progress()) {
             let phase = oscillators.advance(simd);
-            let wave = oscillators.pulse(phase, 0.5, self.hollow.at(simd, progress));
+            let wave = if is_saw {
+                oscillators.saw(phase)
+            } else {
+                oscillators.pulse(phase, 0.5, self.hollow.at(simd, progress))
+            };
             let filtered = second.run(first.run(wave, progress).low, progress).low;
             // The sine lags as the filter makes the wave lag, so that the two add.
             filtered.mul_add(WAVE, sine(phase - 0.07) * SINE).store_array(frame);
@@ -127,5 +132,5 @@ impl Model for Bass {
 
 /// A square at colour 0, and a saw from the middle up.
 fn hollow(tone: &Tone) -> f32 {
-    fade(0.6, 0.0, tone.timbre.colour)
+    fade(0.5, 0.0, tone.timbre.colour)
 }

@@ -63,7 +63,7 @@ impl Model for Keys {
         // Past 1.8 the fundamental would cancel, so a harder stroke sharpens the modulator instead.
         let bark = 1.8 * index / (index * index + 1.5).sqrt();
         let edge = (0.3 * index).min(1.7);
-        let reed = fade(0.4, 1.0, timbre.colour);
+        let reed = fade(0.5, 1.0, timbre.colour);
         // Slightly sharp, as a tine's overtones are, so that they beat with the harmonics.
         let ping = tone.hertz * (PING.1 / tone.hertz).round().max(PING.0) + 2.5;
         let room = fade(0.8 * tone.ceiling(), 0.3 * tone.ceiling(), ping);
@@ -106,12 +106,17 @@ impl Model for Keys {
     fn render<S: Simd>(&mut self, simd: S, span: &Span, _: u8, rows: &mut Rows) {
         let [mut note, mut ping] = self.oscillators;
         let [bark, edge, reed, strike] = &self.depths;
+        let has_reed = !reed.is_zero();
         let [mids, sides] = &mut rows.scratch;
         for ((mid, side), &progress) in mids.iter_mut().zip(sides.iter_mut()).zip(span.progress()) {
             // Modulators locked to their carrier's phase make no DC.
             let phase = note.advance(simd);
             let modulator = sine(sine(phase).mul_add(edge.at(simd, progress), phase));
-            let bent = sine(phase + phase).mul_add(reed.at(simd, progress), phase);
+            let bent = if has_reed {
+                sine(phase + phase).mul_add(reed.at(simd, progress), phase)
+            } else {
+                phase
+            };
             let body = sine(modulator.mul_add(bark.at(simd, progress), bent)) * BODY;
             let tine =
                 sine(sine(ping.advance(simd)).mul_add(strike.at(simd, progress), phase)) * TINE;

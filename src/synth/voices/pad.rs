@@ -84,7 +84,7 @@ impl Model for Pad {
         // Low notes lean on the centre, and stay steady and solid in mono.
         let ensemble = mix(0.3, 0.62, fade(-2.2, -0.3, tone.octaves()));
         let room = fade(0.25 * tone.ceiling(), 0.12 * tone.ceiling(), tone.hertz);
-        let octave = 0.6 * fade(0.45, 1.0, timbre.colour) * room;
+        let octave = 0.6 * fade(0.5, 1.0, timbre.colour) * room;
         let vowel = 1.5 * fade(0.0, 0.7, timbre.colour);
         controls.levels = [ensemble, octave, vowel / VOWEL_Q];
         let power = (1.0 + 2.0 * ensemble * ensemble + 0.7 * octave * octave)
@@ -137,16 +137,18 @@ impl Model for Pad {
 
         let [ensemble, octave, vowel] = &self.levels;
         for (section, frames) in self.sections.iter_mut().zip([&mut *left, &mut *right]) {
-            for (stored, level) in section.oscillators.iter_mut().zip([ensemble, ensemble, octave])
-            {
-                let mut oscillators = *stored;
-                for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
-                    let phase = oscillators.advance(simd);
-                    let level = level.at(simd, progress);
-                    oscillators.saw(phase).mul_add(level, *frame).store_array(frame);
+            let [mut flat, mut sharp, mut high] = section.oscillators;
+            let has_octave = !octave.is_zero();
+            for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
+                let phases = [flat.advance(simd), sharp.advance(simd), high.advance(simd)];
+                let pair = flat.saw(phases[0]) + sharp.saw(phases[1]);
+                let mut sum = pair.mul_add(ensemble.at(simd, progress), *frame);
+                if has_octave {
+                    sum = high.saw(phases[2]).mul_add(octave.at(simd, progress), sum);
                 }
-                *stored = oscillators;
+                sum.store_array(frame);
             }
+            section.oscillators = [flat, sharp, high];
             let (mut low_pass, mut peak) = (section.low_pass, section.vowel);
             for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
                 let soft = low_pass.run(load(simd, frame), progress).low;
