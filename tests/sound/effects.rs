@@ -213,9 +213,14 @@ fn a_panic_empties_everything_even_a_frozen_reverb() {
     let master = MasterSound { delay_feedback: 1.0, reverb_freeze: true, ..usual() };
     let sound = TrackSound { delay: 1.0, reverb: 1.0, ..dry(Voice::Bell) };
     let score = Score::new(sound).note(0.0, 9.0, 72.0).master(0.5, master);
-    let audio = score.event(1.0, EventKind::Panic).render(3.0);
+    let score = score.event(1.0, EventKind::Panic);
+    let audio = score.render(3.0);
     assert!(peak(&audio.part(0.9, 1.0)) > -30.0);
     assert!(peak(&audio.part(1.06, 3.0)) < -80.0);
+
+    // A longer delay time must not reach back to what was there before.
+    let longer = score.master(1.2, MasterSound { delay_time: 2.0, ..master });
+    assert!(peak(&longer.render(3.0).part(1.06, 3.0)) < -80.0);
 }
 
 #[test]

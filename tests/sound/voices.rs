@@ -130,7 +130,7 @@ fn every_key_of_the_kit_has_a_sound_of_its_own_that_ends() {
     let hit = |key: u8| Score::new(dry(Voice::Drums)).note(0.0, 0.01, key.into());
     let hits: Vec<_> = (35..=81).map(|key| (key, hit(key).render(0.25))).collect();
     for (index, (key, audio)) in hits.iter().enumerate() {
-        assert!((-22.0..-3.0).contains(&peak(audio)), "key {key} peaks at {:.1} dB", peak(audio));
+        assert!((-26.0..-3.0).contains(&peak(audio)), "key {key} peaks at {:.1} dB", peak(audio));
         for (other, earlier) in &hits[..index] {
             assert!(level(&difference(audio, earlier)) > level(audio) - 15.0, "{key} is {other}");
         }

@@ -43,6 +43,9 @@ pub struct Delay {
     wanted_tone: f32,
     /// The low-pass and high-pass of each side.
     filters: [[OnePole; 2]; 2],
+    /// Frames written since the last reset. Anything older reads as silence, since wiping
+    /// megabytes would overrun an audio callback.
+    filled: usize,
     /// Frames since anything audible was written.
     quiet: usize,
 }
@@ -64,6 +67,7 @@ impl Delay {
             tone: 0.5,
             wanted_tone: 0.5,
             filters: Default::default(),
+            filled: 0,
             quiet: usize::MAX,
         };
         delay.retime();
@@ -130,20 +134,26 @@ impl Delay {
         }
     }
 
+    /// What was written to each line `time` frames ago.
+    fn tap(&self, time: usize, frames: usize) -> [Row; 2] {
+        let stale = time.saturating_sub(self.filled).min(frames);
+        self.lines.each_ref().map(|line| {
+            let mut row = [0.0; BLOCK];
+            row[stale..frames].copy_from_slice(&line.read(time, frames)[stale..]);
+            row
+        })
+    }
+
     /// What comes out of each line.
     fn read(&mut self, frames: usize) -> [Row; 2] {
-        let mut taps = [[0.0; BLOCK]; 2];
-        let scale = 1.0 / self.clock.frames(CROSSFADE) as f32;
-        for (tap, line) in taps.iter_mut().zip(&self.lines) {
-            tap[..frames].copy_from_slice(line.read(self.time, frames));
-            if self.old_time != self.time {
-                let pairs = tap.iter_mut().zip(line.read(self.old_time, frames));
-                for ((new, old), done) in pairs.zip(self.crossed..) {
+        let mut taps = self.tap(self.time, frames);
+        if self.old_time != self.time {
+            let scale = 1.0 / self.clock.frames(CROSSFADE) as f32;
+            for (new, old) in taps.iter_mut().zip(&self.tap(self.old_time, frames)) {
+                for ((new, old), done) in new.iter_mut().zip(old).zip(self.crossed..) {
                     *new = old + (*new - old) * ease(done as f32 * scale);
                 }
             }
-        }
-        if self.old_time != self.time {
             self.crossed += frames;
         }
         taps
@@ -168,6 +178,7 @@ impl Delay {
         }
         self.filters = filters;
 
+        self.filled = self.filled.saturating_add(span.frames);
         self.quiet = self.quiet.saturating_add(span.frames);
         for (line, written) in self.lines.iter_mut().zip([first, second]) {
             let written = &mut written[..span.frames];
@@ -194,7 +205,7 @@ impl AudioNode for Delay {
     type Outputs = U2;
 
     fn reset(&mut self) {
-        self.lines.iter_mut().for_each(Line::clear);
+        self.filled = 0;
         self.filters.as_flattened_mut().iter_mut().for_each(OnePole::clear);
         self.quiet = usize::MAX;
     }

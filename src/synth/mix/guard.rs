@@ -41,24 +41,41 @@ impl<N: AudioNode<Inputs = U2, Outputs = U2>> Guard<N> {
         }
     }
 
-    /// Goes frame by frame, so that the reset falls on the same one however blocks are cut.
+    /// Works up to the end of a fade at a time, so that the reset falls on the same frame however
+    /// blocks are cut.
     fn process_fading(&mut self, size: usize, input: &BufferRef, output: &mut BufferMut) {
         let (mut from, mut to) = (BufferArray::<U2>::new(), BufferArray::<U2>::new());
-        for frame in 0..size {
-            let share = |left: usize| ease(left as f32 / self.fade_frames as f32);
-            let (before, after, next) = match self.state {
-                State::Open | State::Opening(0) => (1.0, 1.0, State::Open),
-                State::Opening(left) => (1.0 - share(left), 1.0, State::Opening(left - 1)),
-                State::Closing(0) => {
-                    self.node.reset();
-                    (0.0, 0.0, State::Opening(self.fade_frames))
-                }
-                State::Closing(left) => (1.0, share(left), State::Closing(left - 1)),
+        let mut done = 0;
+        while done < size {
+            let (state, scale) = (self.state, 1.0 / self.fade_frames as f32);
+            let frames = match state {
+                State::Open => size - done,
+                State::Closing(left) | State::Opening(left) => left.min(size - done),
             };
-            self.state = next;
-            (0..2).for_each(|side| from.set_f32(side, 0, before * input.at_f32(side, frame)));
-            self.node.process(1, &from.buffer_ref(), &mut to.buffer_mut());
-            (0..2).for_each(|side| output.set_f32(side, frame, after * to.at_f32(side, 0)));
+            // The gains before and after the node.
+            let gains = |frame: usize| match state {
+                State::Open => (1.0, 1.0),
+                State::Closing(left) => (1.0, ease((left - frame) as f32 * scale)),
+                State::Opening(left) => (1.0 - ease((left - frame) as f32 * scale), 1.0),
+            };
+            let samples = || (0..2).flat_map(|side| (0..frames).map(move |frame| (side, frame)));
+            for (side, frame) in samples() {
+                from.set_f32(side, frame, gains(frame).0 * input.at_f32(side, done + frame));
+            }
+            self.node.process(frames, &from.buffer_ref(), &mut to.buffer_mut());
+            for (side, frame) in samples() {
+                output.set_f32(side, done + frame, gains(frame).1 * to.at_f32(side, frame));
+            }
+            done += frames;
+            self.state = match state {
+                State::Closing(left) if left > frames => State::Closing(left - frames),
+                State::Closing(_) => {
+                    self.node.reset();
+                    State::Opening(self.fade_frames)
+                }
+                State::Opening(left) if left > frames => State::Opening(left - frames),
+                _ => State::Open,
+            };
         }
     }
 }

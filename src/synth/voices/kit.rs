@@ -95,6 +95,7 @@ const SIDE_STICK: Piece = Piece {
 };
 
 const CLAP: Piece = Piece {
+    level: 0.85,
     bands: &[
         noise(1250.0, 1.0, 0.62, 0.055),
         noise(1150.0, 1.0, 0.26, 0.36),
@@ -133,6 +134,7 @@ const OPEN_HAT: Piece = Piece {
 };
 
 const CRASH: Piece = Piece {
+    level: 0.75,
     bands: &[
         metal(3600.0, 0.9, 0.13, 2.8),
         metal(7200.0, 0.9, 0.12, 2.0),
@@ -232,7 +234,8 @@ const WHISTLE: Piece = Piece {
     ..BLANK
 };
 
-const LONG_WHISTLE: Piece = Piece { modes: &[(1.0, 1.0, 1.2), (1.013, 0.6, 1.2)], ..WHISTLE };
+const LONG_WHISTLE: Piece =
+    Piece { level: 0.22, modes: &[(1.0, 1.0, 1.2), (1.013, 0.6, 1.2)], ..WHISTLE };
 
 const GUIRO: Piece =
     Piece { bands: &[noise(2700.0, 2.5, 0.4, 0.025)], burst_gap: 0.014, place: -0.35, ..BLANK };
@@ -255,7 +258,7 @@ const CUICA: Piece = Piece {
 };
 
 const TRIANGLE: Piece = Piece {
-    level: 0.22,
+    level: 0.17,
     hertz: 1480.0,
     modes: &[
         (1.0, 0.25, 2.4),
@@ -307,7 +310,7 @@ pub fn piece(key: f32) -> Piece {
         52 => Piece { metal: 0.58, swell: 0.006, place: 0.5, ..CRASH },
         53 => RIDE_BELL,
         54 => TAMBOURINE,
-        55 => Piece { level: 0.7, metal: 1.6, place: 0.2, ..CRASH },
+        55 => Piece { level: 0.5, metal: 1.6, place: 0.2, ..CRASH },
         56 => COWBELL,
         57 => Piece { metal: 0.97, place: 0.4, ..CRASH },
         58 => Piece { level: 0.6, bursts: 18, burst_gap: 0.03, ..GUIRO },
