@@ -65,6 +65,7 @@ impl Synth {
     }
 
     /// Notes that are held or ringing out; at most [`POLYPHONY`](super::POLYPHONY).
+    #[cfg(feature = "unstable")]
     pub fn sounding_notes(&self) -> usize {
         self.orchestra.sounding_notes()
     }

@@ -65,11 +65,6 @@ impl SynthEvent {
     pub fn is_note_on(&self) -> bool {
         matches!(self.0, Action::NoteOn(_))
     }
-
-    /// Whether it ends a note.
-    pub fn is_note_off(&self) -> bool {
-        matches!(self.0, Action::NoteOff(_))
-    }
 }
 
 fn track_index(track: u8) -> Option<usize> {

@@ -21,5 +21,6 @@ mod voices;
 pub use engine::{SAMPLE_RATES, Synth};
 pub use event::SynthEvent;
 pub use mix::Stem;
+#[cfg(feature = "unstable")]
 pub use notes::POLYPHONY;
 pub use recorder::{Fades, LONGEST_TAIL, Recorder, Sink};
