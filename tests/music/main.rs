@@ -1,0 +1,18 @@
+//! The sequencer and the presets: which notes come, and why.
+
+#![allow(clippy::unwrap_used)]
+
+mod cause;
+mod figures;
+mod form;
+mod gardener;
+mod harmony;
+mod live;
+mod plain;
+mod preset_text;
+mod presets;
+mod properties;
+mod rhythm;
+mod scenes;
+mod shared_data;
+mod support;
