@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Failure, say};
-use crate::files::{FileError, pattern, preset};
+use crate::files::studio::Studio;
+use crate::files::{FileError, pattern, preset, read_text};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -43,9 +44,26 @@ fn counted(count: impl TryInto<u64>, thing: &str) -> String {
     }
 }
 
+/// A TOML file is a studio if it has a table that only studios have.
+fn is_studio(path: &Path) -> Result<bool, FileError> {
+    const TABLES: [&str; 9] =
+        ["audio", "midi", "clock", "destination", "window", "wall", "map", "keyboard", "osc"];
+    let document: toml_edit::DocumentMut = read_text(path)?.parse().unwrap_or_default();
+    let has = |name: &&str| {
+        document.get(name).is_some_and(|item| item.is_table_like() || item.is_array_of_tables())
+    };
+    Ok(TABLES.iter().any(has) || path.file_stem().is_some_and(|stem| stem == "studio"))
+}
+
 fn describe(path: &Path) -> Result<String, FileError> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     Ok(match extension.as_str() {
+        "toml" if is_studio(path)? => {
+            format!(
+                "a studio with {}",
+                counted(Studio::load(Some(path))?.destinations.len(), "destination")
+            )
+        }
         "toml" => {
             let (piece, notices) = preset::read(path)?;
             notices.into_iter().for_each(say);

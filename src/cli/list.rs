@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use serde_json::Value as Json;
 
 use super::Failure;
+use crate::devices;
 use crate::files::{preset, user_presets};
 use crate::life::{LIBRARY, RULES};
 use crate::music::SCALES;
@@ -65,7 +66,13 @@ fn listing(topic: Topic) -> Result<Listing, Failure> {
                 described.map(|it| row![it.name, it.default, it.param.range(), it.param.help()]);
             (&["name", "default", "range", "about"], rows.collect())
         }
-        Topic::Devices => (&["name", "kind"], Vec::new()),
+        Topic::Devices => (
+            &["name", "kind"],
+            devices::list()
+                .into_iter()
+                .map(|it| row![printable(&it.name), it.kind.to_string()])
+                .collect(),
+        ),
     };
     Ok(Listing { headings, rows })
 }

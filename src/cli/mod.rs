@@ -11,6 +11,7 @@ mod play;
 mod progress;
 mod render;
 mod show;
+mod test_note;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -57,6 +58,8 @@ enum Command {
     Show(show::Args),
     /// Check presets, studio files, patterns, tunings and takes
     Check(check::Args),
+    /// Play one note on each MIDI destination, to check the wiring
+    TestNote(test_note::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, as roff
@@ -75,6 +78,7 @@ pub fn main() -> ExitCode {
         Command::List(args) => list::run(args),
         Command::Show(args) => show::run(args),
         Command::Check(args) => check::run(args),
+        Command::TestNote(args) => test_note::run(args),
         Command::Completions { shell } => print_completions(shell),
         Command::Man => print_manual(),
     };

@@ -76,7 +76,8 @@ fn play(destination: &Destination, args: &Args) -> Result<(), DeviceError> {
     let label = if destination.name.is_empty() { "default" } else { &destination.name };
     say(format!("{}: {} on channel {number} of {}", printable(label), args.note, output.name()));
     let (channel, key) = (number - 1, args.note.key());
-    let (on, off) = (Message::NoteOn { channel, key, velocity: 100 }, Message::NoteOff { channel, key });
+    let (on, off) =
+        (Message::NoteOn { channel, key, velocity: 100 }, Message::NoteOff { channel, key });
     for (message, wait) in [(on, LENGTH), (off, GAP)] {
         if !output.send(message.encode(&mut [0; 3])) {
             return Err(DeviceError::Absent(format!("{} takes no messages", output.name())));

@@ -17,6 +17,8 @@ settings! {
         bar "resume.bar": u32 = 1, Param::whole(1, LAST_BAR).local();
         /// The bar of material that it plays there, which rewinds with the world.
         material "resume.material": u32 = 1, Param::whole(1, LAST_BAR).local();
+        /// The bar from which its phrases are counted.
+        form "resume.form": u32 = 1, Param::whole(1, LAST_BAR).local();
         /// The letter of the earlier phrase that it is playing again, if any.
         returning "resume.returning": Option<char> = None, Param::text().or("none").local();
     }

@@ -180,6 +180,7 @@ impl Sequencer {
         }
         self.adopt(Arc::new(piece));
         if decides_first_cells {
+            self.checkpoints.clear();
             self.each_song(Song::replant);
         }
         Ok(())

@@ -6,16 +6,12 @@ use super::song::Song;
 
 const MOST_CHECKPOINTS: usize = 64;
 
-/// Songs on bar lines, in order of time: every recent bar, and ever fewer further back.
+/// Songs on bar lines and after edits, in order of time: every recent one, and ever fewer further back.
 #[derive(Debug, Clone, Default)]
 pub struct Checkpoints(Vec<Arc<Song>>);
 
 impl Checkpoints {
     pub fn keep(&mut self, song: &Arc<Song>) {
-        // The start is always made afresh, from the piece as it is by then.
-        if song.time() == 0 {
-            return;
-        }
         self.0.retain(|earlier| earlier.time() < song.time());
         self.0.push(song.clone());
         if self.0.len() > MOST_CHECKPOINTS {

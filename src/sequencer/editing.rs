@@ -30,6 +30,7 @@ impl Sequencer {
                 let mut piece = Piece::clone(&self.piece);
                 piece.music.seed = Some(Dice::new(piece.seed()).about("reseed").short_seed());
                 self.adopt(Arc::new(piece));
+                self.checkpoints.clear();
                 self.each_song(Song::reseed);
             }
             Command::Time { hour, minute } if self.piece.world.clock => {
@@ -41,6 +42,7 @@ impl Sequencer {
 
     /// Changes the cells of the song, and of the one that waits behind a kept loop.
     pub(super) fn each_song(&mut self, change: impl Fn(&mut Song, &Piece)) {
+        self.has_changed_cells = true;
         change(&mut self.song, &self.piece);
         if let Some(song) = self.keeper.suspended_mut() {
             song.conform(&self.piece);

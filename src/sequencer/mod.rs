@@ -74,6 +74,8 @@ pub struct Sequencer {
     checkpoints: Checkpoints,
     undo: Undo,
     edits: u64,
+    /// Whether cells were changed by hand since the last checkpoint.
+    has_changed_cells: bool,
     traces: Traces,
     outbox: Vec<Event>,
 }
@@ -99,6 +101,7 @@ impl Sequencer {
             checkpoints: Checkpoints::default(),
             undo: Undo::default(),
             edits: 0,
+            has_changed_cells: false,
             traces: Traces::default(),
             outbox: Vec::new(),
             piece: piece.clone(),
@@ -151,6 +154,7 @@ impl Sequencer {
     pub fn advance_to(&mut self, tick: Tick, events: &mut Vec<Event>) {
         while self.playing && self.now < tick {
             self.set_off();
+            self.keep_changed_cells();
             let idle = self.idle_ticks().min(tick - self.now);
             if idle == 0 {
                 self.play_tick();
@@ -224,7 +228,10 @@ impl Sequencer {
     /// The part of a tick that seeking replays. `bar_start` is the song, if it is on a bar line.
     fn play_song(&mut self, bar_start: Option<&Arc<Song>>) -> News {
         if let Some(song) = bar_start.filter(|_| !self.keeper.is_looping()) {
-            self.checkpoints.keep(song);
+            // An untouched start is made afresh instead, from the piece as it is by then.
+            if song.time() > 0 {
+                self.checkpoints.keep(song);
+            }
             self.follow_chain();
         }
         if self.song.position().offset.is_multiple_of(CONTROL_TICKS) && self.modulator.is_moving() {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Sequencer;
-use crate::piece::{Piece, Scene};
+use crate::piece::{MasterSound, Piece, Scene};
 
 impl Sequencer {
     /// `next` with what belongs to this performance and not to any one piece.
@@ -11,6 +11,9 @@ impl Sequencer {
         let mut next = next.clone();
         next.music.seed = next.music.seed.or(self.piece.music.seed);
         next.form.length = next.form.length.or(self.piece.form.length);
+        if next.master.level == MasterSound::default().level {
+            next.master.level = self.piece.master.level;
+        }
         let mut scenes = Arc::unwrap_or_clone(self.piece.scenes.clone());
         scenes.extend(Arc::unwrap_or_clone(next.scenes));
         Piece { scenes: Arc::new(scenes), ..next }

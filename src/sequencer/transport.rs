@@ -20,6 +20,8 @@ impl Sequencer {
         if std::mem::take(&mut self.playing) {
             self.report_standstill();
             self.carry_out_where(|_| true);
+            // A restart that was waiting has gone back to the start, and stays there.
+            self.playing = false;
             self.modulator.arrive(None);
             self.modulate();
         }
@@ -57,8 +59,16 @@ impl Sequencer {
         self.announce();
     }
 
+    /// Makes a checkpoint if cells were changed by hand, since replaying would not change them.
+    pub(super) fn keep_changed_cells(&mut self) {
+        if std::mem::take(&mut self.has_changed_cells) && !self.keeper.is_looping() {
+            self.checkpoints.keep(&Arc::new(self.song.clone()));
+        }
+    }
+
     /// Restores the nearest checkpoint before `place`, and plays on from there unheard.
     pub(super) fn locate(&mut self, place: Tick) {
+        self.keep_changed_cells();
         self.leave_loop();
         self.release_cued();
         self.keeper.abandon_bar();

@@ -156,3 +156,19 @@ fn a_key_plants_its_pitch_or_plays_it() {
     };
     assert_eq!([0, 4, 8].map(lowest), [55.0, 57.0, 59.0]);
 }
+
+#[test]
+fn stop_wins_over_a_waiting_restart() {
+    let mut player = Player::new(&piece("plain", ""));
+    player.to(100).send(Command::Restart).send(Command::Stop).to(BAR);
+    assert!(!player.sequencer.is_playing() && player.notes().iter().all(|note| note.end <= 100));
+}
+
+#[test]
+fn cells_drawn_before_a_place_are_there_after_a_jump_to_it() {
+    let draw = |x| Command::SetCell { x, y: 0, alive: true };
+    let mut player = Player::new(&piece("plain", "fill=0"));
+    player.send(draw(8)).to(BAR + 100).send(draw(9)).to(BAR + 900);
+    assert_eq!(player.send(Command::Locate(Tick(BAR + 800))).board().population(), 2);
+    assert_eq!(player.send(Command::Locate(Tick(0))).board().population(), 1);
+}

@@ -64,7 +64,7 @@ fn plain_plays_what_a_naive_life_gives() {
 fn the_notes_of_plain_are_pinned() {
     let notes = play(&piece("plain", "seed=1"), 64 * BEAT);
     let sum: u64 = notes.iter().map(|note| (note.start / BEAT + 1) * note.pitch as u64).sum();
-    assert_eq!((notes.len(), sum), (310, 0));
+    assert_eq!((notes.len(), sum), (310, 553_324));
 }
 
 #[test]

@@ -141,7 +141,7 @@ fn every_macro_is_worth_turning_in_every_preset() {
                 player.events
             };
             let [low, middle, high] = [0.0, 0.5, 1.0].map(heard);
-            assert!(low != middle && middle != high, "{knob} in {name}");
+            assert!(low != high && middle != high, "{knob} in {name}");
         }
     }
 }

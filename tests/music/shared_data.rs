@@ -31,6 +31,10 @@ fn every_valid_tuning_loads_and_plays() {
         assert!(!play(&piece, 8 * BAR).is_empty(), "{}", path.display());
     }
     for path in keymaps {
+        if path.ends_with("mapping-whitekeys-from-59-a440.kbm") {
+            assert!(read_keymap(&path).unwrap_err().to_string().contains("69 is not mapped"));
+            continue;
+        }
         let mut piece = piece("garden", "scale=chromatic");
         piece.set("keymap", read_keymap(&path).unwrap().to_string()).unwrap();
         assert!(!play(&piece, 8 * BAR).is_empty(), "{}", path.display());

@@ -29,10 +29,9 @@ impl Song {
         }
         let mut saved = song.with_cells(piece);
         let form = &song.form;
-        // A song of scenes counts its bars from the very start.
-        let first_bar = if piece.stage.song.is_some() { 0 } else { form.first_bar };
         saved.resume = Resume {
-            bar: from_one(song.position.bar - first_bar),
+            bar: from_one(song.position.bar),
+            form: from_one(form.first_bar),
             material: from_one(song.material.bar),
             returning: form.current.filter(|_| form.returning),
         };
@@ -52,6 +51,7 @@ impl Song {
     /// Takes up the position and phrases that `piece` was saved with, if any.
     pub(super) fn resume(&mut self, piece: &Piece) {
         self.position.bar = u64::from(piece.resume.bar) - 1;
+        self.form.first_bar = self.position.bar.min(u64::from(piece.resume.form) - 1);
         self.material.bar = u64::from(piece.resume.material) - 1;
         for saved in &piece.themes {
             let Some(shape) = &saved.pattern else { continue };

@@ -7,7 +7,7 @@ use std::f64::consts::PI;
 
 use super::hearing::Candidate;
 use super::{Memory, Step};
-use crate::music::{Pitch, Tones};
+use crate::music::Tones;
 
 /// Semitones up to which a move is a step, as the gaps of a pentatonic scale are.
 const STEP: f64 = 3.4;
@@ -25,7 +25,7 @@ pub fn next_note(step: &Step, memory: &Memory, offered: &[Candidate]) -> Option<
         let off_chord =
             if in_chord(it) { 0.0 } else { 0.35 * f64::from(step.stress.saturating_sub(1)) };
         let whim = step.roll("melody").with(it.y.into()).unit();
-        move_cost(step, memory, it)
+        move_cost(memory, it)
             + off_chord
             + 0.16 * (it.pitch.0 - aim).abs()
             + 0.85 * f64::from(it.distance)
@@ -34,7 +34,7 @@ pub fn next_note(step: &Step, memory: &Memory, offered: &[Candidate]) -> Option<
     let allowed = offered.iter().filter(|it| !must_land || in_chord(it));
     let best = allowed.min_by(|first, second| cost(first).total_cmp(&cost(second)))?;
 
-    let moved = memory.last.map_or(1.0, |last| interval(step, last, best.pitch));
+    let moved = memory.last.map_or(1.0, |last| (best.pitch.0 - last.0).abs());
     let reluctance = match (moved, step.stress) {
         (0.0, 4) => 0.3,
         (0.0, _) => 0.85,
@@ -64,17 +64,10 @@ fn aim(step: &Step) -> Option<f64> {
     Some(low + (high - low) * (base + rise * libm::sin(PI * progress)))
 }
 
-/// Semitones of a move. The next note of the scale is a step, however wide the gap to it.
-fn interval(step: &Step, from: Pitch, to: Pitch) -> f64 {
-    let (low, high) = (from.0.min(to.0), from.0.max(to.0));
-    let skips_a_note = step.rows.iter().flatten().any(|row| low < row.0 && row.0 < high);
-    if skips_a_note { high - low } else { (high - low).min(STEP) }
-}
-
-fn move_cost(step: &Step, memory: &Memory, candidate: &Candidate) -> f64 {
+fn move_cost(memory: &Memory, candidate: &Candidate) -> f64 {
     let Some(last) = memory.last else { return 0.0 };
     let (this_move, last_move) = (candidate.pitch.0 - last.0, memory.last_move());
-    let size = match interval(step, last, candidate.pitch) {
+    let size = match this_move.abs() {
         0.0 if last_move == 0.0 => 7.0,
         0.0 => 4.5,
         ..=2.3 => 0.0,

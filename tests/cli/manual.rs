@@ -1,0 +1,168 @@
+//! The manual against the program: its reference is current, and what it shows works.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use lifesynth::Piece;
+
+use crate::support::Desk;
+
+const REFERENCE: &str = "docs/parameters.md";
+const INTRODUCTION: &str = "# Parameters
+
+Every key of a preset. The same keys serve `--set`, MIDI learn, OSC and the window's panel. In a
+preset, `track.N.rate` is written as `rate` under the Nth `[[track]]`; elsewhere N may also be the
+track's name, and with `--set` or as a modulation target `*` for every track. Keys marked † wait
+for `quantize` when they are changed live.
+
+This page is generated: `LIFESYNTH_BLESS=1 cargo test --test cli reference` rewrites it.
+";
+
+#[test]
+fn the_parameter_reference_is_current() {
+    let (mut page, mut section) = (INTRODUCTION.to_owned(), None);
+    for described in Piece::reference() {
+        if section.replace(described.section) != Some(described.section) {
+            write!(
+                page,
+                "\n## {}\n\n| Key | Default | Values | Meaning |\n|---|---|---|---|\n",
+                described.section.title()
+            )
+            .unwrap();
+        }
+        let (name, default, param) = (described.name, described.default, described.param);
+        let waits = if param.waits { " †" } else { "" };
+        writeln!(page, "| `{name}`{waits} | {default} | {} | {} |", param.range(), param.help())
+            .unwrap();
+    }
+    if std::env::var_os("LIFESYNTH_BLESS").is_some() {
+        fs::write(REFERENCE, &page).unwrap();
+    }
+    assert!(
+        read(Path::new(REFERENCE)) == page,
+        "{REFERENCE} is out of date, and says how to rewrite it"
+    );
+}
+
+fn read(path: &Path) -> String {
+    fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+}
+
+fn pages() -> Vec<PathBuf> {
+    let files =
+        ["docs", "docs/performance"].into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    let pages = files
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|it| it == "md"));
+    pages.chain(["README.md".into()]).collect()
+}
+
+/// The fenced blocks of a page, each with its language.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for path in pages() {
+        for link in read(&path).split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next())
+        {
+            let is_there =
+                link.starts_with("https://") || path.parent().unwrap().join(link).exists();
+            assert!(is_there, "{}: {link}", path.display());
+        }
+    }
+}
+
+#[test]
+fn every_preset_and_studio_shown_is_valid() {
+    let desk = Desk::new();
+    let mut count = 0;
+    for path in pages() {
+        // A controller's description is checked where controllers are.
+        for (_, text) in blocks(&read(&path))
+            .filter(|(language, text)| *language == "toml" && !text.contains("# controllers/"))
+        {
+            desk.write("shown.toml", text);
+            let output = desk.run("check shown.toml");
+            assert!(
+                output.status.success(),
+                "{}: {}",
+                path.display(),
+                String::from_utf8_lossy(&output.stderr)
+            );
+            count += 1;
+        }
+    }
+    assert!(count >= 8, "{count}");
+}
+
+#[cfg(unix)]
+#[test]
+fn every_command_shown_runs() {
+    let desk = Desk::new();
+    desk.write("tuning.scl", "fifths\n2\n3/2\n2/1\n");
+    for name in ["pattern.rle", "gun.rle"] {
+        desk.write(name, desk.output("evolve gosper-glider-gun --generations 0"));
+    }
+    // Pieces are cut to a bar. `play` would wait for devices, so its options are read by the real
+    // parser and its piece is loaded by `show`.
+    let shell = format!(
+        r#"set -e
+        lifesynth() {{
+            local program={:?} words=() piece=()
+            case "${{1-}}" in
+                render)
+                    while (($#)); do
+                        case $1 in --duration | --bars | --from-bar | --fade-*) shift ;; *) words+=("$1") ;; esac
+                        shift
+                    done
+                    case "${{words[*]}}" in *.take*) "$program" "${{words[@]}}" --help ;; *) "$program" "${{words[@]}}" --bars 1 ;; esac ;;
+                find) "$program" "$@" --seeds 4 ;;
+                check | completions | evolve | identify | list | man | show) "$program" "$@" ;;
+                monitor | test-note) "$program" "$@" --help ;;
+                *)
+                    "$program" "$@" --help
+                    while (($#)); do
+                        case $1 in
+                            --pattern | --rule | --size | --edges | --seed | --bpm | --root | --scale | --voice | --set | --bars | --duration)
+                                piece+=("$1" "$2"); shift ;;
+                            play | --no-* | --wait | --stage) ;;
+                            -*) shift ;;
+                            *) piece+=("$1") ;;
+                        esac
+                        shift
+                    done
+                    "$program" show "${{piece[@]}}" ;;
+            esac
+        }}
+        "#,
+        env!("CARGO_BIN_EXE_lifesynth")
+    );
+    desk.write("mine.toml", desk.output("show garden"));
+    let mut count = 0;
+    for path in pages() {
+        let page = read(&path).replace("\\\n", " ");
+        let lines = blocks(&page).flat_map(|(_, text)| text.lines());
+        for line in lines
+            .map(|line| line.trim_start_matches("$ "))
+            .filter(|line| line.starts_with("lifesynth"))
+        {
+            let mut bash = std::process::Command::new("bash");
+            bash.arg("-c")
+                .arg(format!("{shell}{line}"))
+                .current_dir(desk.path(""))
+                .env("HOME", desk.path(""));
+            let output = bash.env("LIFESYNTH_CONFIG", desk.path("config")).output().unwrap();
+            assert!(
+                output.status.success(),
+                "{}: {line}: {}",
+                path.display(),
+                String::from_utf8_lossy(&output.stderr)
+            );
+            count += 1;
+        }
+    }
+    assert!(count >= 30, "{count}");
+}
