@@ -5,6 +5,5 @@
 
 mod errors;
 mod listing;
-mod manual;
 mod rendering;
 mod support;
