@@ -4,13 +4,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Failure, say};
+use crate::control::perform::Setup;
 use crate::files::studio::Studio;
+use crate::files::take::{Take, is_take};
 use crate::files::{FileError, pattern, preset, read_text};
+use crate::live::perform::read_device;
 use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Presets and studio files (.toml), tunings (.scl, .kbm), takes and patterns
+    /// Presets, studios and controllers (.toml), tunings (.scl, .kbm), takes and patterns
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -44,32 +47,38 @@ fn counted(count: impl TryInto<u64>, thing: &str) -> String {
     }
 }
 
-/// A TOML file is a studio if it has a table that only studios have.
-fn is_studio(path: &Path) -> Result<bool, FileError> {
-    const TABLES: [&str; 9] =
+/// Tells a studio and a controller from a preset by the keys that only they have.
+fn describe_toml(path: &Path) -> Result<String, FileError> {
+    const STUDIO_TABLES: [&str; 9] =
         ["audio", "midi", "clock", "destination", "window", "wall", "map", "keyboard", "osc"];
     let document: toml_edit::DocumentMut = read_text(path)?.parse().unwrap_or_default();
     let has = |name: &&str| {
         document.get(name).is_some_and(|item| item.is_table_like() || item.is_array_of_tables())
     };
-    Ok(TABLES.iter().any(has) || path.file_stem().is_some_and(|stem| stem == "studio"))
+    if document.contains_key("ports") {
+        Ok(format!("the controller {}", printable(read_device(path)?.name())))
+    } else if STUDIO_TABLES.iter().any(has) || path.file_stem().is_some_and(|stem| stem == "studio")
+    {
+        let studio = Studio::load(Some(path))?;
+        studio.read_with(Setup::read)?;
+        Ok(format!("a studio with {}", counted(studio.destinations.len(), "destination")))
+    } else {
+        let (piece, notices) = preset::read(path)?;
+        notices.into_iter().for_each(say);
+        let tracks = counted(piece.tracks.len(), "track");
+        Ok(format!("a preset with {tracks} on a board of {}", piece.world.size))
+    }
 }
 
 fn describe(path: &Path) -> Result<String, FileError> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     Ok(match extension.as_str() {
-        "toml" if is_studio(path)? => {
-            format!(
-                "a studio with {}",
-                counted(Studio::load(Some(path))?.destinations.len(), "destination")
-            )
+        _ if is_take(path) => {
+            let take = Take::open(path)?;
+            let cut = if take.is_cut { ", cut short" } else { "" };
+            format!("a take of {} over {:.0} s{cut}", counted(take.notes, "note"), take.seconds)
         }
-        "toml" => {
-            let (piece, notices) = preset::read(path)?;
-            notices.into_iter().for_each(say);
-            let tracks = counted(piece.tracks.len(), "track");
-            format!("a preset with {tracks} on a board of {}", piece.world.size)
-        }
+        "toml" => describe_toml(path)?,
         "scl" => format!("a scale of {}", counted(preset::read_scale(path)?.count(), "note")),
         "kbm" => preset::read_keymap(path).map(|_| "a keyboard mapping".to_owned())?,
         _ => {

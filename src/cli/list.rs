@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use serde_json::Value as Json;
 
 use super::Failure;
+use crate::control::perform::ACTIONS;
 use crate::devices;
 use crate::files::{preset, user_presets};
 use crate::life::{LIBRARY, RULES};
@@ -28,6 +29,7 @@ enum Topic {
     Scales,
     Voices,
     Params,
+    Actions,
     Devices,
 }
 
@@ -66,6 +68,10 @@ fn listing(topic: Topic) -> Result<Listing, Failure> {
                 described.map(|it| row![it.name, it.default, it.param.range(), it.param.help()]);
             (&["name", "default", "range", "about"], rows.collect())
         }
+        Topic::Actions => (
+            &["name", "argument", "about"],
+            ACTIONS.iter().map(|it| row![it.name, it.argument, it.about]).collect(),
+        ),
         Topic::Devices => (
             &["name", "kind"],
             devices::list()

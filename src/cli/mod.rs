@@ -6,6 +6,7 @@ mod failure;
 mod find;
 mod identify;
 mod list;
+mod monitor;
 mod piece_args;
 mod play;
 mod progress;
@@ -60,6 +61,8 @@ enum Command {
     Check(check::Args),
     /// Play one note on each MIDI destination, to check the wiring
     TestNote(test_note::Args),
+    /// Show what MIDI controllers send, in the words that mappings use
+    Monitor(monitor::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, as roff
@@ -79,6 +82,7 @@ pub fn main() -> ExitCode {
         Command::Show(args) => show::run(args),
         Command::Check(args) => check::run(args),
         Command::TestNote(args) => test_note::run(args),
+        Command::Monitor(args) => monitor::run(args),
         Command::Completions { shell } => print_completions(shell),
         Command::Man => print_manual(),
     };

@@ -27,7 +27,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let (sender, lines) = bounded(LINES);
-    let open = |name: &PortName| watch(name, args.clock, sender.clone()).map(|it| (name.clone(), it));
+    let open =
+        |name: &PortName| watch(name, args.clock, sender.clone()).map(|it| (name.clone(), it));
     let mut inputs = args.ports.iter().map(open).collect::<Result<Vec<_>, _>>()?;
     if args.ports.is_empty() && midi::inputs().is_empty() {
         say("no MIDI input yet; plug one in, or press Ctrl-C");
@@ -52,7 +53,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
 }
 
-fn watch(name: &PortName, shows_clock: bool, lines: Sender<String>) -> Result<midi::Input, DeviceError> {
+fn watch(
+    name: &PortName,
+    shows_clock: bool,
+    lines: Sender<String>,
+) -> Result<midi::Input, DeviceError> {
     let label = name.to_string();
     let listener = move |bytes: &[u8]| {
         let words = match (Message::parse(bytes), bytes) {

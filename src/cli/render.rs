@@ -7,10 +7,13 @@ use super::progress::Progress;
 use super::{Failure, say};
 use crate::files::audio::{Depth, is_audio_path};
 use crate::files::studio::Studio;
+use crate::files::take::{Take, is_take};
 use crate::files::{picture, unused_path};
 use crate::music::{BEAT, Length};
 use crate::piece::Piece;
-use crate::render::{Performance, RenderError, RenderOptions, is_midi_path, render_watched};
+use crate::render::{
+    Performance, RenderError, RenderOptions, is_midi_path, render_take, render_watched,
+};
 use crate::text::{Invalid, printable};
 
 /// Seconds that `play` renders where there is nothing to play on.
@@ -108,8 +111,17 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if is_for_audio && !is_audio_path(output) {
         return Err(Failure::usage("--stems, --depth and fades are for .wav and .flac files"));
     }
-    let loaded = args.piece.load(Seeding::Fixed)?;
     let options = args.options();
+    if let Some(path) = args.piece.preset.as_deref().filter(|path| is_take(path)) {
+        if is_picture || args.piece.has_overrides() || args.from_bar > 1 || args.time.is_some() {
+            return Err(Failure::usage(
+                "a take is rendered whole and as it was played, to audio or MIDI: leave out the options of a piece",
+            ));
+        }
+        report(&write_take(&Take::open(path)?, output, &options)?);
+        return Ok(());
+    }
+    let loaded = args.piece.load(Seeding::Fixed)?;
     report(&match is_picture {
         true => draw(&loaded.piece, output, &options, &args.look)?,
         false => write(&loaded.piece, output, &options)?,
@@ -141,6 +153,14 @@ fn draw(
 fn write(piece: &Piece, path: &Path, options: &RenderOptions) -> Result<Vec<PathBuf>, Failure> {
     let progress = Progress::start("rendering");
     render_watched(piece, path, options, &|done| progress.goes_on(done)).map_err(failure)
+}
+
+fn write_take(take: &Take, path: &Path, options: &RenderOptions) -> Result<Vec<PathBuf>, Failure> {
+    if take.is_cut {
+        say("the take was cut short; all that it holds is rendered");
+    }
+    let progress = Progress::start("rendering");
+    render_take(take, path, options, &|done| progress.goes_on(done)).map_err(failure)
 }
 
 fn failure(error: RenderError) -> Failure {

@@ -2,11 +2,15 @@
 
 mod export;
 mod performance;
+#[cfg(feature = "app")]
+mod take;
 
 use std::path::{Path, PathBuf};
 
 pub use export::{Export, is_midi_path};
 pub use performance::Performance;
+#[cfg(feature = "app")]
+pub use take::render_take;
 
 use crate::files::FileError;
 use crate::files::audio::{AudioOptions, Depth};

@@ -42,7 +42,10 @@ pub fn opens(step: &Step) -> Option<Hit> {
         _ => thinning,
     };
     let mut kept = 1.0 - thinning * (1.0 - LEAST_KEPT);
-    if let Some(energy) = step.energy.filter(|_| stress < 4 && hit != Hit::Accent) {
+    // A written rhythm that never rests is the groove, which the arc leaves whole.
+    let is_spared =
+        stress == 4 || hit == Hit::Accent || play.rhythm.is_some() && play.enters == 0.0;
+    if let Some(energy) = step.energy.filter(|_| !is_spared) {
         let lull = (1.0 - energy / ARC_IS_FULL).max(0.0) * (1.0 - filling);
         kept *= 1.0 - (1.0 - ARC_KEEPS) * lull;
     }
