@@ -3,7 +3,9 @@
 // Internals are documented where a name does not say it all.
 #![cfg_attr(feature = "unstable", allow(missing_docs))]
 // Without the program, parts of the modules that it shares with the library have no caller.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "app"), allow(dead_code))]
+// Modules export some items for tests alone.
+#![cfg_attr(not(all(feature = "app", feature = "unstable")), allow(unused_imports))]
 
 // A module imports only those above it.
 mod text;

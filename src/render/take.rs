@@ -1,0 +1,32 @@
+//! Renders a take from its own events, whatever has become of the sequencer since.
+
+use std::path::{Path, PathBuf};
+
+use super::{Export, RenderError, RenderOptions};
+use crate::files::take::Take;
+use crate::music::{BEAT, Tick};
+
+/// Like [`render_watched`](super::render_watched), for a take.
+pub fn render_take(
+    take: &Take,
+    path: &Path,
+    options: &RenderOptions,
+    goes_on: &dyn Fn(f64) -> bool,
+) -> Result<Vec<PathBuf>, RenderError> {
+    let mut export =
+        Export::create(path, &take.title, options.audio(take.seconds, take.tracks.clone()))?;
+    let mut reached = Tick(0);
+    for event in take.events()? {
+        let event = event?;
+        // A long silence is crossed in strides, so that it can be interrupted too.
+        while reached < event.tick {
+            reached = event.tick.min(reached + (event.tick - reached).div_ceil(1024).max(BEAT));
+            export.run_to(reached)?;
+            if !goes_on(reached.beats() / take.end.beats()) {
+                return Err(RenderError::Cancelled);
+            }
+        }
+        export.handle(&event)?;
+    }
+    export.finish(take.end, &|| !goes_on(1.0))
+}
