@@ -18,7 +18,10 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
         ),
         None => None,
     };
-    let messages = frame.status.messages.iter().rev().map(|message| {
+    // While learn's own card is up, the little room that is left goes to errors.
+    let messages =
+        frame.status.messages.iter().rev().filter(|message| message.is_error || learning.is_none());
+    let messages = messages.map(|message| {
         let stay = if message.is_error { STAY.1 } else { STAY.0 };
         (message.text.as_str(), message.is_error, 1.0 - (message.age - stay) / FADE)
     });

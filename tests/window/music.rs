@@ -94,6 +94,16 @@ fn the_gardeners_cells_are_ringed() {
 }
 
 #[test]
+fn an_error_shows_beside_the_prompt_of_midi_learn() {
+    let mut player = Player::empty(&[]);
+    player.status.learning = Some("echo".to_owned());
+    for (text, is_error) in [("no controller", true), ("waiting for a knob", false)] {
+        player.status.messages.push(Message { text: text.to_owned(), is_error, age: 0.0 });
+    }
+    assert!(player.shows("map it to echo") && player.shows("no controller"));
+}
+
+#[test]
 fn an_error_stays_longer_than_a_confirmation() {
     let mut player = Player::empty(&[]);
     let message = |text: &str, is_error, age| Message { text: text.to_owned(), is_error, age };
