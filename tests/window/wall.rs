@@ -77,7 +77,6 @@ fn an_absent_receiver_or_a_wrong_address_does_not_stop_the_piece() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_clock_piece_is_told_the_local_time() {
     let changes = [
         ("size", "24x12"),
