@@ -20,8 +20,8 @@ const POINTER_REST: Duration = Duration::from_secs(2);
 
 /// Whether a window is likely to open.
 pub fn display_available() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+    let is_named = std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty());
+    is_named || cfg!(any(windows, target_os = "macos"))
 }
 
 /// Shows the window until it is closed or the instrument quits. Call it on the main thread.

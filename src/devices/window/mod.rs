@@ -93,7 +93,7 @@ impl Window {
         (width as u32, height as u32)
     }
 
-    /// Moves its top left corner to a pixel of the desktop. Wayland does not allow that.
+    /// Moves its top left corner to a pixel of the desktop.
     pub fn place(&mut self, left: i32, top: i32) {
         self.window.set_position(left as isize, top as isize);
     }

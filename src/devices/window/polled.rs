@@ -9,12 +9,8 @@ const BUTTONS: [(MouseButton, Button); 3] = [
     (MouseButton::Middle, Button::Middle),
     (MouseButton::Right, Button::Right),
 ];
-/// What minifb reports for one notch of a wheel turned away from the hand. Wayland counts down.
-const NOTCH: f32 = cfg_select! {
-    windows => 12.0,
-    target_os = "linux" => -10.0,
-    _ => 1.0,
-};
+/// What minifb reports for one notch of a wheel.
+const NOTCH: f32 = if cfg!(windows) { 12.0 } else { 1.0 };
 
 #[derive(Default)]
 pub(super) struct PolledMouse {

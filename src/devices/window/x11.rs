@@ -67,7 +67,7 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    /// `None` for a Wayland window.
+    /// `None` if the display takes no second connection.
     pub fn new(window: &minifb::Window) -> Option<Self> {
         let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else {
             return None;
