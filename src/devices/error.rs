@@ -19,19 +19,22 @@ impl DeviceError {
     pub(super) fn mismatch(kind: &str, typed: &str, mismatch: Mismatch) -> Self {
         let typed = printable(typed);
         match mismatch {
-            Mismatch::Absent(all) if all.is_empty() => {
-                Self::Absent(format!("no {kind} matches `{typed}`: there are none"))
+            Mismatch::Absent(all) => {
+                let advice = did_you_mean(&typed, &all);
+                Self::absent_among(&format!("no {kind} matches `{typed}`{advice}"), &all)
             }
-            Mismatch::Absent(all) => Self::Absent(format!(
-                "no {kind} matches `{typed}`{}\nThere are:\n  {}",
-                did_you_mean(&typed, &all),
-                all.join("\n  ")
-            )),
             Mismatch::Ambiguous(some) => Self::Refused(format!(
                 "`{typed}` matches more than one {kind}:\n  {}",
                 some.join("\n  ")
             )),
         }
+    }
+
+    pub(super) fn absent_among(problem: &str, present: &[String]) -> Self {
+        Self::Absent(match present {
+            [] => format!("{problem}: there are none"),
+            _ => format!("{problem}\nThere are:\n  {}", present.join("\n  ")),
+        })
     }
 
     pub(super) fn unopened(name: &str, cause: impl std::fmt::Display) -> Self {

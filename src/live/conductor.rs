@@ -109,6 +109,7 @@ impl Conductor {
             self.outputs.rack.hold_back(self.horizon() - self.player.computed());
             return;
         }
+        self.player.foresees_loops = self.outputs.rack.feed().is_some();
         self.player.advance(now, self.horizon(), &mut self.outputs);
         self.publish();
         let elapsed = self.outputs.ended.map(|ended| self.now() - ended);

@@ -9,7 +9,9 @@ use crate::devices::threads::Worker;
 use crate::devices::{Connection, DeviceError};
 use crate::protocol::Link;
 
+/// How often an open connection is checked, and a missing one is looked for.
 const CHECK: Duration = Duration::from_millis(250);
+const RETRY: Duration = Duration::from_millis(500);
 
 /// What is wanted, and how much.
 #[derive(Debug, Clone)]
@@ -54,7 +56,8 @@ impl Keeper {
         let (handle, (stop, stopped)) = (handle.clone(), bounded(0));
         let mut refusal = None;
         let worker = Worker::spawn("keeper", move || {
-            while stopped.recv_timeout(CHECK) == Err(RecvTimeoutError::Timeout) {
+            let pause = |connection: &Option<C>| if connection.is_some() { CHECK } else { RETRY };
+            while stopped.recv_timeout(pause(&connection)) == Err(RecvTimeoutError::Timeout) {
                 if let Some(lost) = connection.take_if(|connection| !connection.is_alive()) {
                     report(waiting.clone());
                     handle

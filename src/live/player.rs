@@ -32,6 +32,9 @@ pub struct Player {
     go: Tick,
     /// The tick from which the followed tempo may be passed on again.
     next_tempo: Tick,
+    /// Whether to jump ahead of a leader that loops. A wrong guess costs a wrong step, so this is
+    /// for outputs whose latency would otherwise make the start of every lap late.
+    pub foresees_loops: bool,
     events: Vec<Event>,
 }
 
@@ -45,7 +48,15 @@ impl Player {
             let _ = sequencer.apply(Command::Stop);
         }
         let timeline = Timeline::new(Tick(0), 0.0, bpm);
-        Self { sequencer, timeline, follower, go: Tick(0), next_tempo: Tick(0), events: Vec::new() }
+        Self {
+            sequencer,
+            timeline,
+            follower,
+            go: Tick(0),
+            next_tempo: Tick(0),
+            foresees_loops: false,
+            events: Vec::new(),
+        }
     }
 
     pub fn sequencer(&mut self) -> &mut Sequencer {
@@ -98,7 +109,16 @@ impl Player {
             // Nothing may lie ahead of a start, which can come at any moment.
             Some(_) => now,
         };
-        self.run_to(self.timeline.tick_at(until) + 1, false, audience);
+        let end = self.timeline.tick_at(until) + 1;
+        if let Some(follower) = self.follower.as_mut().filter(|_| self.foresees_loops)
+            && let Some((ticks, place)) = follower.next_jump()
+            && (self.sequencer.now()..end).contains(&(self.go + ticks))
+        {
+            follower.foresee_jump();
+            self.run_to(self.go + ticks, false, audience);
+            let _ = self.obey(Cue::Locate(place), audience);
+        }
+        self.run_to(end, false, audience);
     }
 
     /// Gives out what has happened at the first tick not yet computed.

@@ -86,7 +86,7 @@ pub fn run(
         match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             window::run(&handle, settings)
         })) {
-            Ok(Err(error)) => handle.say(format!("{error}; playing without a window")),
+            Ok(Err(error)) => handle.say(format!("{error}; playing on")),
             _ => handle.send(Request::Quit),
         }
         has_window.store(false, Ordering::Relaxed);

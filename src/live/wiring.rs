@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
 use super::midi_out::{MidiOut, Outlet, Port};
 use super::{Demands, Handle, Keeper, Wanted};
-use crate::devices::audio::{Stream, hosts};
+use crate::devices::audio::{Stream, hosts, with_choices};
 use crate::devices::jack::{self, Patchbay, Plan, Socket};
 use crate::devices::midi::{self, Output};
 use crate::devices::{Attachment, Connection, DeviceError, Faults};
@@ -56,7 +56,8 @@ impl Wiring<'_> {
             return Ok(arrived);
         }
         if audio.is_on {
-            self.keep(wanted, attach(self.audio_opener(), arrivals.clone()), show)?;
+            let open = attach(self.audio_opener(), arrivals.clone());
+            self.keep(wanted, open, show).map_err(with_choices)?;
         }
         if has_jack_midi {
             let (name, is_required) = (String::new(), is_jack_required);

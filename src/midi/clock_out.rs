@@ -26,6 +26,8 @@ impl ClockOut {
         let transport = match event.kind {
             EventKind::Transport(transport) => Some(transport),
             EventKind::End => None,
+            // A sender that is behind sends in the order given, and the clock should be first.
+            EventKind::NoteOn(_) => return self.advance_to(event.tick + 1, out),
             _ => return,
         };
         self.advance_to(event.tick, out);

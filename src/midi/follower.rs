@@ -1,6 +1,7 @@
 //! Follows another device's MIDI clock and transport.
 
 use super::clock_out::{PULSE, SIXTEENTH};
+use super::laps::{Jump, Laps};
 use super::pulse_filter::PulseFilter;
 use super::{Message, PortName};
 use crate::music::Tick;
@@ -11,6 +12,8 @@ const FLYWHEEL: f64 = 6.0;
 /// The clock is gone after this many seconds or periods without a pulse, whichever is longer.
 const SILENT_SECONDS: f64 = 0.5;
 const SILENT_PERIODS: f64 = 8.0;
+/// Periods from one pulse to the next across a jump, within which the leader has not paused.
+const SEAMLESS: f64 = 2.5;
 
 settings! {
     /// Whose clock to follow, and how.
@@ -73,9 +76,14 @@ pub struct Follower {
     settings: ClockSettings,
     filter: PulseFilter,
     state: State,
-    /// The leader's place at its next pulse, and at the last `Go`, in ticks.
+    /// The leader's next pulse: its place, and its ticks after the last `Go`.
     next: u64,
-    origin: u64,
+    ticks: u64,
+    /// The leader's place when it last halted, and the time of its pulse before that.
+    halted: Option<(u64, f64)>,
+    laps: Laps,
+    /// A jump that the music has made ahead of the leader. Until that is borne out, no cue is given.
+    foreseen: Option<Jump>,
     /// When the last pulse came; `None` in a silence.
     heard: Option<f64>,
     /// Whether the leader is known to send more than pulses.
@@ -85,8 +93,18 @@ pub struct Follower {
 impl Follower {
     /// Assumes `bpm` until the clock has been measured.
     pub fn new(settings: ClockSettings, bpm: f64) -> Self {
-        let (filter, state) = (PulseFilter::new(bpm), State::Stopped);
-        Self { settings, filter, state, next: 0, origin: 0, heard: None, has_transport: false }
+        Self {
+            settings,
+            filter: PulseFilter::new(bpm),
+            state: State::Stopped,
+            next: 0,
+            ticks: 0,
+            halted: None,
+            laps: Laps::default(),
+            foreseen: None,
+            heard: None,
+            has_transport: false,
+        }
     }
 
     pub fn follows(&self) -> Follow {
@@ -108,7 +126,20 @@ impl Follower {
 
     /// While it runs: the last pulse, as ticks after the `Go`, and its filtered time.
     pub fn anchor(&self) -> Option<(u64, f64)> {
-        self.is_running().then(|| (self.next - PULSE - self.origin, self.filter.phase()))
+        let is_playing = self.is_running() || self.foreseen.is_some();
+        is_playing.then(|| (self.ticks - PULSE, self.filter.phase()))
+    }
+
+    /// The end of the leader's loop, as ticks after the `Go`, and the place that follows it.
+    pub fn next_jump(&self) -> Option<(u64, Tick)> {
+        let is_open = self.state == State::Running && self.foreseen.is_none();
+        let jump = self.laps.ahead_of(self.next).filter(|_| is_open)?;
+        Some((self.ticks + jump.from - self.next, Tick(jump.to)))
+    }
+
+    /// Takes note that the music has made that jump already.
+    pub fn foresee_jump(&mut self) {
+        self.foreseen = self.laps.ahead_of(self.next);
     }
 
     /// The time up to which the music may play without another pulse.
@@ -147,6 +178,9 @@ impl Follower {
         if self.heard.is_some_and(|heard| now - heard > patience) {
             self.lose(cues);
         }
+        if self.foreseen.is_some() && !self.is_running() && !self.is_seamless(now) {
+            self.recant(cues);
+        }
     }
 
     /// Gives up on the pulses heard so far.
@@ -154,6 +188,9 @@ impl Follower {
         self.heard = None;
         if self.state == State::Running {
             cues.push(Cue::Lost);
+            if let Some(jump) = self.foreseen.take() {
+                self.next = (self.next + jump.to).saturating_sub(jump.from);
+            }
             self.has_transport = false;
             match self.settings.lost {
                 Loss::Stop => self.halt(cues),
@@ -173,25 +210,54 @@ impl Follower {
         }
         if self.state == State::Coasting {
             let periods = ((time - self.filter.phase()) / self.filter.period()).round();
-            self.next += (periods as u64).saturating_sub(1) * PULSE;
+            self.pass((periods as u64).saturating_sub(1));
         }
         match (self.heard.replace(time), self.state) {
             (None, _) | (_, State::Armed) => self.filter.restart(time),
             _ => self.filter.pulse(time),
         }
+        let halted = self.halted.filter(|_| self.state == State::Armed && self.is_seamless(time));
+        let jump = halted.map(|(from, _)| Jump { from, to: self.next });
+        match self.foreseen {
+            Some(foreseen) if jump == Some(foreseen) => {
+                (self.state, self.foreseen) = (State::Running, None);
+            }
+            Some(foreseen) if !self.is_running() || self.next >= foreseen.from => self.recant(cues),
+            _ => {}
+        }
         if self.state == State::Armed {
-            self.origin = self.next;
+            jump.into_iter().for_each(|jump| self.laps.note(jump));
+            self.ticks = 0;
             cues.push(Cue::Go);
         }
         if !self.is_stopped() {
-            self.state = State::Running;
-            self.next += PULSE;
+            (self.state, self.halted) = (State::Running, None);
+            self.pass(1);
+        }
+    }
+
+    fn pass(&mut self, pulses: u64) {
+        self.next += pulses * PULSE;
+        self.ticks += pulses * PULSE;
+    }
+
+    fn is_seamless(&self, time: f64) -> bool {
+        self.halted.is_some_and(|(_, last)| time - last < SEAMLESS * self.filter.period())
+    }
+
+    /// Brings the music back to a leader that has not made the jump that was foreseen.
+    fn recant(&mut self, cues: &mut Vec<Cue>) {
+        (self.foreseen, self.laps) = (None, Laps::default());
+        cues.extend([Cue::Halt(self.ticks), Cue::Locate(Tick(self.next))]);
+        if self.is_running() {
+            self.state = State::Armed;
         }
     }
 
     fn halt(&mut self, cues: &mut Vec<Cue>) {
         if self.is_running() {
-            cues.push(Cue::Halt(self.next - self.origin));
+            self.halted = Some((self.next, self.filter.phase()));
+            cues.extend(self.foreseen.is_none().then_some(Cue::Halt(self.ticks)));
         }
         self.state = State::Stopped;
     }
@@ -202,6 +268,6 @@ impl Follower {
             self.state = State::Armed;
         }
         self.next = place;
-        cues.push(Cue::Locate(Tick(place)));
+        cues.extend(self.foreseen.is_none().then_some(Cue::Locate(Tick(place))));
     }
 }

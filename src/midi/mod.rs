@@ -4,6 +4,7 @@ mod channels;
 mod clock_out;
 mod destination;
 mod follower;
+mod laps;
 mod ledger;
 mod message;
 mod outbox;

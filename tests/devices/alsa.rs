@@ -1,6 +1,7 @@
 //! The program against a real ALSA kernel, with `aseqdump` as the synth. That may mean booting an
 //! emulated machine, so all the checks share one test.
 
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use lifesynth::unstable::devices::midi::{self, Output};
@@ -35,12 +36,12 @@ fn against_a_real_kernel() {
     });
 }
 
-/// `aseqdump`, on a port of its own or listening to another.
+/// `aseqdump`, on a port of its own.
 struct Dump(Process);
 
 impl Dump {
-    fn start(options: &str) -> Self {
-        let dump = Self(Process::run(format!("stdbuf -oL aseqdump {options}").trim()));
+    fn start() -> Self {
+        let dump = Self(Process::run("stdbuf -oL aseqdump"));
         wait_for("aseqdump", || dump.text().contains("Source"));
         dump
     }
@@ -95,7 +96,7 @@ fn the_notes_are_those_that_render_writes() {
     let written: Vec<Message> = written.collect();
     assert_eq!(keys(&written).len(), score(20).len());
 
-    let dump = Dump::start("");
+    let dump = Dump::start();
     on_piece("play", &[], "--bars 5 --bpm 300 --no-audio --midi-out ASEQ").exits_with(0);
     wait_for("the last note", || dump.messages().len() >= written.len());
     assert_eq!(dump.messages(), written);
@@ -103,7 +104,7 @@ fn the_notes_are_those_that_render_writes() {
 
 fn each_signal_releases_every_note() {
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-        let dump = Dump::start("");
+        let dump = Dump::start();
         let options = "--bpm 20 --no-audio --midi-out aseqdump --clock-out aseqdump";
         let mut program = on_piece("play", &[LONG_NOTES], options);
         dump.wait_for_a_note();
@@ -116,38 +117,45 @@ fn each_signal_releases_every_note() {
 
 fn two_ports_play_at_once_and_one_is_killed_and_restarted_mid_note() {
     let (_file, studio) = studio(
-        "[[destination]]\nname = 'near'\nport = 'Midi Through'\nchannel = 5\n\
+        "[[destination]]\nname = 'near'\nport = 'near'\nchannel = 5\n\
          [[destination]]\nname = 'far'\nport = 'aseqdump'\nchannel = 9",
     );
     let preset = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
     let track = |name| format!("[[track]]\nlength = 4\nprogram = 7\ndestination = '{name}'\n");
     std::fs::write(&preset, format!("bpm = 60\n{}{}", track("near"), track("far"))).unwrap();
-    let (near, far) = (Dump::start("-p 14:0"), Dump::start(""));
+    // Every `aseqdump` has the same name, so the other port is one of our own.
+    let received = Arc::new(Mutex::new(Vec::new()));
+    let near = || received.lock().unwrap().clone();
+    let listener = {
+        let received = received.clone();
+        move |bytes: &[u8]| received.lock().unwrap().extend(Message::parse(bytes))
+    };
+    let _near = midi::open_input(&"virtual:near".parse().unwrap(), Box::new(listener)).unwrap();
+    let far = Dump::start();
     let options = format!("{} --seed 1 --no-audio {studio}", preset.path().display());
     let mut program = Process::start(&mut lifesynth(&options));
     far.wait_for_a_note();
-    near.wait_for_a_note();
 
     // Restarted at once, it gets its old address, and only the lost subscription shows.
     let stranded = held(&far.messages());
     drop(far);
-    let far = Dump::start("");
+    let far = Dump::start();
     program.wait_to_say("lost MIDI output aseqdump");
-    let played = keys(&near.messages()).len();
+    let played = keys(&near()).len();
     let is_released = |&(channel, key)| far.messages().contains(&Message::NoteOff { channel, key });
     wait_for("the stranded notes to end", || stranded.iter().all(is_released));
     far.wait_for_a_note();
-    wait_for("the other port to play on", || keys(&near.messages()).len() > played);
+    wait_for("the other port to play on", || keys(&near()).len() > played);
     program.quit(libc::SIGINT);
-    for (dump, channel) in [(near, 4), (far, 8)] {
-        dump.wait_for_silence();
-        assert!(dump.messages().contains(&Message::Program { channel, program: 6 }));
-        assert!(dump.messages().iter().all(|message| message.channel() == Some(channel)));
+    wait_for("every note to end", || held(&near()).is_empty() && held(&far.messages()).is_empty());
+    for (messages, channel) in [(near(), 4), (far.messages(), 8)] {
+        assert!(messages.contains(&Message::Program { channel, program: 6 }));
+        assert!(messages.iter().all(|message| message.channel() == Some(channel)));
     }
 }
 
 fn a_panic_in_the_conductor_releases_every_note() {
-    let dump = Dump::start("");
+    let dump = Dump::start();
     let studio = Studio::from_text("audio.on = false\nmidi.out = 'aseqdump'").unwrap();
     let piece = piece(&[LONG_NOTES, "bpm=20"]);
     let mut instrument = Instrument::open(&piece, &studio, &Demands::default()).unwrap();
@@ -166,11 +174,11 @@ fn a_panic_in_the_conductor_releases_every_note() {
 }
 
 fn a_second_lifesynth_follows_through_a_virtual_port() {
-    let dump = Dump::start("");
+    let dump = Dump::start();
     let (_file, studio) = studio("clock.lost = 'run'");
     let options = format!("--no-audio --clock-in virtual:follower --midi-out aseqdump {studio}");
     let mut follower = on_piece("play", &[], &options);
-    follower.wait_to_say("without a window");
+    follower.wait_to_say("no display");
     on_piece("play", &[], "--no-audio --clock-out follower --bars 2").exits_with(0);
     follower.quit(libc::SIGINT);
     let wanted: Vec<u8> = score(8).into_iter().map(|(_, key)| key).collect();
@@ -192,7 +200,7 @@ fn we_never_listen_to_our_own_output() {
 }
 
 fn a_test_note_reaches_its_destination() {
-    let dump = Dump::start("");
+    let dump = Dump::start();
     let (_file, studio) = studio("[[destination]]\nname = 'bass'\nport = 'aseqdump'\nchannel = 3");
     Process::start(&mut lifesynth(&format!("test-note bass {studio}"))).exits_with(0);
     let (channel, key) = (2, 60);

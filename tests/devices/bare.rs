@@ -50,6 +50,7 @@ fn a_wrong_option_is_a_wrong_call() {
     for (options, wanted) in [
         ("--buffer 3", "--buffer: `3` is not a whole number from 16"),
         ("--ui-scale nan", "--ui-scale"),
+        ("test-note", "names no destination"),
         ("--midi-out jack:", "is not a MIDI port"),
         ("--audio alsa --no-audio", "cannot be used with"),
     ] {

@@ -62,7 +62,7 @@ impl Process {
         let (folder, logs) = (TempDir::new().unwrap(), TempDir::new().unwrap());
         let log = |name| File::create(logs.path().join(name)).unwrap();
         command.current_dir(&folder).stdin(Stdio::piped()).stdout(log("out")).stderr(log("err"));
-        command.env("LIFESYNTH_CONFIG", logs.path());
+        command.env("HOME", logs.path()).env("LIFESYNTH_CONFIG", logs.path());
         let child = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
         Self { child, folder, logs }
     }

@@ -21,7 +21,7 @@ fn server(rate: u32) -> Process {
     let mut command = std::process::Command::new("pulseaudio");
     command.args(["-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no", "-L", &sink]);
     command.args(["-L", "module-native-protocol-unix auth-anonymous=1"]);
-    Process::start(command.env("HOME", std::env::var("XDG_RUNTIME_DIR").unwrap()))
+    Process::start(&mut command)
 }
 
 #[test]
@@ -61,5 +61,23 @@ fn sound_returns_by_itself_when_the_server_does_at_another_rate() {
         let recorder = recorder();
         wait_for("notes", || heard(&recorder).len() >= 3);
         assert_eq!(early.quit(libc::SIGINT).matches("lost").count(), 1);
+    });
+}
+
+#[test]
+#[ignore = "needs pulseaudio and ALSA's plug-in for it"]
+fn alsas_bridge_to_a_server_is_kept_while_it_plays_and_its_death_is_told_once() {
+    under_rig("with-pulse", &[], || {
+        let recorder = recorder();
+        let mut program =
+            on_piece("play", &["track.1.length=0.3"], "--audio alsa:pulse --buffer 4096");
+        wait_for("six beats", || heard(&recorder).len() >= 6);
+        assert!(!program.errors().contains("lost"));
+        signal_the_rigs_server(libc::SIGKILL);
+        program.wait_to_say("lost audio device alsa:pulse");
+        let _server = server(48_000);
+        program.wait_to_say("found audio device alsa:pulse");
+        let said = program.quit(libc::SIGINT);
+        assert!(said.matches("lost").count() == 1 && !said.contains("ALSA lib"), "{said}");
     });
 }

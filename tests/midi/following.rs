@@ -22,13 +22,16 @@ fn piece() -> Piece {
     piece
 }
 
-/// The keys of each beat, when nobody leads.
-fn score(beats: u64) -> Vec<Vec<u8>> {
+/// The column and key of each note of a beat.
+type Chord = Vec<(u32, u8)>;
+
+/// Each beat, when nobody leads.
+fn score(beats: u64) -> Vec<Chord> {
     let (mut events, mut score) = (Vec::new(), vec![Vec::new(); beats as usize]);
     Sequencer::new(&piece()).advance_to(Tick::from_beats(beats), &mut events);
     for event in events {
         if let EventKind::NoteOn(note) = event.kind {
-            score[event.tick.beats() as usize].push(note.pitch.key());
+            score[event.tick.beats() as usize].push((note.cell.unwrap().0, note.pitch.key()));
         }
     }
     score
@@ -38,7 +41,9 @@ fn score(beats: u64) -> Vec<Vec<u8>> {
 #[derive(Default)]
 struct Ear {
     now: f64,
-    notes: Vec<(f64, Tick, u8)>,
+    /// Seconds from the sending of a note to its sound, within which it cannot be taken back.
+    latency: f64,
+    notes: Vec<(f64, Tick, (u32, u8))>,
     beats: Vec<f64>,
     held: Vec<NoteId>,
     losses: u32,
@@ -48,10 +53,10 @@ impl Audience for Ear {
     fn advance_to(&mut self, _: Tick, _: &Timeline) {}
 
     fn handle(&mut self, event: &Event, timeline: &Timeline, _: bool) {
-        let time = timeline.seconds_at(event.tick).max(self.now);
+        let time = timeline.seconds_at(event.tick).max(self.now + self.latency);
         match event.kind {
             EventKind::NoteOn(note) => {
-                self.notes.push((time, event.tick, note.pitch.key()));
+                self.notes.push((time, event.tick, (note.cell.unwrap().0, note.pitch.key())));
                 self.held.push(note.id);
             }
             EventKind::NoteOff(id) => self.held.retain(|held| *held != id),
@@ -61,8 +66,8 @@ impl Audience for Ear {
     }
 
     fn cancel(&mut self) {
-        self.notes.retain(|(time, ..)| *time <= self.now);
-        self.beats.retain(|time| *time <= self.now);
+        self.notes.retain(|(time, ..)| *time <= self.now + self.latency);
+        self.beats.retain(|time| *time <= self.now + self.latency);
     }
 
     fn clock_lost(&mut self) {
@@ -133,10 +138,9 @@ impl Stage {
         self
     }
 
-    /// The keys of each beat that was heard.
-    fn heard(&self) -> Vec<Vec<u8>> {
+    fn heard(&self) -> Vec<Chord> {
         let chords = self.ear.notes.chunk_by(|a, b| a.1 == b.1);
-        chords.map(|chord| chord.iter().map(|(.., key)| *key).collect()).collect()
+        chords.map(|chord| chord.iter().map(|(.., note)| *note).collect()).collect()
     }
 
     /// Milliseconds from each 24th pulse to its beat.
@@ -227,22 +231,86 @@ impl Stage {
 }
 
 #[test]
-fn a_loop_of_three_beats_repeats_the_right_columns_of_the_right_generation_on_time() {
+fn a_loop_of_five_beats_repeats_the_right_columns_of_the_right_generation_on_time() {
     let ways: [&[Message]; 4] = [
         &[Stop, SongPosition(124), Continue],
         &[SongPosition(124)],
         &[Stop, Stop, Continue, SongPosition(124), Continue],
         &[SongPosition(124), Stop, SongPosition(124), Continue],
     ];
-    let lap = &score(34)[31..];
+    let lap = &score(36)[31..];
+    assert_ne!(lap, &score(20)[15..], "the generations sound alike");
     for way in ways {
         let mut stage = Stage::usual(120.0);
         for _ in 0..3 {
-            stage.send(way).send(&[Continue]).beats(3);
+            stage.send(way).send(&[Continue]).beats(5);
         }
         stage.send(&[Stop]);
         assert_eq!(stage.heard(), [lap; 3].concat(), "{way:?}");
         assert!(worst(&stage.errors()) < 0.01, "{way:?}");
+    }
+}
+
+/// A stage whose sound is 30 ms from the speaker, one beat into the third lap of beats 5 to 7.
+fn looping(follow: Follow, way: &[Message]) -> Stage {
+    let mut stage = Stage::new(120.0, follow, Loss::Stop);
+    (stage.ear.latency, stage.player.foresees_loops) = (0.03, true);
+    stage.send(&[SongPosition(20), Continue]).beats(3).send(way).beats(3).send(way).pulses(12);
+    (stage.ear.notes, stage.ear.beats) = Default::default();
+    stage.pulses(12).pulses.clear();
+    stage
+}
+
+#[test]
+fn despite_output_latency_a_learnt_loop_starts_each_lap_on_time_with_no_stray_note() {
+    let score = score(40);
+    for way in [&[Stop, SongPosition(20), Continue][..], &[SongPosition(20)]] {
+        let mut stage = looping(Follow::Position, way);
+        stage.beats(2).send(way).beats(3).send(way).pulses(60).send(&[Stop]).pulses(12);
+        assert_eq!(stage.heard(), [&score[6..8], &score[5..8], &score[5..8]].concat());
+        assert!(worst(&stage.errors()) < 0.01, "{:?}", stage.errors());
+
+        // Each lap starts on the second beat of a bar, so the first is passed over.
+        let mut stage = looping(Follow::Tempo, way);
+        stage.beats(2).send(way).pulses(60).send(&[Stop]).pulses(12);
+        assert_eq!(stage.heard(), [&score[10..12], &score[13..16]].concat());
+        assert!(worst(&stage.errors()) < 0.01, "{:?}", stage.errors());
+    }
+}
+
+#[test]
+fn a_leader_that_leaves_a_learnt_loop_is_caught_up_with_at_once() {
+    let (score, way) = (score(40), [Stop, SongPosition(20), Continue]);
+    let leavings: [(&[Message], usize); 3] = [(&[], 8), (&[SongPosition(120)], 30), (&[Start], 0)];
+    for (leaving, beat) in leavings {
+        let mut stage = looping(Follow::Position, &way);
+        stage.beats(2).send(leaving).pulses(60).send(&[Stop]);
+        assert_eq!(stage.heard(), [&score[6..8], &score[5..6], &score[beat..beat + 3]].concat());
+    }
+    let mut stage = looping(Follow::Position, &way);
+    stage.beats(2).send(&[Stop]).silence(0.1);
+    assert!(stage.ear.held.is_empty() && !stage.player.sequencer().is_playing());
+    stage.send(&[Continue]).pulses(12);
+    assert_eq!(stage.heard().last(), Some(&score[8]));
+}
+
+#[test]
+fn any_order_of_messages_is_survived_and_a_start_then_plays_from_the_top() {
+    let messages = [Start, Stop, Continue, SongPosition(0), SongPosition(3), SongPosition(40)];
+    let mut dice = noise(4);
+    let mut roll = |sides: usize| (dice().abs() * sides as f64) as usize;
+    for (follow, lost) in [(Follow::Position, Loss::Run), (Follow::Tempo, Loss::Stop)] {
+        let mut stage = Stage::new(140.0, follow, lost);
+        stage.player.foresees_loops = true;
+        for _ in 0..3000 {
+            stage.send(&[messages[roll(6)]]).pulses([0, 0, 1, 6, 6, 6][roll(6)]);
+            stage.silence([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.04, 0.7][roll(8)]);
+        }
+        stage.send(&[Stop]).beats(8);
+        assert!(stage.ear.held.is_empty());
+        (stage.ear.notes, stage.player.foresees_loops) = (Vec::new(), false);
+        let heard = stage.send(&[Start]).beats(4).send(&[Stop]).heard();
+        assert!(follow == Follow::Tempo || heard == score(4));
     }
 }
 
@@ -253,7 +321,7 @@ fn a_jump_keeps_live_settings() {
     let root = Command::Set(piece().key("root").unwrap(), "D3".into());
     stage.player.command(root, stage.ear.now, &mut stage.ear).unwrap();
     stage.beats(6).send(&[Stop, SongPosition(0), Continue]).beats(1).send(&[Stop]);
-    let raised: Vec<u8> = score(1)[0].iter().map(|key| key + 2).collect();
+    let raised: Chord = score(1)[0].iter().map(|(column, key)| (*column, key + 2)).collect();
     assert_eq!(stage.heard().last(), Some(&raised));
 }
 

@@ -9,6 +9,7 @@ mod file;
 mod following;
 mod outbox;
 mod routing;
+mod stuck;
 mod studio;
 mod timing;
 mod tuning;

@@ -3,7 +3,7 @@
 use cpal::traits::{DeviceTrait, HostTrait};
 use cpal::{Device, Host, HostId};
 
-use crate::devices::{DeviceError, jack, quiet};
+use crate::devices::{DeviceError, DeviceKind, jack, quiet};
 use crate::midi::{Mismatch, match_name};
 use crate::text::{printable, unknown_name};
 
@@ -24,10 +24,16 @@ pub fn list() -> Vec<String> {
     hosts().into_iter().flat_map(of_host).collect()
 }
 
+/// Adds the outputs that there are to an error. That probes each, so it is not done on a retry.
+pub fn with_choices(error: DeviceError) -> DeviceError {
+    let DeviceError::Absent(problem) = error else { return error };
+    DeviceError::absent_among(&problem, &[list(), jack::list(DeviceKind::Audio)].concat())
+}
+
 /// The output of a host whose name or description holds `part`, or else its default one.
 pub(super) fn find(host: &str, part: Option<&str>) -> Result<Device, DeviceError> {
     let typed = part.map_or_else(|| host.to_owned(), |part| format!("{host}:{part}"));
-    let absent = || DeviceError::mismatch("audio output", &typed, Mismatch::Absent(everything()));
+    let absent = || DeviceError::Absent(format!("no audio output matches `{typed}`"));
     let opened = open_host(host).map_err(|error| match error {
         DeviceError::Absent(_) => absent(),
         refused => refused,
@@ -58,10 +64,6 @@ fn description(device: &Device) -> String {
     device.description().map(|description| description.name().to_owned()).unwrap_or_default()
 }
 
-fn everything() -> Vec<String> {
-    [list(), jack::list(crate::devices::DeviceKind::Audio)].concat()
-}
-
 fn host_name(host: HostId) -> String {
     host.name().to_lowercase()
 }
@@ -72,7 +74,33 @@ fn open_host(name: &str) -> Result<Host, DeviceError> {
         let all = hosts().into_iter().chain([jack::HOST.to_owned()]);
         DeviceError::Refused(unknown_name("audio host", name, all))
     })?;
+    #[cfg(target_os = "linux")]
+    if name == "pulseaudio" && cpal::available_hosts().contains(known) {
+        let _ = make_pulse_cookie();
+    }
     cpal::host_from_id(*known).map_err(|cause| DeviceError::unopened(name, cause))
+}
+
+/// A PulseAudio server turns away a client without a cookie, even where any cookie would do.
+/// libpulse makes a random one when there is none; cpal's client does not, so we do.
+#[cfg(target_os = "linux")]
+fn make_pulse_cookie() -> std::io::Result<()> {
+    use std::fs::{self, File};
+    use std::io::{self, Read, Write};
+    use std::os::unix::fs::OpenOptionsExt;
+
+    let home = std::env::home_dir().ok_or(io::ErrorKind::NotFound)?;
+    let folder = home.join(".config/pulse");
+    let named = std::env::var_os("PULSE_COOKIE").map(Into::into);
+    let mut places = named.into_iter().chain([folder.join("cookie"), home.join(".pulse-cookie")]);
+    if places.any(|place| place.exists()) {
+        return Ok(());
+    }
+    let mut cookie = [0; 256];
+    File::open("/dev/urandom")?.read_exact(&mut cookie)?;
+    fs::create_dir_all(&folder)?;
+    let mut private = File::options();
+    private.write(true).create_new(true).mode(0o600).open(folder.join("cookie"))?.write_all(&cookie)
 }
 
 fn outputs(host: &Host) -> Vec<Device> {

@@ -7,5 +7,5 @@ mod stream;
 
 pub use engine::Engine;
 pub use feed::Feed;
-pub use hosts::{hosts, list};
+pub use hosts::{hosts, list, with_choices};
 pub use stream::Stream;

@@ -1,7 +1,7 @@
 //! An engine playing through cpal, in whatever format the device has.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, StreamTrait};
@@ -22,8 +22,12 @@ const USUAL_BUFFER: u32 = 512;
 const USUAL_RATE: u32 = 48_000;
 /// Frames that are made at a time, and then interleaved.
 const CHUNK: usize = 512;
-/// Errors with no callback between them that mean the device is gone.
-const MOST_ERRORS: u32 = 8;
+/// Errors with no callback between them after which ALSA's thread is slowed, as it would spin.
+const FEW_ERRORS: u32 = 4;
+const ERROR_PAUSE: Duration = Duration::from_millis(2);
+/// Those that mean the device is gone: half a second's worth. A bridge to a sound server gives a
+/// short run of them whenever it starts.
+const MOST_ERRORS: u32 = 250;
 const OPENING: Duration = Duration::from_secs(3);
 
 /// An open audio output.
@@ -95,7 +99,7 @@ fn start(
     let config = StreamConfig { buffer_size, ..supported.config() };
     let (engine, feed) = Engine::new(config.sample_rate, faults.clone());
     let (progress, reporter) = Progress::new(config.sample_rate);
-    let errors = Arc::new(AtomicU32::new(0));
+    let errors = Arc::<Errors>::default();
     let mut callback = Callback {
         engine,
         reporter,
@@ -112,8 +116,16 @@ fn start(
     let on_error = move |error: cpal::Error| match error.kind() {
         ErrorKind::RealtimeDenied | ErrorKind::DeviceChanged => {}
         ErrorKind::StreamInvalidated | ErrorKind::DeviceNotAvailable => vitals.fail(),
-        _ if errors.fetch_add(1, Ordering::Relaxed) >= MOST_ERRORS => vitals.fail(),
-        _ => {}
+        kind => {
+            errors.has_run_dry.fetch_or(kind == ErrorKind::Xrun, Ordering::Relaxed);
+            let count = errors.in_a_row.fetch_add(1, Ordering::Relaxed);
+            if count >= MOST_ERRORS {
+                vitals.fail();
+            }
+            if count >= FEW_ERRORS {
+                std::thread::sleep(ERROR_PAUSE);
+            }
+        }
     };
     let on_data = move |data: &mut Data, info: &OutputCallbackInfo| callback.run(data, info);
     let format = supported.sample_format();
@@ -121,6 +133,13 @@ fn start(
         device.build_output_stream_raw(config, format, on_data, on_error, Some(OPENING))?;
     stream.play()?;
     Ok((stream, progress, feed))
+}
+
+/// What the host has reported since the last callback.
+#[derive(Default)]
+struct Errors {
+    in_a_row: AtomicU32,
+    has_run_dry: AtomicBool,
 }
 
 type Fill = fn(&mut Engine, &mut Data, usize);
@@ -135,7 +154,7 @@ struct Callback {
     runs_dry: Option<Instant>,
     /// Where a device that keeps time would have got to.
     pace: Option<Instant>,
-    errors: Arc<AtomicU32>,
+    errors: Arc<Errors>,
     faults: Arc<Faults>,
 }
 
@@ -146,7 +165,8 @@ impl Callback {
             raise_priority(Priority::Audio);
         }
         // Only some hosts report running dry as an error.
-        let had_error = self.errors.swap(0, Ordering::Relaxed) > 0;
+        let had_error = self.errors.has_run_dry.swap(false, Ordering::Relaxed);
+        self.errors.in_a_row.store(0, Ordering::Relaxed);
         self.faults.dropouts.add((had_error || self.runs_dry.is_some_and(|dry| now > dry)).into());
 
         (self.fill)(&mut self.engine, data, self.channels);

@@ -33,7 +33,7 @@ pub fn is_running() -> bool {
     false
 }
 
-pub(super) fn list(_: DeviceKind) -> Vec<String> {
+pub fn list(_: DeviceKind) -> Vec<String> {
     Vec::new()
 }
 

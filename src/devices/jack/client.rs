@@ -18,19 +18,25 @@ use crate::text::printable;
 const UNCONNECTED: &str = "virtual";
 
 pub fn is_running() -> bool {
-    connect("lifesynth-probe").is_ok()
+    probe().is_ok()
 }
 
 /// Names as the options take them.
 pub fn list(kind: DeviceKind) -> Vec<String> {
-    let Ok(client) = connect("lifesynth-probe") else { return Vec::new() };
+    let Ok(client) = probe() else { return Vec::new() };
     let names =
         if kind == DeviceKind::Audio { audio_clients(&client) } else { ports(&client, kind) };
     names.iter().map(|name| format!("{HOST}:{}", printable(name))).collect()
 }
 
+/// Clients of one name that open at the same moment trip over each other's socket.
+fn probe() -> Result<Client, DeviceError> {
+    connect(&format!("lifesynth-probe-{}", std::process::id()))
+}
+
 pub fn connect(name: &str) -> Result<Client, DeviceError> {
-    let opened = Client::new(name, ClientOptions::NO_START_SERVER);
+    let open = || Client::new(name, ClientOptions::NO_START_SERVER);
+    let opened = open().or_else(|_| open());
     opened.map(|(client, _)| client).map_err(|error| match error {
         jack::Error::LibraryError(_) => DeviceError::Absent("JACK is not installed".into()),
         _ => DeviceError::Absent("no JACK server is running".into()),

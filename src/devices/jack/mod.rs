@@ -7,8 +7,7 @@ mod process;
 mod raw;
 mod session;
 
-pub use client::is_running;
-pub(super) use client::list;
+pub use client::{is_running, list};
 pub use plan::{HOST, Plan, Socket};
 pub(super) use raw::{open_input, open_output};
 pub use session::Patchbay;

@@ -2,22 +2,27 @@
 
 mod tap;
 
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use jack::{Client, ClientOptions};
 use lifesynth::unstable::devices::midi::{Output, open_input};
+use lifesynth::unstable::files::studio::Studio;
+use lifesynth::unstable::live::{Demands, Instrument, show};
 use lifesynth::unstable::midi::Message;
 use tap::Tap;
 
-use crate::music::{held, keys, onsets, score};
+use crate::music::{held, keys, onsets, piece, score};
 use crate::program::*;
 
 /// Long periods give the conductor 170 ms of horizon.
 const PERIOD: usize = 4096;
 const SHORT_NOTES: &str = "track.1.length=0.3";
 
+/// One at a time, since clients of one name share a socket even across servers.
 fn with_jack(body: fn()) {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
     under_rig("with-jack", &[("RIG_FRAMES", &PERIOD.to_string())], body);
 }
 
@@ -83,8 +88,8 @@ fn fluidsynth_sounds_our_notes() {
     with_jack(|| {
         let tap = Tap::start();
         let font = "/usr/share/sounds/sf2/TimGM6mb.sf2";
-        let _synth = Process::run(&format!("fluidsynth -a jack -m jack -R 0 -C 0 {font}"));
-        connect("fluidsynth:left", "tap:sound");
+        let _synth = Process::run(&format!("fluidsynth -a jack -m jack -r 48000 -R 0 -C 0 {font}"));
+        connect("fluidsynth-midi:left", "tap:sound");
         wait_for("its input", || {
             !patchbay().ports(Some("fluid.*midi_00"), None, jack::PortFlags::empty()).is_empty()
         });
@@ -106,7 +111,7 @@ fn we_follow_jack_midi_clock_and_stop_when_it_vanishes() {
         connect("jack_midi_clock:mclk_out", "tap:second");
         let options = "--no-audio --clock-in jack:mclk_out --midi-out jack:first";
         let mut follower = on_piece("play", &[], options);
-        follower.wait_to_say("without a window");
+        follower.wait_to_say("no display");
         let settled = tap.frames() + 48_000;
         wait_for("a second", || tap.frames() > settled);
         assert_eq!(tap.notes(0), []);
@@ -129,7 +134,7 @@ fn a_second_lifesynth_follows_the_first_bar_for_bar() {
         let tap = Tap::start();
         let options = "--no-audio --clock-in jack:virtual --midi-out jack:second --bars 5";
         let mut follower = on_piece("play", &[], options);
-        follower.wait_to_say("without a window");
+        follower.wait_to_say("no display");
         let options =
             "--no-audio --clock-out jack:clock_in --midi-out jack:first --bars 5 --bpm 150";
         on_piece("play", &[], options).exits_with(0);
@@ -221,5 +226,21 @@ fn single_ports_carry_a_test_note_out_and_any_message_in_but_never_our_own() {
         let listener = Box::new(move |bytes: &[u8]| drop(sender.send(bytes.to_vec())));
         let _input = open_input(&"jack:peer".parse().unwrap(), listener).unwrap();
         assert_eq!(received.recv_timeout(Duration::from_secs(60)).unwrap()[1], 61);
+    });
+}
+
+#[test]
+#[ignore = "needs jackd"]
+fn a_panic_in_any_thread_releases_every_note() {
+    with_jack(|| {
+        let tap = Tap::start();
+        let studio = Studio::from_text("audio.on = false\nmidi.out = 'jack:first'").unwrap();
+        let piece = piece(&["track.1.length=32"]);
+        let instrument = Instrument::open(&piece, &studio, &Demands::default()).unwrap();
+        let performance = std::thread::spawn(|| show::run(instrument, (), None));
+        wait_for("a note", || !tap.notes(0).is_empty());
+        assert!(std::thread::spawn(|| panic!("a fault, on purpose")).join().is_err());
+        assert!(matches!(performance.join().unwrap(), Err(show::ShowError::Panicked)));
+        assert!(held(&tap.messages(0)).is_empty());
     });
 }
