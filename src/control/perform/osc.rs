@@ -91,6 +91,13 @@ fn read(message: &OscMessage, snapshot: &Snapshot) -> Result<Vec<Request>, Inval
         |value: &Value| Ok(counted(&value.to_string(), "track", MOST_TRACKS as u64)? as u8 - 1);
     let byte = |value: &Value| number(value, Param::whole(0, 127)).map(|byte| byte as u8);
     match (&path[..], &values[..]) {
+        (["set", key @ ..], []) if key.len() > 1 => {
+            let (key, value) = key.split_at(key.len() - 1);
+            for_keys(key, &|key| Ok(Command::Set(key, checked(key, &value[0].into())?)))
+        }
+        (["next" | "previous", key @ ..], [] | [_]) if key.len() > 1 => {
+            act(&format!("{} {}", path[0], key.join(".")), &values).map(Vec::from_iter)
+        }
         (["set", key @ ..], [value]) if !key.is_empty() => {
             for_keys(key, &|key| Ok(Command::Set(key, checked(key, value)?)))
         }

@@ -145,7 +145,7 @@ impl Hub {
 
     fn pass_on(&mut self, now: Duration) {
         let Reply { requests, lessons, notices } = std::mem::take(&mut self.reply);
-        self.throttle.pass(requests, now, |request| self.handle.send(request));
+        self.throttle.pass(requests, now, |request| self.handle.send(renewed(request)));
         notices.into_iter().for_each(|notice| self.handle.say(notice));
         lessons.into_iter().for_each(|lesson| self.give(Chore::Write(lesson)));
     }
@@ -197,4 +197,13 @@ impl Hub {
             status.monitor = monitor.or(status.monitor.take());
         });
     }
+}
+
+/// A mapping loads the same preset each time. With a name of its own in memory, the piece is not
+/// taken for one that has been saved since, and cannot be saved over that.
+fn renewed(mut request: Request) -> Request {
+    if let Request::Command(Command::Load(piece)) = &mut request {
+        Arc::make_mut(piece).name = piece.name().into();
+    }
+    request
 }

@@ -51,7 +51,8 @@ impl FromStr for Palette {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let colours = words(text).map(|word| word.parse().ok().filter(|colour| *colour < 128));
+        let colours =
+            words(text).map(|word| word.parse::<u8>().ok().filter(|colour| *colour < 128));
         let colours = colours.collect::<Option<Vec<u8>>>().filter(|all| !all.is_empty());
         colours.map(Self).ok_or_else(|| Invalid::is_not(text, "a list of colours from 0 to 127"))
     }
