@@ -96,6 +96,19 @@ fn a_built_in_preset_is_saved_under_a_new_name_and_browsing_keeps_the_seed() {
 }
 
 #[test]
+fn a_piece_too_large_to_open_again_does_not_replace_its_file() {
+    let folder = room();
+    let preset = "size = '256x256'\nfill = 0.5\nfreeze = true\ngardener = 'off'\n";
+    fs::write(folder.path().join("large.toml"), preset).unwrap();
+    let mut stage = Stage::start(folder, "", "large.toml");
+    (1..=32).for_each(|scene| stage.send("/store-scene", &[Int(scene)]));
+    stage.send("/save", &[]);
+    wait_for("a refusal", || stage.program.errors().contains("and was not saved\n"));
+    stage.program.quit(libc::SIGINT);
+    assert_eq!(fs::read_to_string(stage.path("large.toml")).unwrap(), preset);
+}
+
+#[test]
 fn a_crash_leaves_the_take_and_the_unsaved_changes() {
     let stage = Stage::start(room(), "", "mine.toml --seed 5");
     stage.send("/set/space", &[Float(0.9)]);

@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
 use super::PerformOptions;
 use super::recovery::{Recovery, is_recovered, piece_of};
-use super::saving::{new_preset_path, save_excerpt, shown};
+use super::saving::{new_preset_path, save_excerpt, shown, text_of};
 use super::shelf::Shelf;
 use crate::control::perform::Lesson;
 use crate::files::studio::Studio;
@@ -97,7 +97,7 @@ impl Clerk {
             (None, last) => (piece_of(&last), last.edits),
         };
         let source = self.shelf.source_of(&piece).filter(|source| !is_recovered(&source.path));
-        let text = piece.to_toml();
+        let text = text_of(&piece)?;
         let in_place = source.map(|source| match source.can_take(&piece) {
             true => Draft::write(&source.path, text.as_bytes()).map(|()| source.path.clone()),
             false => Err(FileError::invalid(&source.path, "it has edits that are not playing")),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::saving::{made, shown, stem};
+use super::saving::{made, shown, stem, text_of};
 use crate::files::{Draft, FileError, config_folder, unused_path};
 use crate::live::Handle;
 use crate::piece::Piece;
@@ -113,7 +113,7 @@ impl Recovery {
     fn try_write(&mut self) -> Result<(), FileError> {
         let (folder, piece) = (made(folder())?, piece_of(&self.last));
         let path = self.path.clone().unwrap_or_else(|| unused_path(&folder, &stem(&piece), "toml"));
-        Draft::write(&path, piece.to_toml().as_bytes())?;
+        Draft::write(&path, text_of(&piece)?.as_bytes())?;
         if self.path.replace(path.clone()).is_none() {
             prune(&folder);
             Draft::write(

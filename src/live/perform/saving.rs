@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::files::midi::MidiExport;
-use crate::files::{Draft, FileError, presets_folder, unused_path};
+use crate::files::{Draft, FileError, MEGABYTE, presets_folder, unused_path};
 use crate::piece::Piece;
 use crate::sequencer::Excerpt;
 use crate::text::printable;
@@ -33,6 +33,16 @@ pub fn made(folder: Option<PathBuf>) -> Result<PathBuf, FileError> {
     Ok(folder)
 }
 
+/// The text of a preset, unless it is too large to be opened again.
+pub fn text_of(piece: &Piece) -> Result<String, FileError> {
+    let text = piece.to_toml();
+    let problem = "with its cells and scenes this is past the limit of 1 MB, and was not saved";
+    match text.len() as u64 > MEGABYTE {
+        true => Err(FileError::invalid(Path::new(piece.name()), problem)),
+        false => Ok(text),
+    }
+}
+
 /// A name among the user's presets that no file has.
 pub fn new_preset_path(piece: &Piece) -> Result<PathBuf, FileError> {
     Ok(unused_path(&made(presets_folder())?, &stem(piece), "toml"))
@@ -44,9 +54,9 @@ pub fn save_excerpt(excerpt: &Excerpt) -> Result<[PathBuf; 2], FileError> {
     let pair = |number| ["mid", "toml"].map(|it| folder.join(format!("{stem}-kept-{number}.{it}")));
     let is_free = |pair: &[PathBuf; 2]| pair.iter().all(|path| path.symlink_metadata().is_err());
     let [midi, preset] = (1..u64::MAX).map(pair).find(is_free).unwrap_or_default();
-    Draft::write(&preset, excerpt.piece.to_toml().as_bytes())?;
     let mut export = MidiExport::create(&midi, excerpt.piece.name())?;
     excerpt.events.iter().try_for_each(|event| export.handle(event))?;
     export.finish(excerpt.length)?;
+    Draft::write(&preset, text_of(&excerpt.piece)?.as_bytes())?;
     Ok([midi, preset])
 }
