@@ -16,10 +16,11 @@ const PROGRAMMER_MODE: [u8; 9] = [0xF0, 0, 0x20, 0x29, 2, 0x0C, 0x0E, 1, 0xF7];
 const OWN_MODE: [u8; 9] = [0xF0, 0, 0x20, 0x29, 2, 0x0C, 0x0E, 0, 0xF7];
 
 type Log = Arc<Mutex<Vec<Vec<u8>>>>;
+type Cable = Box<dyn FnMut(&[u8])>;
 
 /// A device with a port each way.
 struct Simulated {
-    send: Box<dyn FnMut(&[u8])>,
+    send: Cable,
     received: Log,
 }
 
