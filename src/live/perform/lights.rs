@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 use crate::control::perform::Device;
 use crate::devices::midi::{self, Output};
 use crate::devices::threads::Worker;
-use crate::devices::{self, DeviceKind};
+use crate::devices::{DeviceKind, jack};
 use crate::midi::PortName;
 
 /// A device's output may appear a little after its input.
@@ -67,17 +67,9 @@ fn run(device: &Device, input: &str, is_open: &AtomicBool, updates: &Receiver<Ve
 
 fn open(device: &Device, input: &str) -> Option<Output> {
     let name = match input.parse() {
-        Ok(PortName::Jack(_)) => device
-            .output_for(
-                input,
-                devices::list()
-                    .into_iter()
-                    .filter(|it| it.kind == DeviceKind::MidiOut && it.name.starts_with("jack:"))
-                    .map(|it| it.name)
-                    .collect(),
-            )?
-            .parse()
-            .ok()?,
+        Ok(PortName::Jack(_)) => {
+            device.output_for(input, jack::list(DeviceKind::MidiOut))?.parse().ok()?
+        }
         _ => PortName::System(device.output_for(input, midi::outputs())?),
     };
     Output::open(&name).ok()
