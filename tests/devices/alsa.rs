@@ -217,13 +217,15 @@ fn a_sound_card_plays() {
     let recorder =
         Process::run("arecord -q -D hw:Loopback,1 -t raw -f S16_LE -r 22050 -c 1 -B 2000000");
     std::thread::sleep(Duration::from_secs(1));
-    let options = "--audio alsa:hw:CARD=Loopback,DEV=0 --buffer 8192 --bars 1 --bpm 60";
-    let said = on_piece("play", &["track.1.length=0.3"], options).exits_with(0);
-    assert!(said.contains("at 22050 Hz"), "{said}");
+    let options = "--audio alsa:hw:CARD=Loopback,DEV=0 --buffer 8192 --bpm 60";
+    // It plays until four beats have arrived, since a slow emulator loses some in dropouts.
+    let mut program = on_piece("play", &["track.1.length=0.3"], options);
+    program.wait_to_say("at 22050 Hz");
     wait_for("four beats", || {
         let bytes = recorder.output();
         let samples =
             bytes.as_chunks().0.iter().map(|it| f32::from(i16::from_le_bytes(*it)) / 32768.0);
         onsets(&samples.collect::<Vec<_>>()).len() >= 4
     });
+    program.quit(libc::SIGINT);
 }
