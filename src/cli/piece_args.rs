@@ -142,7 +142,7 @@ impl PieceArgs {
 
     /// Changes `piece` as the options say, and returns the notices that came of it.
     pub fn apply(&self, piece: &mut Piece) -> Result<Vec<String>, Failure> {
-        let overrides = self.overrides()?;
+        let (overrides, before) = (self.overrides()?, piece.clone());
         let rule =
             overrides.iter().rfind(|it| it.key == "rule").and_then(|it| it.value.parse().ok());
         let (mut references, mut given) = (References::new(Path::new(""), rule), Given::default());
@@ -169,6 +169,7 @@ impl PieceArgs {
         }
         references.notices.extend(piece.fit_pattern(given).map_err(Failure::work)?);
         piece.validate().map_err(Failure::usage)?;
+        piece.pass_changes_to_scenes(&before);
         Ok(references.notices)
     }
 }

@@ -14,6 +14,7 @@ use crate::piece::Piece;
 use crate::render::{
     Performance, RenderError, RenderOptions, is_midi_path, render_take, render_watched,
 };
+use crate::synth::SAMPLE_RATES;
 use crate::text::{Invalid, printable};
 
 /// Seconds that `play` renders where there is nothing to play on.
@@ -28,7 +29,7 @@ pub struct Args {
     output: PathBuf,
     /// From 22050 to 192000
     #[arg(long, value_name = "HZ", default_value_t = RenderOptions::default().sample_rate,
-          value_parser = clap::value_parser!(u32).range(22_050..=192_000))]
+          value_parser = clap::value_parser!(u32).range(i64::from(*SAMPLE_RATES.start())..=i64::from(*SAMPLE_RATES.end())))]
     sample_rate: u32,
     /// Bits a sample: 16 (dithered), 24 or float
     #[arg(long, value_name = "16|24|float", value_parser = depth)]
@@ -144,8 +145,8 @@ fn draw(
     for (key, value) in given {
         value.map_or(Ok(()), |value| studio.set(key, &value.into())).map_err(Failure::usage)?;
     }
-    let mut performance = Performance::new(piece, options).map_err(failure)?;
-    while performance.now().0 < PICTURE_TICKS && performance.next_events().is_some() {}
+    let mut performance = Performance::new(piece, options, &|_| true).map_err(failure)?;
+    performance.run_while(|it| it.now().0 < PICTURE_TICKS, &|_| true)?;
     picture::write(path, &performance.sequencer().snapshot(), &studio.window, None)?;
     Ok(vec![path.to_owned()])
 }

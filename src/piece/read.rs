@@ -131,11 +131,15 @@ fn read_scenes(
 
         let mut reader = Reader::new(base.as_scene(), text, resolve);
         reader.read(&entries)?;
-        reader.piece.validate().map_err(|error| placed(error, &reader.lines))?;
         let has_cells = reader
             .lines
             .keys()
             .any(|key| matches!(&**key, "pattern" | "seed" | "fill") || key.starts_with("place."));
+        if !has_cells {
+            reader.piece.world.pattern = None;
+            reader.piece.forget_cells(false);
+        }
+        reader.piece.validate().map_err(|error| placed(error, &reader.lines))?;
         scenes.insert(number, Scene { piece: Arc::new(reader.piece), has_cells });
     }
     Ok(scenes)

@@ -65,6 +65,11 @@ impl Piece {
         next.form.length = self.form.length;
         next.master.level = self.master.level;
         next.music.seed = next.music.seed.or(self.music.seed);
+        if !scene.has_cells {
+            (next.world.pattern, next.world.fill) = (self.world.pattern.clone(), self.world.fill);
+            next.places = self.places.clone();
+            next.drop_cells_that_do_not_fit();
+        }
         if !self.stage.recall_tempo {
             next.music.bpm = self.music.bpm;
         }
@@ -81,6 +86,26 @@ impl Piece {
             }
         }
         next
+    }
+
+    /// Passes what has changed since `before` on to each scene that had not set it itself, and
+    /// the seed to all of them.
+    pub(crate) fn pass_changes_to_scenes(&mut self, before: &Self) {
+        let mut changed = self.keys();
+        changed.retain(|key| self.get(*key) != before.get(*key) && key.param().key != "pattern");
+        let mut scenes = Arc::unwrap_or_clone(self.scenes.clone());
+        for scene in scenes.values_mut() {
+            for key in &changed {
+                let is_inherited = scene.piece.get(*key) == before.get(*key);
+                let mut piece = Self::clone(&scene.piece);
+                let takes = is_inherited || key.param().key == "seed";
+                if takes && piece.put(*key, &self.get(*key)).and_then(|()| piece.validate()).is_ok()
+                {
+                    scene.piece = Arc::new(piece.as_scene());
+                }
+            }
+        }
+        self.scenes = Arc::new(scenes);
     }
 }
 

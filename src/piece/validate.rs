@@ -28,6 +28,15 @@ impl Piece {
         self.validate_modulations()
     }
 
+    /// Forgets the first cells if the board has become too small for them. While a piece plays they
+    /// only matter to a restart, and must not stand in the way of a new size.
+    pub(crate) fn drop_cells_that_do_not_fit(&mut self) {
+        if self.validate_patterns().is_err() {
+            self.world.pattern = None;
+            self.forget_cells(false);
+        }
+    }
+
     fn validate_tracks(&self) -> Result<(), PieceError> {
         let size = self.world.size;
         for (number, track) in (1..).zip(&self.tracks) {

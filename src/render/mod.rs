@@ -112,8 +112,8 @@ pub fn render_watched(
     options: &RenderOptions,
     goes_on: &dyn Fn(f64) -> bool,
 ) -> Result<Vec<PathBuf>, RenderError> {
-    let mut performance = Performance::new(piece, options)?;
-    let seconds = performance.seconds_left();
+    let mut performance = Performance::new(piece, options, goes_on)?;
+    let seconds = performance.seconds_left(goes_on)?;
     let most_tracks = piece
         .scenes
         .values()

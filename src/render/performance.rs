@@ -26,7 +26,11 @@ pub struct Performance {
 }
 
 impl Performance {
-    pub fn new(piece: &Piece, options: &RenderOptions) -> Result<Self, RenderError> {
+    pub fn new(
+        piece: &Piece,
+        options: &RenderOptions,
+        goes_on: &dyn Fn(f64) -> bool,
+    ) -> Result<Self, RenderError> {
         let no_such_bar = || RenderError::NoSuchBar(options.from_bar);
         let skipped = options.from_bar.checked_sub(1).filter(|bars| *bars < Length::MOST_BARS);
         let skipped = skipped.ok_or_else(no_such_bar)?;
@@ -44,25 +48,31 @@ impl Performance {
             next_minute: 0,
             end: None,
         };
-        let first_tick = Tick(skipped * piece.music.meter.bar());
-        if performance.sequencer.ticks_left().is_some_and(|left| left <= first_tick.0) {
-            return Err(no_such_bar());
+        if skipped > 0 {
+            // Played and not sought, since the time of day comes as commands.
+            performance.run_while(|it| it.sequencer.bars_played() < skipped, goes_on)?;
+            performance.origin = performance.sequencer.now();
+            performance.sequencer.rejoin();
+            performance.tempo = TempoMap::new(performance.sequencer.bpm());
         }
-        performance.skip_to(first_tick);
-        Ok(performance)
+        match performance.sequencer.ticks_left() {
+            Some(0) => Err(no_such_bar()),
+            _ => Ok(performance),
+        }
     }
 
-    fn skip_to(&mut self, tick: Tick) {
-        if tick == Tick(0) {
-            return;
+    /// Performs unheard while `has_more` holds, or to the end.
+    pub fn run_while(
+        &mut self,
+        has_more: impl Fn(&Self) -> bool,
+        goes_on: &dyn Fn(f64) -> bool,
+    ) -> Result<(), RenderError> {
+        while has_more(self) && self.next_events().is_some() {
+            if !goes_on(0.0) {
+                return Err(RenderError::Cancelled);
+            }
         }
-        // The time of day comes as commands, which seeking would not replay.
-        if self.sequencer.piece().world.clock {
-            while self.sequencer.now() < tick && self.next_events().is_some() {}
-            self.origin = self.sequencer.now();
-        }
-        self.sequencer.rejoin_at(tick);
-        self.tempo = TempoMap::new(self.sequencer.bpm());
+        Ok(())
     }
 
     pub fn sequencer(&self) -> &Sequencer {
@@ -80,18 +90,18 @@ impl Performance {
     }
 
     /// Seconds from here to the end.
-    pub fn seconds_left(&self) -> f64 {
+    pub fn seconds_left(&self, goes_on: &dyn Fn(f64) -> bool) -> Result<f64, RenderError> {
         let piece = self.sequencer.piece();
         let targets =
             piece.modulations.iter().map(|modulation| piece.keys_matching(&modulation.target));
         let moves_tempo = targets.flatten().flatten().any(|key| key.param().key == "bpm");
         if moves_tempo || piece.stage.song.is_some() {
             let mut rehearsal = self.clone();
-            while rehearsal.next_events().is_some() {}
-            return rehearsal.seconds() - self.seconds();
+            rehearsal.run_while(|_| true, goes_on)?;
+            return Ok(rehearsal.seconds() - self.seconds());
         }
         let end = self.now() + self.sequencer.ticks_left().unwrap_or_default();
-        self.tempo.seconds_at(end) - self.seconds()
+        Ok(self.tempo.seconds_at(end) - self.seconds())
     }
 
     /// The events of the next short stretch; `None` after the end.

@@ -123,6 +123,9 @@ impl Sequencer {
     fn changed(&self, key: Key, value: &Value) -> Result<Piece, CommandError> {
         let mut piece = Piece::clone(&self.piece);
         piece.put(key, value)?;
+        if matches!(key.param().key, "size" | "edges") {
+            piece.drop_cells_that_do_not_fit();
+        }
         piece.validate()?;
         Ok(piece)
     }

@@ -144,6 +144,11 @@ impl Sequencer {
         Some(self.song.end(&self.played)?.saturating_sub(self.song.time()))
     }
 
+    /// Whole bars played since the start.
+    pub(crate) fn bars_played(&self) -> u64 {
+        self.song.bars_played()
+    }
+
     /// A piece that opens as this one stands: its settings, scenes, cells, bar and phrases.
     #[doc(hidden)]
     pub fn saved(&self) -> Piece {
@@ -228,8 +233,9 @@ impl Sequencer {
     /// The part of a tick that seeking replays. `bar_start` is the song, if it is on a bar line.
     fn play_song(&mut self, bar_start: Option<&Arc<Song>>) -> News {
         if let Some(song) = bar_start.filter(|_| !self.keeper.is_looping()) {
-            // An untouched start is made afresh instead, from the piece as it is by then.
-            if song.time() > 0 {
+            // An untouched start is made afresh instead, from the piece as it is by then,
+            // unless a song of scenes will have replaced its first cells.
+            if song.time() > 0 || self.piece.stage.song.is_some() {
                 self.checkpoints.keep(song);
             }
             self.follow_chain();

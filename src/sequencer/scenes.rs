@@ -10,7 +10,6 @@ impl Sequencer {
     fn carried_into(&self, next: &Piece) -> Piece {
         let mut next = next.clone();
         next.music.seed = next.music.seed.or(self.piece.music.seed);
-        next.form.length = next.form.length.or(self.piece.form.length);
         if next.master.level == MasterSound::default().level {
             next.master.level = self.piece.master.level;
         }
@@ -22,7 +21,9 @@ impl Sequencer {
     pub(super) fn load(&mut self, next: &Piece) {
         self.remember(true, true);
         self.leave_loop();
-        let next = self.carried_into(next);
+        let mut next = self.carried_into(next);
+        // Browsing neither ends the performance nor prolongs it.
+        next.form.length = self.piece.form.length;
         self.song.begin(&next, false);
         self.checkpoints.clear();
         self.modulator.arrive(None);
@@ -33,6 +34,8 @@ impl Sequencer {
     pub(super) fn update(&mut self, edited: &Piece) {
         self.remember(true, false);
         self.adopt(Arc::new(self.carried_into(edited)));
+        self.scene.take_if(|_| edited.stage.song.is_some());
+        self.rejoin_chain();
     }
 
     pub(super) fn store_scene(&mut self, number: u8) {

@@ -47,12 +47,9 @@ impl Sequencer {
         self.emit(EventKind::Transport(Transport::Stopped { at: self.place }));
     }
 
-    /// Goes to `place` for a listener who has heard nothing so far: no earlier note is ended, and
+    /// Goes on for a listener who has heard nothing so far: no earlier note is ended, and
     /// every setting is announced again.
-    pub(crate) fn rejoin_at(&mut self, place: Tick) {
-        if place != self.place {
-            self.locate(place);
-        }
+    pub(crate) fn rejoin(&mut self) {
         self.ledger.clear_cued();
         self.outbox.clear();
         self.announcer = Default::default();

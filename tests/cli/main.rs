@@ -5,5 +5,6 @@
 
 mod errors;
 mod listing;
+mod manual;
 mod rendering;
 mod support;

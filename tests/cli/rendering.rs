@@ -88,3 +88,13 @@ fn audio_lasts_as_long_as_the_piece_when_the_tempo_moves() {
     let frames = hound::WavReader::open(desk.path("sway.wav")).unwrap().duration();
     assert!(frames.abs_diff(480_000) < 50, "{frames}");
 }
+
+#[test]
+fn a_song_counts_real_bars_and_takes_the_options() {
+    let desk = Desk::new();
+    let track = "[[track]]\nrate = '1 bar'\npick = 'lowest'\nfollows = 'root'\nreach = 8";
+    desk.write("song.toml", format!("song = '1:3 2:3'\n{track}\nrows = 1\n[[scene]]\nfill = 1\nfreeze = true\n[[scene]]\nmeter = '2/4'\nfill = 1\nfreeze = true"));
+    let starts = [0, 2, 4, 6, 7, 8].map(|half_bars| (half_bars * BAR / 2, 1, 50));
+    assert_eq!(desk.notes("song.toml --bars 6 --root D3"), starts);
+    assert_eq!(desk.notes("song.toml --bars 6 --from-bar 5"), [(0, 1, 48), (BAR / 2, 1, 48)]);
+}

@@ -146,3 +146,43 @@ fn a_saved_piece_reopens_with_its_phrases_scenes_and_comments() {
     }
     assert_eq!(stretch(&second.notes(), 0, 32 * BAR), stretch(&player.notes(), 15 * BAR, 32 * BAR));
 }
+
+#[test]
+fn a_scene_without_cells_stays_one_when_it_is_saved() {
+    let piece =
+        Piece::from_toml("[[place]]\npattern = 'pulsar'\n[[scene]]\nsize = '8x8'\nfreeze = true")
+            .unwrap();
+    let saved = Player::new(&piece).sequencer.saved().to_toml();
+    let boards = [piece, Piece::from_toml(&saved).unwrap()].map(|piece| {
+        let mut player = Player::new(&piece);
+        player.to(5 * BAR + 1).send(Command::RecallScene(1)).to(7 * BAR).board().to_pattern()
+    });
+    assert!(boards[0].population() > 0 && boards[0] == boards[1]);
+}
+
+#[test]
+fn a_board_can_shrink_after_a_scene_has_filled_it() {
+    let mut player = Player::new(&piece("plain", "quantize=now"));
+    player.send(Command::StoreScene(1)).send(Command::RecallScene(1)).to(10).set("size", "8x8");
+    assert_eq!(player.board().size().to_string(), "8x8");
+}
+
+#[test]
+fn a_song_restarts_with_its_first_cells_and_keeps_its_scene_through_an_edit() {
+    let song = Piece::from_toml(
+        "song = '1:4 2:4'\n[[scene]]\nbpm = 90\n[[scene]]\nbpm = 70\npattern = 'block'",
+    )
+    .unwrap();
+    let mut player = Player::new(&song);
+    player.to(4 * BAR + 1).send(Command::Update(Arc::new(song.clone()))).to(6 * BAR);
+    assert_eq!(player.get("bpm"), "70");
+    let notes = player.send(Command::Restart).to(10 * BAR).notes();
+    assert_eq!(stretch(&notes, 6 * BAR, 4 * BAR), stretch(&notes, 0, 4 * BAR));
+}
+
+#[test]
+fn a_loaded_presets_length_does_not_end_the_performance() {
+    let mut player = Player::new(&piece("plain", ""));
+    player.to(5 * BAR).send(Command::Load(Arc::new(piece("plain", "length=2")))).to(9 * BAR);
+    assert!(player.sequencer.is_playing());
+}

@@ -29,8 +29,9 @@ impl Song {
         let (length, bar) = match self.written_end(piece) {
             // A whole number of arcs fills the piece.
             Some(end) => {
-                let bars = (end as f64 / self.meter.bar() as f64).max(1.0);
-                (bars / (bars / written).round().max(1.0), self.time / self.meter.bar())
+                let bars_left = end.saturating_sub(self.time) as f64 / self.meter.bar() as f64;
+                let bars = (self.bars_played as f64 + bars_left).max(1.0);
+                (bars / (bars / written).round().max(1.0), self.bars_played)
             }
             None => (written, self.position.bar),
         };

@@ -23,10 +23,13 @@ pub enum Stage {
 }
 
 impl Song {
-    /// The end that the piece's `length` gives, at the present tempo.
+    /// The end that the piece's `length` gives, at the present tempo and time signature.
     pub(super) fn written_end(&self, piece: &Piece) -> Option<u64> {
         Some(match piece.form.length? {
-            Length::Bars(bars) => bars * self.meter.bar(),
+            Length::Bars(bars) => {
+                let bar_line = self.time.saturating_sub(self.position.offset);
+                bar_line + bars.saturating_sub(self.bars_played) * self.meter.bar()
+            }
             Length::Seconds(seconds) => self.tempo.tick_at(seconds).0,
         })
     }

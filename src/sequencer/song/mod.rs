@@ -53,6 +53,8 @@ struct Material {
 pub struct Song {
     /// Ticks played.
     time: u64,
+    /// Whole bars played, which differs from the position in a piece that was saved or loaded.
+    bars_played: u64,
     position: Position,
     /// The time signature of this bar.
     meter: Meter,
@@ -80,6 +82,7 @@ impl Song {
         let board = world::first_board(piece);
         let mut song = Self {
             time: 0,
+            bars_played: 0,
             position: Position::default(),
             meter: piece.music.meter,
             settled: true,
@@ -108,6 +111,7 @@ impl Song {
         self.plan.end_all(self.time);
         std::mem::swap(&mut next.plan, &mut self.plan);
         (next.time, next.tempo, next.closing_at) = (self.time, self.tempo, self.closing_at);
+        next.bars_played = self.bars_played;
         if self.position.offset > 0 {
             (next.meter, next.position.offset) = (self.meter, self.position.offset);
         }
@@ -119,6 +123,10 @@ impl Song {
 
     pub fn time(&self) -> u64 {
         self.time
+    }
+
+    pub fn bars_played(&self) -> u64 {
+        self.bars_played
     }
 
     pub fn position(&self) -> Position {
@@ -169,6 +177,7 @@ impl Song {
         if self.position.offset == self.meter.bar() {
             self.position = Position { bar: self.position.bar + 1, offset: 0 };
             self.material.bar += 1;
+            self.bars_played += 1;
         }
     }
 
