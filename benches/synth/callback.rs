@@ -12,7 +12,7 @@ use crate::{Outcome, RATE, timed};
 fn events(preset: &str) -> Outcome<Vec<(usize, SynthEvent)>> {
     let mut piece = Piece::preset(preset)?;
     piece.set("length", "3m")?;
-    let mut performance = Performance::new(&piece, &RenderOptions::default())?;
+    let mut performance = Performance::new(&piece, &RenderOptions::default(), &|_| true)?;
     let (mut tempo, mut events) = (TempoMap::new(performance.sequencer().bpm()), Vec::new());
     while let Some(batch) = performance.next_events() {
         for event in batch {

@@ -7,8 +7,8 @@ use super::Sequencer;
 use super::announcer::Announcer;
 use super::plan::Cue;
 use super::song::Song;
-use crate::music::{Meter, Tick};
-use crate::piece::Piece;
+use crate::music::{BEAT, Meter, Tick};
+use crate::piece::{Piece, Voice};
 use crate::protocol::{Event, EventKind, Note, NoteId};
 
 const REMEMBERED_BARS: usize = 64;
@@ -31,7 +31,11 @@ struct Bar {
 impl Bar {
     /// Its cues when it is played with nothing before it.
     fn cues_from_silence(&self) -> impl Iterator<Item = (u64, Cue)> {
-        let lasts = |note: &&Note| !self.cues.contains(&(0, Cue::End(note.id)));
+        // Striking the mere tail of a note again would add a hit that nobody heard.
+        let first_beat = || self.cues.iter().take_while(|(offset, _)| *offset < BEAT);
+        let lasts = move |note: &&Note| {
+            note.voice != Voice::Drums && first_beat().all(|(_, cue)| *cue != Cue::End(note.id))
+        };
         self.held
             .iter()
             .filter(lasts)

@@ -80,7 +80,7 @@ fn every_preset_and_studio_shown_is_valid() {
     let desk = Desk::new();
     let mut count = 0;
     for path in pages() {
-        for (_, text) in blocks(&read(&path)).filter(|(language, text)| *language == "toml") {
+        for (_, text) in blocks(&read(&path)).filter(|(language, _)| *language == "toml") {
             desk.write("shown.toml", text);
             let output = desk.run("check shown.toml");
             assert!(
