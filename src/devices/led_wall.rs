@@ -1,7 +1,9 @@
 //! Sends frames to an LED controller as DDP over UDP, as WLED takes it.
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+
+use super::udp::Outlet;
 
 const DDP_PORT: u16 = 4048;
 /// The data in one packet: 480 LEDs, which fit an Ethernet frame.
@@ -14,8 +16,7 @@ const RGB_24: u8 = 0x0b;
 const DEFAULT_DISPLAY: u8 = 1;
 
 pub struct LedWall {
-    socket: UdpSocket,
-    receiver: SocketAddr,
+    outlet: Outlet,
     /// From 1 to 15; zero would mean that packets are not numbered.
     sequence: u8,
 }
@@ -23,16 +24,7 @@ pub struct LedWall {
 impl LedWall {
     /// Takes `HOST` or `HOST:PORT`. Looking up a name can take seconds.
     pub fn open(address: &str) -> io::Result<Self> {
-        let receiver = resolve(address.trim())?;
-        let local: IpAddr = match receiver.ip() {
-            loopback if loopback.is_loopback() => loopback,
-            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
-        };
-        let socket = UdpSocket::bind((local, 0))?;
-        // A link that cannot keep up fails a send; it never holds the thread.
-        socket.set_nonblocking(true)?;
-        Ok(Self { socket, receiver, sequence: 0 })
+        Ok(Self { outlet: Outlet::open(resolve(address.trim())?)?, sequence: 0 })
     }
 
     /// Sends red, green and blue for each LED. Nothing tells whether anyone receives them.
@@ -45,7 +37,7 @@ impl LedWall {
             let head = [flags, self.sequence, RGB_24, DEFAULT_DISPLAY];
             let (offset, length) =
                 ((offset as u32).to_be_bytes(), (data.len() as u16).to_be_bytes());
-            self.socket.send_to(&[&head[..], &offset, &length, data].concat(), self.receiver)?;
+            self.outlet.send(&[&head[..], &offset, &length, data].concat())?;
         }
         Ok(())
     }

@@ -11,10 +11,10 @@ pub mod jack;
 pub mod led_wall;
 mod list;
 pub mod midi;
-pub mod osc;
 pub mod progress;
 mod quiet;
 pub mod threads;
+pub mod udp;
 pub mod window;
 
 pub use attachment::Attachment;

@@ -9,8 +9,8 @@ use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use super::PerformError;
 use super::hub::Input;
 use crate::control::perform::osc::{Broadcast, Endpoint, decode, interpret};
-use crate::devices::osc::{Inlet, Outlet};
 use crate::devices::threads::Worker;
+use crate::devices::udp::{Inlet, Outlet};
 use crate::live::Handle;
 
 /// The least time between two complaints, however many packets deserve one.

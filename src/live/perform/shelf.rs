@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use super::merge::{merge, overridden};
 use crate::files::{FileError, preset, read_text, user_presets};
+use crate::music::Dice;
 use crate::piece::{Key, Piece};
 
-/// Fresh seeds stay short enough to write down.
-const SEEDS: u64 = 1_000_000;
 /// Undo reaches no further back than so many changes of preset.
 const MOST_SOURCES: usize = 256;
 
@@ -125,7 +124,7 @@ impl Shelf {
             let place = start + i64::from(places) + passed * i64::from(places.signum());
             let entry = &entries[place.rem_euclid(entries.len() as i64) as usize];
             if let Some(mut piece) = self.read(entry).map_err(&mut report).ok().flatten() {
-                let fresh = || RandomState::new().hash_one(place) % SEEDS;
+                let fresh = || Dice::new(RandomState::new().hash_one(place)).short_seed();
                 piece.music.seed = Some(self.seed.or(piece.music.seed).unwrap_or_else(fresh));
                 self.awaited = Some((playing.name.clone(), entry.clone()));
                 return Some(piece);

@@ -5,6 +5,8 @@ use crate::piece::Piece;
 
 /// How far through an arc its peak comes: near the golden section, as in much written music.
 const PEAK_AT: f64 = 0.62;
+/// Within this of an arc's peak every track plays, so that none misses a whole arc.
+const NEAR_THE_PEAK: f64 = 0.05;
 /// The chance that a track sits out a phrase pair that it could have played.
 const SITS_OUT: f64 = 0.14;
 
@@ -56,7 +58,8 @@ impl Song {
             let shift = if arc == 0 { 0.0 } else { 0.15 * dice.with(arc).either_way() };
             let pair = self.phrase(piece).0 / 2;
             let sits_out = arc > 0 && dice.about("rest").with(pair).chance(SITS_OUT);
-            let is_too_low = energy < (f64::from(track.play.enters) + shift).min(0.95);
+            let is_too_low =
+                energy < (f64::from(track.play.enters) + shift).min(peak - NEAR_THE_PEAK);
             level.resting |= u16::from(sits_out || is_too_low) << index;
         }
         level

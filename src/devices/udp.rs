@@ -1,4 +1,4 @@
-//! The UDP sockets that carry OSC.
+//! The UDP sockets that carry OSC and the LED wall's frames.
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
