@@ -50,7 +50,7 @@ impl Sequencer {
     /// Goes on for a listener who has heard nothing so far: no earlier note is ended, and
     /// every setting is announced again.
     pub(crate) fn rejoin(&mut self) {
-        self.ledger.clear_cued();
+        self.release_cued();
         self.outbox.clear();
         self.announcer = Default::default();
         self.announce();
