@@ -34,7 +34,7 @@ fn a_knob_picks_its_parameter_up_and_lets_go_when_something_else_moves_it() {
 #[test]
 fn each_endless_encoding_counts_clicks_and_stops_at_the_ends_of_its_range() {
     for (mode, up_three, down_one) in
-        [("twos-complement", 3, 127), ("offset", 67, 63), ("sign-magnitude", 3, 65)]
+        [("twos-complement", 3, 127), ("binary-offset", 67, 63), ("sign-magnitude", 3, 65)]
     {
         let keys = format!("control = 'cc 7', target = 'transpose', mode = '{mode}', to = 7");
         let mut desk = mapped(&keys);
@@ -117,7 +117,7 @@ fn learning_tells_the_kinds_of_control_apart() {
         (cc(&[63, 64, 65, 66]), "cc 9", "auto"),
         (cc(&[1, 2, 3, 2]), "cc 9", "auto"),
         (cc(&[1, 1, 2, 127]), "cc 9", "twos-complement"),
-        (cc(&[65, 65, 63]), "cc 9", "offset"),
+        (cc(&[65, 65, 63]), "cc 9", "binary-offset"),
         (cc(&[1, 1, 65, 66]), "cc 9", "sign-magnitude"),
         (cc(&[127, 0]), "cc 9", "momentary"),
         (vec![vec![0xB3, 9, 5], vec![0xB3, 41, 70]], "cc14 9", "auto"),
@@ -166,7 +166,7 @@ fn a_wrong_mapping_names_its_line_and_what_would_be_right() {
         ("control = 'cc 1'\ntarget = 'set scale dorain'", 3, "did you mean `dorian`"),
         ("control = 'cc 1'\ntarget = 'seed'", 3, "has to be typed"),
         ("control = 'cc 1'\ntarget = 'bpm'\nto = nan", 2, "from 1 to 600"),
-        ("control = 'bend'\ntarget = 'bpm'\nmode = 'offset'", 2, "sends a `cc`"),
+        ("control = 'bend'\ntarget = 'bpm'\nmode = 'binary-offset'", 2, "sends a `cc`"),
         ("control = 'cc 1'", 2, "needs a `control` and a `target`"),
         ("controll = 'cc 1'", 2, "did you mean `control`"),
     ] {

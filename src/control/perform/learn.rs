@@ -116,7 +116,8 @@ fn mode_of(values: &[u8], is_switch: bool) -> Mode {
         let is_small = |clicks: i32| (1..=MOST_CLICKS).contains(&clicks.abs());
         repeats && values.iter().all(|value| mode.clicks(*value).is_some_and(is_small))
     };
-    let endless = [Mode::TwosComplement, Mode::Offset, Mode::SignMagnitude].into_iter().find(fits);
+    let endless =
+        [Mode::TwosComplement, Mode::BinaryOffset, Mode::SignMagnitude].into_iter().find(fits);
     match endless {
         _ if is_switch && values.iter().all(|value| *value == 127) => Mode::Auto,
         Some(mode) => mode,

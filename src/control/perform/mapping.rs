@@ -23,7 +23,7 @@ choice! {
         /// An endless encoder that sends 1 for up and 127 for down.
         TwosComplement "twos-complement",
         /// One that sends 65 for up and 63 for down.
-        Offset "offset",
+        BinaryOffset "binary-offset",
         /// One that sends 1 for up and 65 for down.
         SignMagnitude "sign-magnitude",
         /// Each press flips the target, or does the action.
@@ -41,7 +41,7 @@ impl Mode {
             Self::TwosComplement | Self::SignMagnitude if value < 64 => Some(value),
             Self::TwosComplement => Some(value - 128),
             Self::SignMagnitude => Some(64 - value),
-            Self::Offset => Some(value - 64),
+            Self::BinaryOffset => Some(value - 64),
             _ => None,
         }
     }

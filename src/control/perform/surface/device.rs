@@ -15,7 +15,7 @@ use crate::text::{Invalid, same_name, unknown_name, words};
 const FORMAT: i64 = 1;
 /// Keys that are not one plain value.
 const OTHER_KEYS: [&str; 8] =
-    ["version", "ports", "except", "enter", "leave", "grid.page", "map", "buttons"];
+    ["version", "ports", "except", "enter", "leave", "grid.controls", "map", "buttons"];
 const LONGEST_MESSAGE: usize = 256;
 
 macro_rules! devices {
@@ -73,8 +73,6 @@ settings! {
         name "name": String = String::new(), Param::text();
         /// The most messages that it is sent in a second.
         rate "rate": u32 = 2000, Param::whole(30, 100_000);
-        /// For buttons that have one colour: the value that lights them.
-        lamp "lamp": Option<u8> = None, Param::whole(1, 127).or("colour");
         /// Pads across; 0 where there is no grid.
         columns "grid.columns": u32 = 0, Param::whole(0, 16);
         /// Pads upwards.
@@ -99,6 +97,8 @@ settings! {
         amber "colours.amber": u8 = 9, COLOUR;
         /// What is muted, or drastic.
         red "colours.red": u8 = 5, COLOUR;
+        /// A lit button, where buttons have only one colour. Otherwise they take the pads' colours.
+        button "colours.button": Option<u8> = None, Param::whole(1, 127).or("none");
         /// A live cell under each track's playhead.
         tracks "colours.tracks": Palette = Palette(vec![9, 41, 29, 57, 13, 49, 5, 33]), Param::text();
         /// An empty one.
@@ -177,7 +177,7 @@ impl Device {
             Some("except") => self.except = lowered()?,
             Some("enter") => self.enter = messages()?,
             Some("leave") => self.leave = messages()?,
-            Some("grid.page") => self.page = page(texts(entry)?).map_err(refuse)?,
+            Some("grid.controls") => self.page = page(texts(entry)?).map_err(refuse)?,
             Some("map") => self.mappings = read_mappings(entry, text)?,
             Some(_) => {
                 return Err(entry.error("write lines like `\"cc 91\" = \"undo\"` under [buttons]"));

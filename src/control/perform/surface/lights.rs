@@ -92,7 +92,7 @@ impl Surface {
             _ => Light::Off,
         };
         let is_dark = light == Light::Blinking && (now.as_millis() / BLINK.as_millis()) % 2 == 1;
-        match traits.lamp.filter(|_| pad.is_none()) {
+        match traits.button.filter(|_| pad.is_none()) {
             _ if is_dark => traits.off,
             Some(lit) if light.is_bright() => lit,
             Some(_) => traits.off,
