@@ -84,6 +84,7 @@ fn strike(note: &Note) -> Option<Strike> {
         hertz: note.pitch.hertz() as f32,
         velocity: f32::from(note.velocity.min(127)) / 127.0,
         place: if note.pan.is_nan() { 0.0 } else { note.pan.clamp(-1.0, 1.0) },
+        is_played: note.cell.is_none(),
     })
 }
 

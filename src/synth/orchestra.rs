@@ -5,7 +5,7 @@ use fundsp::buffer::BufferRef;
 use fundsp::combinator::An;
 
 use super::dsp::Clock;
-use super::notes::{Bank, CUT, Instrument, Model, POLYPHONY, Strike, TRACKS, TrackBuses};
+use super::notes::{Bank, CUT, HeldKeys, Instrument, Model, POLYPHONY, Strike, TRACKS, TrackBuses};
 use super::voices::{Analog, Bass, Bell, Drums, Keys, Mallet, Pad, Pluck, Sine, Struck};
 use crate::piece::{TrackSound, Voice};
 use crate::protocol::NoteId;
@@ -16,6 +16,7 @@ pub struct Orchestra {
     /// How many notes each track has started. It seeds the next, so that what one track plays
     /// does not change the sound of another.
     started: [u32; TRACKS],
+    bass_keys: HeldKeys,
     scratch: Box<TrackBuses>,
 }
 
@@ -36,13 +37,30 @@ impl Orchestra {
             (Voice::Mallet, bank::<Struck<Mallet>>(clock, level)),
             (Voice::Drums, bank::<Drums>(clock, level)),
         ];
-        Self { instruments, started: [0; TRACKS], scratch: Box::new(TrackBuses::new()) }
+        Self {
+            instruments,
+            started: [0; TRACKS],
+            bass_keys: HeldKeys::new(),
+            scratch: Box::new(TrackBuses::new()),
+        }
     }
 
     /// Starts a note on the next frame.
     pub fn start(&mut self, strike: &Strike) {
         // A second start under one id would leave the first note with no end.
         self.release(Some(strike.id));
+        if strike.voice == Voice::Bass {
+            if let Some(ended) = self.bass_keys.take_ended(strike.track) {
+                self.end(ended);
+            }
+            if strike.is_played {
+                self.bass_keys.press(strike);
+            }
+        }
+        self.sound(strike);
+    }
+
+    fn sound(&mut self, strike: &Strike) {
         if self.sounding_notes() >= POLYPHONY {
             self.steal();
         }
@@ -74,17 +92,44 @@ impl Orchestra {
 
     /// Lets go of one note, or of all.
     pub fn release(&mut self, id: Option<NoteId>) {
-        for (_, instrument) in &mut self.instruments {
+        self.bass_keys.lift(id);
+        for (voice, instrument) in &mut self.instruments {
             instrument.each_note(&mut |note| {
-                if id.is_none_or(|id| id == note.id) {
+                if id.is_none_or(|id| id == note.id)
+                    && !(*voice == Voice::Bass && self.bass_keys.postpone(note.track, note.id))
+                {
                     note.release();
                 }
             });
         }
     }
 
+    /// Lets go of a note, whatever keys are held.
+    fn end(&mut self, id: NoteId) {
+        for (_, instrument) in &mut self.instruments {
+            instrument.each_note(&mut |note| {
+                if note.id == id {
+                    note.release();
+                }
+            });
+        }
+    }
+
+    /// Takes each bass line whose note has just ended back to the latest key that is still held.
+    fn return_to_held_keys(&mut self) {
+        for track in 0..TRACKS {
+            let Some(ended) = self.bass_keys.take_ended(track) else { continue };
+            // The key starts first, so that the change is legato.
+            if let Some(key) = self.bass_keys.latest(track) {
+                self.sound(&key);
+            }
+            self.end(ended);
+        }
+    }
+
     /// Fades every note out over `seconds`.
     pub fn silence(&mut self, seconds: f32) {
+        self.bass_keys.lift(None);
         for (_, instrument) in &mut self.instruments {
             instrument.each_note(&mut |note| note.cut(seconds));
         }
@@ -109,6 +154,7 @@ impl Orchestra {
 
     /// Fills `buses` with at most a block. Gives a bit for each track that is not surely silent.
     pub fn process(&mut self, size: usize, buses: &mut TrackBuses) -> u16 {
+        self.return_to_held_keys();
         let mut heard = 0;
         for (_, instrument) in &mut self.instruments {
             let tracks = instrument.tracks();

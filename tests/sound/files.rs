@@ -111,6 +111,17 @@ fn every_format_holds_the_sound_to_its_last_bit() {
 }
 
 #[test]
+fn a_flac_file_may_end_anywhere_in_a_block() {
+    let folder = tempdir().unwrap();
+    for frames in [1, 2, 15, 4096, 4097, 4099] {
+        let options = AudioOptions { frames, fade_out: 0.01, ..options(0.0, Depth::Int16) };
+        let score = Score::new(pure()).note(0.0, 1.0, 69.0);
+        let (audio, _) = read(&export(&score, &folder.path().join("a.flac"), options)[0]);
+        assert_eq!(audio.left.len() as u64, frames);
+    }
+}
+
+#[test]
 fn dither_keeps_a_tone_under_the_last_bit_free_of_distortion() {
     let faint = MasterSound { level: -30.0, ..MasterSound::default() };
     let score = Score::new(TrackSound { level: -46.0, ..pure() }).master(0.0, faint);

@@ -126,6 +126,30 @@ fn the_bass_plays_one_note_and_glides_to_the_next() {
 }
 
 #[test]
+fn the_bass_returns_to_a_key_that_is_still_held() {
+    let bass = || Score::new(TrackSound { motion: 0.0, brightness: 0.0, ..dry(Voice::Bass) });
+    let pitch = |audio: &Audio, at| Spectrum::of(&audio.part(at, at + 0.1)).centroid(150.0, 350.0);
+    let trill = bass().note(0.0, 1.5, 55.0).note(0.2, 0.8, 59.0).note(0.4, 0.2, 62.0).render(2.5);
+    for (at, key) in [(0.45, 62.0), (0.8, 59.0), (1.3, 55.0)] {
+        assert!((pitch(&trill, at) - hertz(key)).abs() < 1.0, "at {at} s");
+    }
+    assert!(level(&trill.part(0.995, 1.015)) > level(&trill.part(0.9, 0.98)) - 2.0, "it dips");
+    assert!(peak(&trill.part(2.4, 2.5)) < -90.0, "it hangs");
+
+    // Keys that come up together leave the last note's tail, in whichever order they are told.
+    let on = |id, key| EventKind::NoteOn(Note::new(NoteId(id), 0, Voice::Bass, Pitch(key), 90));
+    let both = bass().event(0.0, on(1, 55.0)).event(0.25, on(2, 62.0));
+    let lifted = |ids: [u64; 2]| {
+        let lift = |score: Score, id| score.event(0.5, EventKind::NoteOff(NoteId(id)));
+        ids.into_iter().fold(both.clone(), lift).render(1.0)
+    };
+    assert!(lifted([1, 2]) == lifted([2, 1]));
+
+    let silenced = both.event(0.4, EventKind::Panic).note(0.5, 0.1, 50.0).render(1.5);
+    assert!(peak(&silenced.part(1.4, 1.5)) < -90.0, "a key outlives a panic");
+}
+
+#[test]
 fn every_key_of_the_kit_has_a_sound_of_its_own_that_ends() {
     let hit = |key: u8| Score::new(dry(Voice::Drums)).note(0.0, 0.01, key.into());
     let hits: Vec<_> = (35..=81).map(|key| (key, hit(key).render(0.25))).collect();

@@ -8,9 +8,9 @@ use super::{Lanes, Ramps, load};
 
 /// The coefficients of a trapezoidal state-variable filter. Any blend of two is stable.
 #[derive(Clone, Copy, Debug)]
-pub struct Tuning([f32; 3]);
+pub struct Coefficients([f32; 3]);
 
-impl Tuning {
+impl Coefficients {
     /// For a cutoff in cycles a frame, which is kept below Nyquist, and a resonance `q`.
     #[inline]
     pub fn new(cutoff: f32, q: f32) -> Self {
@@ -46,10 +46,10 @@ pub struct Filtered<S: Simd> {
 }
 
 impl Filters {
-    /// Begins a period in which `lane` sweeps to `tuning`, or starts afresh there if `at_once`.
+    /// Begins a period in which `lane` sweeps to `target`, or starts afresh there if `at_once`.
     #[inline]
-    pub fn aim(&mut self, lane: usize, tuning: Tuning, at_once: bool) {
-        for (ramps, coefficient) in self.coefficients.iter_mut().zip(tuning.0) {
+    pub fn aim(&mut self, lane: usize, target: Coefficients, at_once: bool) {
+        for (ramps, coefficient) in self.coefficients.iter_mut().zip(target.0) {
             ramps.aim(lane, coefficient, at_once);
         }
         if at_once {

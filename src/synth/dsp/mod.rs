@@ -16,7 +16,7 @@ pub use clock::{BLOCK, COUNT, Clock, Row, Span};
 pub use curve::{Curve, Knob, approach, glide};
 pub use denormal::FlushToZero;
 pub use dice::Dice;
-pub use filter::{Filters, OnePole, Tuning};
+pub use filter::{Coefficients, Filters, OnePole};
 pub(crate) use lanes::vectorise;
 pub use lanes::{Frames, LANES, Lanes, Ramps, interleave, load, transpose};
 pub use lfo::Lfo;

@@ -105,7 +105,7 @@ impl<N: AudioNode<Inputs = U2, Outputs = U2>> AudioNode for Guard<N> {
 mod tests {
     use fearless_simd::Level;
 
-    use super::super::{delay::Delay, reverb::Reverb, sweep::Sweep};
+    use super::super::{delay::Delay, master_filter::MasterFilter, reverb::Reverb};
     use super::*;
     use crate::piece::MasterSound;
 
@@ -146,9 +146,9 @@ mod tests {
         reverb.set_sound(&sound);
         reverb.settle();
         recovers(reverb, clock);
-        let mut sweep = Sweep::new(clock, Level::new());
-        sweep.set_position(-0.5);
-        sweep.settle();
-        recovers(sweep, clock);
+        let mut filter = MasterFilter::new(clock, Level::new());
+        filter.set_position(-0.5);
+        filter.settle();
+        recovers(filter, clock);
     }
 }

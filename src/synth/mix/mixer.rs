@@ -11,8 +11,8 @@ use fundsp::typenum::U2;
 use super::delay::Delay;
 use super::guard::Guard;
 use super::limiter::Limiter;
+use super::master_filter::MasterFilter;
 use super::reverb::Reverb;
-use super::sweep::Sweep;
 use crate::piece::{MasterSound, TrackSound};
 use crate::synth::dsp::{Clock, Curve, Knob, Span, fader};
 use crate::synth::notes::{TRACKS, TrackBuses};
@@ -23,7 +23,7 @@ const DC_CUTOFF: f32 = 5.0;
 const ECHO_REVERB: f32 = 0.25;
 
 type Stereo = BufferArray<U2>;
-type MasterChain = Pipe<Pipe<Guard<Sweep>, Stack<DCBlock<f64>, DCBlock<f64>>>, Limiter>;
+type MasterChain = Pipe<Pipe<Guard<MasterFilter>, Stack<DCBlock<f64>, DCBlock<f64>>>, Limiter>;
 
 /// One part of the mix, before the master chain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub struct Mixer {
 impl Mixer {
     /// Allocates the effects, with default settings.
     pub fn new(clock: Clock, level: Level) -> Self {
-        let mut master = An(Guard::new(Sweep::new(clock, level), clock))
+        let mut master = An(Guard::new(MasterFilter::new(clock, level), clock))
             >> (dcblock_hz(DC_CUTOFF) | dcblock_hz(DC_CUTOFF))
             >> An(Limiter::new(clock, level));
         master.set_sample_rate(clock.rate().into());
@@ -93,7 +93,7 @@ impl Mixer {
     /// Sets where the effects and the master chain glide to.
     pub fn set_sound(&mut self, sound: &MasterSound) {
         self.level.target = fader(sound.level);
-        self.sweep().set_position(sound.filter);
+        self.filter().set_position(sound.filter);
         self.delay.node.set_sound(sound);
         self.reverb.node.set_sound(sound);
     }
@@ -101,12 +101,12 @@ impl Mixer {
     /// Ends every glide but those of the sends. Only for when all is silent.
     pub fn settle(&mut self) {
         self.level.settle();
-        self.sweep().settle();
+        self.filter().settle();
         self.delay.node.settle();
         self.reverb.node.settle();
     }
 
-    fn sweep(&mut self) -> &mut Sweep {
+    fn filter(&mut self) -> &mut MasterFilter {
         &mut self.master.left_mut().left_mut().node
     }
 

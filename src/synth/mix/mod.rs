@@ -4,10 +4,10 @@ mod delay;
 mod diffuser;
 mod guard;
 mod limiter;
+mod master_filter;
 mod mixer;
 mod reverb;
 mod shimmer;
-mod sweep;
 mod tank;
 
 pub use mixer::{Mixer, Stem, StemSink};

@@ -248,8 +248,16 @@ mod tests {
             let mut bank = An(Bank::<Constant>::new(Clock::new(48_000.0), Level::new()));
             for (id, &key) in (0..).map(NoteId).zip(keys) {
                 let voice = Voice::Sine;
-                let strike =
-                    Strike { id, track: 0, voice, key, hertz: 1.0, velocity: 1.0, place: 0.0 };
+                let strike = Strike {
+                    id,
+                    track: 0,
+                    voice,
+                    key,
+                    hertz: 1.0,
+                    velocity: 1.0,
+                    place: 0.0,
+                    is_played: false,
+                };
                 Instrument::start(&mut bank, &strike, 0);
             }
             (bank.0.tick(&Frame::default())[0], bank.sounding_notes())

@@ -1,10 +1,12 @@
 //! The life of a note, whatever its voice: starting, shaping, placing, stealing and ending.
 
 mod bank;
+mod held_keys;
 mod model;
 mod note;
 
 pub use bank::{Bank, Instrument, TrackBuses};
+pub use held_keys::HeldKeys;
 pub use model::{Handover, Model, Rows, Shape, Succession, Timbre, Tone};
 pub use note::{CUT, Strike};
 

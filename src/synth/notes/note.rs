@@ -29,6 +29,8 @@ pub struct Strike {
     pub velocity: f32,
     /// Its cell's position, from -1 to 1.
     pub place: f32,
+    /// Whether it comes from a keyboard, and not from a cell.
+    pub is_played: bool,
 }
 
 impl Strike {

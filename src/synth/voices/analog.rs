@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
-    Dice, Filters, LANES, Lfo, Oscillators, Ramps, Span, Tuning, between, cents, decay_factor,
-    ease, fade, load, mix, transpose,
+    Coefficients, Dice, Filters, LANES, Lfo, Oscillators, Ramps, Span, between, cents,
+    decay_factor, ease, fade, load, mix, transpose,
 };
 use crate::synth::notes::{Model, Rows, Shape, Tone};
 
@@ -98,7 +98,11 @@ impl Model for Analog {
         }
         let octaves = controls.sweep * controls.contour * opened + 0.3 * motion * drift;
         let cutoff = (controls.cutoff * octaves.exp2()).min(16_000.0);
-        self.filters.aim(lane, Tuning::new(tone.per_frame(cutoff), controls.q), tone.is_new());
+        self.filters.aim(
+            lane,
+            Coefficients::new(tone.per_frame(cutoff), controls.q),
+            tone.is_new(),
+        );
         self.hollow.aim(lane, controls.hollow, tone.is_new());
         self.width.aim(lane, 0.5 + 0.2 * motion * controls.pulse_width.advance(), tone.is_new());
         1.0

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
-    Dice, Filters, LANES, Lfo, Oscillators, Ramps, Span, Tuning, between, decay_factor, fade, mix,
-    sine, transpose,
+    Coefficients, Dice, Filters, LANES, Lfo, Oscillators, Ramps, Span, between, decay_factor, fade,
+    mix, sine, transpose,
 };
 use crate::synth::notes::{Handover, Model, Rows, Shape, Succession, Tone};
 
@@ -85,7 +85,7 @@ impl Model for Bass {
         let wobble = 0.7 * tone.timbre.motion.powi(2) * controls.wobble.advance();
         let cutoff = controls.cutoff * ratio * (controls.sweep * controls.contour + wobble).exp2();
         for (filters, q) in self.filters.iter_mut().zip([0.65, controls.q]) {
-            filters.aim(lane, Tuning::new(tone.per_frame(cutoff.min(14_000.0)), q), at_once);
+            filters.aim(lane, Coefficients::new(tone.per_frame(cutoff.min(14_000.0)), q), at_once);
         }
         self.hollow.aim(lane, hollow(tone), at_once);
         1.0

@@ -2,10 +2,10 @@
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 
-use super::kit::{self, Piece};
+use super::kit::{self, Drum};
 use crate::synth::dsp::{
-    Dice, Filters, LANES, Lanes, Oscillators, Span, Tuning, between, decay_factor, fade, load, mix,
-    sine,
+    Coefficients, Dice, Filters, LANES, Lanes, Oscillators, Span, between, decay_factor, fade,
+    load, mix, sine,
 };
 use crate::synth::notes::{Model, Rows, Shape, Succession, Tone};
 
@@ -50,7 +50,7 @@ struct Parts {
 #[derive(Clone, Default)]
 struct Hit {
     parts: Parts,
-    piece: Piece,
+    drum: Drum,
     /// The head's pitch once it has settled, in hertz, and the share by which it is still sharp.
     hertz: f32,
     bend: f32,
@@ -71,32 +71,32 @@ impl Model for Drums {
     const STEREO: bool = true;
 
     fn start(&mut self, lane: usize, tone: &Tone, dice: &mut Dice) {
-        let (timbre, piece) = (&tone.timbre, kit::piece(tone.key));
+        let (timbre, drum) = (&tone.timbre, kit::drum(tone.key));
         let looseness = mix(0.15, 1.0, timbre.motion);
         let tuning = between(0.78, 1.0 / 0.78, timbre.colour);
         let mut parts = Parts::default();
-        for (index, &(_, level, _)) in piece.modes.iter().enumerate() {
+        for (index, &(_, level, _)) in drum.modes.iter().enumerate() {
             let overtone = between(0.5, 2.0, timbre.brightness) * (1.0 + tone.force());
             let overtone = if index == 0 { 1.0 } else { overtone * dice.vary(0.4 * looseness) };
             parts.head_levels.level[index] = level * overtone;
         }
         for (index, hertz) in METAL.into_iter().enumerate() {
             parts.metal.set_phase(index, dice.unit());
-            parts.metal.tune(index, tone.per_frame(hertz * piece.metal * tuning));
+            parts.metal.tune(index, tone.per_frame(hertz * drum.metal * tuning));
             parts.noise[index] = (dice.unit() * u32::MAX as f32) as u32 | 1;
         }
         let sheen = between(0.62, 1.0 / 0.62, timbre.brightness) * (0.4 * tone.force()).exp2();
         let presence = between(0.7, 1.0 / 0.7, timbre.brightness) * (1.0 + 0.5 * tone.force());
         let mut band_scales = [0.0; LANES];
-        for (index, band) in piece.bands.iter().enumerate() {
+        for (index, band) in drum.bands.iter().enumerate() {
             let hertz =
                 (band.hertz * sheen * dice.vary(0.1 * looseness)).min(0.75 * tone.ceiling());
-            let tuning = Tuning::new(tone.per_frame(hertz), band.q);
+            let pass = Coefficients::new(tone.per_frame(hertz), band.q);
             // Two filters in a row pass half the noise of one, and their peak is q squared.
-            let scale = (0.5 * tuning.noise_share(band.q)).sqrt() * band.q * band.q;
+            let scale = (0.5 * pass.noise_share(band.q)).sqrt() * band.q * band.q;
             let level = band.level * presence * dice.vary(0.2 * looseness) / scale;
-            for (lane, share) in [(index, 1.0), (index + BANDS, piece.width)] {
-                parts.filters.iter_mut().for_each(|filters| filters.aim(lane, tuning, true));
+            for (lane, share) in [(index, 1.0), (index + BANDS, drum.width)] {
+                parts.filters.iter_mut().for_each(|filters| filters.aim(lane, pass, true));
                 parts.band_levels.level[lane] = level * share;
                 parts.noise_share[lane] = 1.0 - 0.8 * band.metal;
                 band_scales[lane] = scale;
@@ -105,49 +105,49 @@ impl Model for Drums {
             parts.metal_share[index] = 1.8 * band.metal * (tone.clock.rate() / 48_000.0).sqrt();
         }
         self.hits[lane] = Hit {
-            hertz: piece.hertz * tuning * dice.vary(0.025 * looseness),
-            bend: piece.bend * (1.0 + 0.6 * tone.force()),
+            hertz: drum.hertz * tuning * dice.vary(0.025 * looseness),
+            bend: drum.bend * (1.0 + 0.6 * tone.force()),
             burst_levels: [parts.band_levels.level[0], parts.band_levels.level[BANDS]],
             bursts: 1,
             band_scales,
             parts,
-            piece,
+            drum,
         };
     }
 
     fn tune(&mut self, lane: usize, tone: &Tone) -> Shape {
-        let Hit { parts, piece, .. } = &mut self.hits[lane];
+        let Hit { parts, drum, .. } = &mut self.hits[lane];
         let length = between(0.4, 2.5, tone.timbre.decay);
         let kept = |ring: f32| decay_factor(tone.per_frame(1.0), ring * length);
-        for (index, &(_, _, ring)) in piece.modes.iter().enumerate() {
+        for (index, &(_, _, ring)) in drum.modes.iter().enumerate() {
             parts.head_levels.kept[index] = kept(ring);
         }
-        for (index, band) in piece.bands.iter().enumerate() {
+        for (index, band) in drum.bands.iter().enumerate() {
             parts.band_levels.kept[index] = kept(band.ring);
             parts.band_levels.kept[index + BANDS] = kept(band.ring);
         }
         Shape {
-            gain: 3.2 * piece.level * length.powf(-0.25),
-            attack: piece.swell + 0.02 * fade(0.1, 1.0, tone.timbre.attack).powi(2),
-            place: piece.place,
+            gain: 3.2 * drum.level * length.powf(-0.25),
+            attack: drum.swell + 0.02 * fade(0.1, 1.0, tone.timbre.attack).powi(2),
+            place: drum.place,
             ..Shape::OPEN
         }
     }
 
     fn steer(&mut self, lane: usize, tone: &Tone) -> f32 {
         let hit = &mut self.hits[lane];
-        let (parts, piece) = (&mut hit.parts, &hit.piece);
-        let bend = hit.bend * decay_factor(tone.age(), piece.bend_time);
-        for (index, &(ratio, ..)) in piece.modes.iter().enumerate() {
+        let (parts, drum) = (&mut hit.parts, &hit.drum);
+        let bend = hit.bend * decay_factor(tone.age(), drum.bend_time);
+        for (index, &(ratio, ..)) in drum.modes.iter().enumerate() {
             let hertz = (hit.hertz * ratio * (1.0 + bend)).min(tone.ceiling());
             parts.head.tune(index, tone.per_frame(hertz));
         }
-        if hit.bursts < piece.bursts && tone.age() >= f32::from(hit.bursts) * piece.burst_gap {
+        if hit.bursts < drum.bursts && tone.age() >= f32::from(hit.bursts) * drum.burst_gap {
             hit.bursts += 1;
             [parts.band_levels.level[0], parts.band_levels.level[BANDS]] = hit.burst_levels;
         }
         let bands = parts.band_levels.level.iter().zip(hit.band_scales);
-        let to_come = f32::from(piece.bursts.saturating_sub(hit.bursts));
+        let to_come = f32::from(drum.bursts.saturating_sub(hit.bursts));
         bands.map(|(level, scale)| level * scale).chain(parts.head_levels.level).sum::<f32>()
             + to_come
     }

@@ -1,4 +1,4 @@
-//! The pieces of the drum kit, on their General MIDI keys. Every ring is the seconds to -60 dB.
+//! The drums of the kit, on their General MIDI keys. Every ring is the seconds to -60 dB.
 
 /// A band of noise, metal or both.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +13,7 @@ pub struct Band {
 
 /// The recipe for one sound.
 #[derive(Clone, Copy, Debug)]
-pub struct Piece {
+pub struct Drum {
     pub level: f32,
     /// The head's pitch, the share by which it starts sharp, and the seconds that it takes to fall.
     pub hertz: f32,
@@ -36,13 +36,13 @@ pub struct Piece {
     pub place: f32,
 }
 
-impl Default for Piece {
+impl Default for Drum {
     fn default() -> Self {
         BLANK
     }
 }
 
-const BLANK: Piece = Piece {
+const BLANK: Drum = Drum {
     level: 1.0,
     hertz: 100.0,
     bend: 0.0,
@@ -65,7 +65,7 @@ const fn metal(hertz: f32, q: f32, level: f32, ring: f32) -> Band {
     Band { hertz, q, level, ring, metal: 0.8 }
 }
 
-const KICK: Piece = Piece {
+const KICK: Drum = Drum {
     level: 1.5,
     hertz: 52.0,
     bend: 2.6,
@@ -76,7 +76,7 @@ const KICK: Piece = Piece {
     ..BLANK
 };
 
-const SNARE: Piece = Piece {
+const SNARE: Drum = Drum {
     hertz: 186.0,
     bend: 0.45,
     bend_time: 0.07,
@@ -85,7 +85,7 @@ const SNARE: Piece = Piece {
     ..BLANK
 };
 
-const SIDE_STICK: Piece = Piece {
+const SIDE_STICK: Drum = Drum {
     level: 0.8,
     hertz: 460.0,
     modes: &[(1.0, 0.8, 0.07), (1.9, 0.3, 0.05), (3.63, 0.7, 0.05), (5.1, 0.25, 0.03)],
@@ -94,7 +94,7 @@ const SIDE_STICK: Piece = Piece {
     ..BLANK
 };
 
-const CLAP: Piece = Piece {
+const CLAP: Drum = Drum {
     level: 0.85,
     bands: &[
         noise(1250.0, 1.0, 0.62, 0.055),
@@ -108,7 +108,7 @@ const CLAP: Piece = Piece {
     ..BLANK
 };
 
-const TOM: Piece = Piece {
+const TOM: Drum = Drum {
     bend: 0.5,
     bend_time: 0.3,
     modes: &[(1.0, 1.0, 0.6), (1.5, 0.25, 0.28), (1.98, 0.16, 0.2), (2.44, 0.08, 0.13)],
@@ -116,24 +116,22 @@ const TOM: Piece = Piece {
     ..BLANK
 };
 
-const CLOSED_HAT: Piece = Piece {
+const CLOSED_HAT: Drum = Drum {
     bands: &[metal(8200.0, 1.2, 0.22, 0.11), noise(11_000.0, 0.9, 0.12, 0.07)],
     place: 0.35,
     ..BLANK
 };
 
-const PEDAL_HAT: Piece = Piece {
+const PEDAL_HAT: Drum = Drum {
     bands: &[metal(6800.0, 1.2, 0.16, 0.13), noise(1400.0, 1.0, 0.04, 0.04)],
     swell: 0.004,
     ..CLOSED_HAT
 };
 
-const OPEN_HAT: Piece = Piece {
-    bands: &[metal(7800.0, 1.2, 0.17, 0.8), noise(10_500.0, 0.9, 0.09, 0.5)],
-    ..CLOSED_HAT
-};
+const OPEN_HAT: Drum =
+    Drum { bands: &[metal(7800.0, 1.2, 0.17, 0.8), noise(10_500.0, 0.9, 0.09, 0.5)], ..CLOSED_HAT };
 
-const CRASH: Piece = Piece {
+const CRASH: Drum = Drum {
     level: 0.75,
     bands: &[
         metal(3600.0, 0.9, 0.13, 2.8),
@@ -148,7 +146,7 @@ const CRASH: Piece = Piece {
     ..BLANK
 };
 
-const RIDE: Piece = Piece {
+const RIDE: Drum = Drum {
     hertz: 742.0,
     modes: &[(1.0, 0.015, 2.2), (3.41, 0.03, 1.8), (4.63, 0.04, 1.5), (6.97, 0.035, 1.2)],
     bands: &[
@@ -162,12 +160,12 @@ const RIDE: Piece = Piece {
     ..BLANK
 };
 
-const RIDE_BELL: Piece = Piece {
+const RIDE_BELL: Drum = Drum {
     modes: &[(1.0, 0.1, 1.8), (2.13, 0.09, 1.5), (3.41, 0.16, 1.4), (4.63, 0.12, 1.0)],
     ..RIDE
 };
 
-const TAMBOURINE: Piece = Piece {
+const TAMBOURINE: Drum = Drum {
     bands: &[metal(7400.0, 2.5, 0.18, 0.09), metal(9800.0, 2.0, 0.13, 0.34)],
     metal: 2.3,
     bursts: 3,
@@ -177,7 +175,7 @@ const TAMBOURINE: Piece = Piece {
     ..BLANK
 };
 
-const COWBELL: Piece = Piece {
+const COWBELL: Drum = Drum {
     level: 0.5,
     hertz: 545.0,
     modes: &[
@@ -193,7 +191,7 @@ const COWBELL: Piece = Piece {
     ..BLANK
 };
 
-const HAND_DRUM: Piece = Piece {
+const HAND_DRUM: Drum = Drum {
     level: 0.85,
     bend: 0.16,
     bend_time: 0.08,
@@ -202,29 +200,29 @@ const HAND_DRUM: Piece = Piece {
     ..BLANK
 };
 
-const MUTED_CONGA: Piece = Piece {
+const MUTED_CONGA: Drum = Drum {
     modes: &[(1.0, 0.9, 0.09), (1.59, 0.4, 0.06), (2.14, 0.3, 0.05)],
     bands: &[noise(1900.0, 0.8, 0.3, 0.04)],
     ..HAND_DRUM
 };
 
-const TIMBALE: Piece = Piece {
+const TIMBALE: Drum = Drum {
     level: 0.65,
     modes: &[(1.0, 0.9, 0.45), (1.62, 0.5, 0.35), (2.71, 0.45, 0.3), (4.2, 0.3, 0.22)],
     bands: &[noise(3400.0, 0.7, 0.24, 0.06)],
     ..HAND_DRUM
 };
 
-const AGOGO: Piece = Piece {
+const AGOGO: Drum = Drum {
     level: 0.45,
     modes: &[(1.0, 0.9, 0.5), (2.32, 0.45, 0.3), (3.9, 0.3, 0.18), (5.6, 0.15, 0.1)],
     ..COWBELL
 };
 
-const SHAKER: Piece =
-    Piece { bands: &[noise(6800.0, 1.1, 0.3, 0.13)], swell: 0.016, width: 0.4, ..BLANK };
+const SHAKER: Drum =
+    Drum { bands: &[noise(6800.0, 1.1, 0.3, 0.13)], swell: 0.016, width: 0.4, ..BLANK };
 
-const WHISTLE: Piece = Piece {
+const WHISTLE: Drum = Drum {
     level: 0.3,
     bend: -0.04,
     modes: &[(1.0, 1.0, 0.35), (1.013, 0.6, 0.35)],
@@ -234,13 +232,13 @@ const WHISTLE: Piece = Piece {
     ..BLANK
 };
 
-const LONG_WHISTLE: Piece =
-    Piece { level: 0.22, modes: &[(1.0, 1.0, 1.2), (1.013, 0.6, 1.2)], ..WHISTLE };
+const LONG_WHISTLE: Drum =
+    Drum { level: 0.22, modes: &[(1.0, 1.0, 1.2), (1.013, 0.6, 1.2)], ..WHISTLE };
 
-const GUIRO: Piece =
-    Piece { bands: &[noise(2700.0, 2.5, 0.4, 0.025)], burst_gap: 0.014, place: -0.35, ..BLANK };
+const GUIRO: Drum =
+    Drum { bands: &[noise(2700.0, 2.5, 0.4, 0.025)], burst_gap: 0.014, place: -0.35, ..BLANK };
 
-const WOOD: Piece = Piece {
+const WOOD: Drum = Drum {
     level: 0.7,
     modes: &[(1.0, 1.0, 0.1), (2.57, 0.2, 0.04), (4.1, 0.08, 0.02)],
     bands: &[noise(3000.0, 1.0, 0.12, 0.012)],
@@ -248,7 +246,7 @@ const WOOD: Piece = Piece {
     ..BLANK
 };
 
-const CUICA: Piece = Piece {
+const CUICA: Drum = Drum {
     level: 0.55,
     bend_time: 0.5,
     modes: &[(1.0, 1.0, 0.35), (2.0, 0.35, 0.3), (3.0, 0.15, 0.2)],
@@ -257,7 +255,7 @@ const CUICA: Piece = Piece {
     ..BLANK
 };
 
-const TRIANGLE: Piece = Piece {
+const TRIANGLE: Drum = Drum {
     level: 0.17,
     hertz: 1480.0,
     modes: &[
@@ -271,7 +269,7 @@ const TRIANGLE: Piece = Piece {
     ..BLANK
 };
 
-const MUTED_TRIANGLE: Piece = Piece {
+const MUTED_TRIANGLE: Drum = Drum {
     level: 0.32,
     modes: &[(1.0, 0.25, 0.2), (2.78, 0.8, 0.18), (4.01, 0.6, 0.15), (5.47, 0.7, 0.12)],
     ..TRIANGLE
@@ -287,15 +285,15 @@ fn kit_key(key: f32) -> i32 {
 }
 
 /// The sound on a key.
-pub fn piece(key: f32) -> Piece {
-    let at = |hertz, place, piece| Piece { hertz, place, ..piece };
+pub fn drum(key: f32) -> Drum {
+    let at = |hertz, place, drum| Drum { hertz, place, ..drum };
     match kit_key(key) {
-        35 => Piece { hertz: 47.0, bend: 1.7, ..KICK },
+        35 => Drum { hertz: 47.0, bend: 1.7, ..KICK },
         36 => KICK,
         37 => SIDE_STICK,
         38 => SNARE,
         39 => CLAP,
-        40 => Piece { hertz: 224.0, bend: 0.8, ..SNARE },
+        40 => Drum { hertz: 224.0, bend: 0.8, ..SNARE },
         41 => at(73.0, -0.5, TOM),
         42 => CLOSED_HAT,
         43 => at(87.0, -0.35, TOM),
@@ -307,14 +305,14 @@ pub fn piece(key: f32) -> Piece {
         49 => CRASH,
         50 => at(175.0, 0.4, TOM),
         51 => RIDE,
-        52 => Piece { metal: 0.58, swell: 0.006, place: 0.5, ..CRASH },
+        52 => Drum { metal: 0.58, swell: 0.006, place: 0.5, ..CRASH },
         53 => RIDE_BELL,
         54 => TAMBOURINE,
-        55 => Piece { level: 0.5, metal: 1.6, place: 0.2, ..CRASH },
+        55 => Drum { level: 0.5, metal: 1.6, place: 0.2, ..CRASH },
         56 => COWBELL,
-        57 => Piece { metal: 0.97, place: 0.4, ..CRASH },
-        58 => Piece { level: 0.6, bursts: 18, burst_gap: 0.03, ..GUIRO },
-        59 => Piece { hertz: 655.0, metal: 1.07, place: 0.45, ..RIDE },
+        57 => Drum { metal: 0.97, place: 0.4, ..CRASH },
+        58 => Drum { level: 0.6, bursts: 18, burst_gap: 0.03, ..GUIRO },
+        59 => Drum { hertz: 655.0, metal: 1.07, place: 0.45, ..RIDE },
         60 => at(470.0, 0.45, HAND_DRUM),
         61 => at(350.0, 0.35, HAND_DRUM),
         62 => at(310.0, -0.3, MUTED_CONGA),
@@ -324,17 +322,17 @@ pub fn piece(key: f32) -> Piece {
         66 => at(233.0, 0.1, TIMBALE),
         67 => at(932.0, -0.3, AGOGO),
         68 => at(698.0, -0.3, AGOGO),
-        69 => Piece { swell: 0.028, place: -0.4, ..SHAKER },
-        70 => Piece { level: 0.8, swell: 0.007, place: 0.45, ..SHAKER },
-        71 => Piece { hertz: 2500.0, ..WHISTLE },
-        72 => Piece { hertz: 2100.0, ..LONG_WHISTLE },
-        73 => Piece { bursts: 6, ..GUIRO },
-        74 => Piece { bursts: 16, burst_gap: 0.019, ..GUIRO },
-        75 => Piece { level: 0.5, hertz: 2450.0, ..WOOD },
-        76 => Piece { hertz: 1050.0, ..WOOD },
-        77 => Piece { hertz: 780.0, ..WOOD },
-        78 => Piece { hertz: 660.0, bend: -0.35, ..CUICA },
-        79 => Piece { hertz: 260.0, bend: 0.6, ..CUICA },
+        69 => Drum { swell: 0.028, place: -0.4, ..SHAKER },
+        70 => Drum { level: 0.8, swell: 0.007, place: 0.45, ..SHAKER },
+        71 => Drum { hertz: 2500.0, ..WHISTLE },
+        72 => Drum { hertz: 2100.0, ..LONG_WHISTLE },
+        73 => Drum { bursts: 6, ..GUIRO },
+        74 => Drum { bursts: 16, burst_gap: 0.019, ..GUIRO },
+        75 => Drum { level: 0.5, hertz: 2450.0, ..WOOD },
+        76 => Drum { hertz: 1050.0, ..WOOD },
+        77 => Drum { hertz: 780.0, ..WOOD },
+        78 => Drum { hertz: 660.0, bend: -0.35, ..CUICA },
+        79 => Drum { hertz: 260.0, bend: 0.6, ..CUICA },
         80 => MUTED_TRIANGLE,
         _ => TRIANGLE,
     }

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
-    Dice, Filters, LANES, Lfo, Oscillators, Ramps, Span, Tuning, between, cents, ease, fade, load,
-    mix, transpose,
+    Coefficients, Dice, Filters, LANES, Lfo, Oscillators, Ramps, Span, between, cents, ease, fade,
+    load, mix, transpose,
 };
 use crate::synth::notes::{Model, Rows, Shape, Tone};
 
@@ -114,9 +114,9 @@ impl Model for Pad {
             }
             let octaves = 0.6 * bloom + 0.6 * depth * drifts.cutoff.advance();
             let cutoff = tone.per_frame(controls.cutoff * octaves.exp2());
-            section.low_pass.aim(lane, Tuning::new(cutoff, 0.75), at_once);
+            section.low_pass.aim(lane, Coefficients::new(cutoff, 0.75), at_once);
             let vowel = controls.vowel * (1.0 + 0.3 * depth * drifts.vowel.advance());
-            section.vowel.aim(lane, Tuning::new(tone.per_frame(vowel), VOWEL_Q), at_once);
+            section.vowel.aim(lane, Coefficients::new(tone.per_frame(vowel), VOWEL_Q), at_once);
         }
         for (ramps, level) in self.levels.iter_mut().zip(controls.levels) {
             ramps.aim(lane, level, at_once);

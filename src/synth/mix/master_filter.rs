@@ -7,7 +7,8 @@ use fundsp::buffer::{BufferMut, BufferRef};
 use fundsp::typenum::U2;
 
 use crate::synth::dsp::{
-    Clock, Curve, Filters, Span, Tuning, approach, between, fade, glide, tick_by_block, vectorise,
+    Clock, Coefficients, Curve, Filters, Span, approach, between, fade, glide, tick_by_block,
+    vectorise,
 };
 
 /// The time constant of each of the two smoothers on the knob, in seconds.
@@ -37,7 +38,7 @@ impl Half {
         let cutoff = between(range.0, range.1, *smooth) / clock.rate();
         let afresh = at_once || self.wet.is_zero();
         for (filters, q) in self.filters.iter_mut().zip(RESONANCES) {
-            (0..2).for_each(|lane| filters.aim(lane, Tuning::new(cutoff, q), afresh));
+            (0..2).for_each(|lane| filters.aim(lane, Coefficients::new(cutoff, q), afresh));
         }
         let wet = fade(0.0, 0.06, *smooth);
         if at_once { self.wet = Curve::new(wet) } else { self.wet.aim(wet) }
@@ -62,14 +63,14 @@ impl Half {
 
 /// The master filter.
 #[derive(Clone)]
-pub struct Sweep {
+pub struct MasterFilter {
     clock: Clock,
     level: Level,
     low_pass: Half,
     high_pass: Half,
 }
 
-impl Sweep {
+impl MasterFilter {
     /// An open filter.
     pub fn new(clock: Clock, level: Level) -> Self {
         Self { clock, level, low_pass: Half::default(), high_pass: Half::default() }
@@ -102,7 +103,7 @@ impl Sweep {
     }
 }
 
-impl AudioNode for Sweep {
+impl AudioNode for MasterFilter {
     const ID: u64 = 0x11fe_0005;
     type Inputs = U2;
     type Outputs = U2;
