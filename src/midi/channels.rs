@@ -1,13 +1,12 @@
 //! What each channel of a port has been told, so that only changes are sent.
 
+use super::cc::{BANK_HIGH, BANK_LOW};
 use super::destination::MPE_BEND_RANGE;
 use super::ledger::Ledger;
 use super::message::{BEND_CENTRE, CHANNELS};
 use super::{Destination, Message, Tuning};
 use crate::piece::{ControllerValue, TrackRoute};
 
-const BANK_HIGH: u8 = 0;
-const BANK_LOW: u8 = 32;
 const BEND_RANGE_PARAMETER: u8 = 0;
 const MPE_ZONE_PARAMETER: u8 = 6;
 /// The channel of the lower MPE zone that takes what concerns all its notes.
@@ -138,6 +137,15 @@ impl Channels {
     pub fn bend(&mut self, channel: u8, value: u16, send: &mut impl FnMut(Message)) {
         if self.channels[usize::from(channel)].bend.replace(value) != Some(value) {
             send(Message::Bend { channel, value });
+        }
+    }
+
+    /// Forgets what a synth has been told, so that it is told again.
+    pub fn doubt_set_up(&mut self) {
+        self.has_zone = false;
+        self.doubt_bends();
+        for state in &mut self.channels {
+            (state.bend_range, state.patch, state.controllers) = (None, (None, None), [None; 128]);
         }
     }
 

@@ -1,5 +1,6 @@
 //! MIDI without ports: messages, routing, tuning by bends, and clock in both directions.
 
+pub mod cc;
 mod channels;
 mod clock_out;
 mod destination;
@@ -20,5 +21,4 @@ pub use follower::{ClockSettings, Cue, Follow, Follower, Loss};
 pub use message::Message;
 pub use outbox::{AT_ONCE, Outbox, Post};
 pub use port_name::{Mismatch, PortName, match_name};
-pub use pulse_filter::PulseFilter;
 pub use router::{Routed, Router};

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use super::Message;
-use super::message::CHANNELS;
 use super::wire::Wire;
 
 const CAPACITY: usize = 4096;
@@ -14,9 +13,10 @@ pub const AT_ONCE: i64 = i64::MIN;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Post {
     At(i64, Message),
-    /// Drops the note-ons and pulses that wait, and sends the rest now.
+    /// Drops the note-ons that wait, and sends the rest now. The clock keeps its times, since a
+    /// follower that misses a pulse stays behind.
     Cancel,
-    /// Cancels, ends every note and stops the clock.
+    /// Cancels, ends every note and stops the clock at once.
     Release,
     /// Ends every note, also those that the synth has from elsewhere.
     Silence,
@@ -30,8 +30,6 @@ pub enum Post {
 #[derive(Debug)]
 pub struct Outbox {
     waiting: VecDeque<(i64, Message)>,
-    /// The latest time on each channel, and last for clock and transport.
-    latest: [i64; CHANNELS + 1],
     wire: Wire,
     /// How late a note may still start.
     stale_after: i64,
@@ -41,7 +39,7 @@ impl Outbox {
     /// A note-on is dropped once it is `stale_after` late, as after the process was suspended.
     pub fn new(stale_after: i64) -> Self {
         let waiting = VecDeque::with_capacity(CAPACITY);
-        Self { waiting, latest: [AT_ONCE; _], wire: Wire::default(), stale_after }
+        Self { waiting, wire: Wire::default(), stale_after }
     }
 
     /// Whether it can take another post.
@@ -65,6 +63,7 @@ impl Outbox {
             Post::Cancel => self.cancel(send),
             Post::Release => {
                 self.cancel(send);
+                self.waiting.clear();
                 self.wire.release(send);
             }
             Post::Silence => {
@@ -92,13 +91,13 @@ impl Outbox {
     }
 
     fn insert(&mut self, time: i64, message: Message) {
-        let lane = message.channel().map_or(CHANNELS, usize::from);
-        let is_queued = |(_, other): &(i64, Message)| other.channel() == message.channel();
-        if time < self.latest[lane] && !self.waiting.iter().any(is_queued) {
-            self.latest[lane] = time;
+        // A Stop that is passed on from a leader comes after we have run ahead of it.
+        if message == Message::Stop {
+            self.waiting.retain(|(due, other)| *due <= time || *other != Message::Pulse);
         }
-        let time = time.max(self.latest[lane]);
-        self.latest[lane] = time;
+        let mut later = self.waiting.iter().rev().take_while(|(due, _)| *due > time);
+        let blocking = later.find(|(_, other)| other.channel() == message.channel());
+        let time = blocking.map_or(time, |(due, _)| *due);
         // The clock goes before the notes of its moment.
         let order = |time, message: Message| (time, message.channel().is_some());
         let place = self.waiting.partition_point(|it| order(it.0, it.1) <= order(time, message));
@@ -106,10 +105,12 @@ impl Outbox {
     }
 
     fn cancel(&mut self, send: &mut impl FnMut(Message) -> bool) {
-        for (_, message) in self.waiting.drain(..) {
-            if !matches!(message, Message::NoteOn { .. } | Message::Pulse) {
+        self.waiting.retain(|&(_, message)| {
+            let is_clock = message.channel().is_none();
+            if !is_clock && !matches!(message, Message::NoteOn { .. }) {
                 self.wire.send(message, send);
             }
-        }
+            is_clock
+        });
     }
 }

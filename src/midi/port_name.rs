@@ -22,6 +22,17 @@ pub enum PortName {
 
 text_settings!(PortName);
 
+impl PortName {
+    /// Whether others connect to it, so that we never learn when a synth starts to listen.
+    pub fn is_virtual(&self) -> bool {
+        match self {
+            Self::System(_) => false,
+            Self::Virtual(_) => true,
+            Self::Jack(name) => name.eq_ignore_ascii_case("virtual"),
+        }
+    }
+}
+
 impl FromStr for PortName {
     type Err = Invalid;
 

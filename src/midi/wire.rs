@@ -1,13 +1,11 @@
 //! What a port has really been sent: the last guard against a stuck note.
 
 use super::Message;
+use super::cc::{ALL_NOTES_OFF, ALL_SOUND_OFF, SUSTAIN};
 use super::message::{BEND_CENTRE, CHANNELS};
 
 /// Note-offs that are sent again to a synth that was unplugged before we noticed.
 const REMEMBERED: usize = 64;
-const SUSTAIN: u8 = 64;
-const ALL_SOUND_OFF: u8 = 120;
-const ALL_NOTES_OFF: u8 = 123;
 
 /// A bit for each key of each channel.
 type Keys = [u128; CHANNELS];

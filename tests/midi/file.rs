@@ -91,6 +91,19 @@ fn a_file_has_tempo_meter_names_programs_and_controllers_wherever_its_tracks_go_
 }
 
 #[test]
+fn a_track_that_turns_to_drums_does_not_take_its_program_to_their_channel() {
+    let keys = EventKind::TrackSound { track: 0, sound: TrackSound::default() };
+    let with = |program| route(0, TrackRoute { program, ..TrackRoute::default() });
+    for (first, later) in [(None, None), (Some(5), Some(with(None)))] {
+        let mut events = vec![(0, keys.clone()), (0, with(first)), (10, drums(0))];
+        events.extend(later.map(|route| (10, route)));
+        events.extend([(10, on(1, 0, 36)), (20, off(1))]);
+        let track = read(&export(events, 20).unwrap()).remove(1);
+        assert_eq!(track, "0 keys, 0 program 5, 10 +36@10, 20 -36, 20 end");
+    }
+}
+
+#[test]
 fn a_pitch_between_the_keys_is_bent_in_a_declared_range() {
     let mut events = vec![(0, EventKind::Microtonal(true)), (0, route(0, TrackRoute::default()))];
     events.extend([(0, on(1, 0, 60.25)), (10, off(1))]);

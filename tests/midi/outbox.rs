@@ -56,9 +56,23 @@ fn messages_go_by_time_with_the_clock_first_but_never_overtake_on_a_channel() {
 fn cancelling_drops_notes_that_have_not_started_and_ends_those_that_have() {
     let mut port = Port::new();
     assert_eq!(port.run(&[Post::At(0, on(60))], 0), [on(60)]);
-    let waiting = [off(60), on(62), Message::Pulse].map(|message| Post::At(10, message));
+    let waiting = [off(60), on(62)].map(|message| Post::At(10, message));
     assert_eq!(port.run(&waiting, 5), []);
     assert_eq!(port.run(&[Post::Cancel, Post::At(6, off(62))], 20), [off(60)]);
+}
+
+#[test]
+fn a_panic_costs_a_follower_no_pulse_but_a_stop_overtakes_them() {
+    let pulses = [10, 20, 30].map(|time| Post::At(time, Message::Pulse));
+    let mut port = Port::new();
+    port.run(&pulses, 5);
+    assert!(!port.run(&[Post::Cancel, Post::Silence], 5).contains(&Message::Pulse));
+    assert_eq!(port.run(&[], 10), [Message::Pulse]);
+    assert_eq!(port.run(&[Post::At(25, Message::Stop)], 25), [Message::Pulse, Message::Stop]);
+    assert_eq!(port.run(&[], 30), []);
+
+    port.run(&[Post::At(30, Message::Start), Post::At(40, Message::Pulse)], 30);
+    assert_eq!(port.run(&[Post::Release], 50), [Message::Stop]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
-use lifesynth::unstable::midi::{Destination, Message, Router};
+use lifesynth::unstable::midi::{Destination, Message, Routed, Router};
 use lifesynth::unstable::music::Tick;
 use lifesynth::unstable::piece::{Mono, Output, Source, TrackRoute};
-use lifesynth::unstable::protocol::{Event, EventKind};
+use lifesynth::unstable::protocol::{Event, EventKind, Transport};
 
 use crate::bench::*;
 
@@ -142,6 +142,46 @@ fn bank_program_and_controllers_are_sent_once_and_again_to_a_port_that_returns()
     assert_eq!(sent.drain(..).map(|it| it.message).collect::<Vec<_>>(), wanted);
     router.reconnect(0, &mut sent);
     assert_eq!(sent.iter().map(|it| it.message).collect::<Vec<_>>(), wanted);
+}
+
+/// The tick, port and channel of each program change.
+fn programs(sent: &[Routed]) -> Vec<(u64, usize, u8)> {
+    let changes = sent.iter().filter_map(|it| match it.message {
+        Message::Program { channel, .. } => Some((it.tick.0, it.port, channel + 1)),
+        _ => None,
+    });
+    changes.collect()
+}
+
+#[test]
+fn a_program_goes_to_the_drum_channel_only_if_the_drums_own_route_has_it() {
+    let studio = [destination("", "a")];
+    let mut events = vec![(0, route(0, TrackRoute { program: Some(5), ..usual() })), (9, drums(0))];
+    assert_eq!(programs(&routed(&studio, events.clone())), [(0, 0, 1), (9, 0, 10)]);
+    events.push((9, route(0, usual())));
+    assert_eq!(programs(&routed(&studio, events)), [(0, 0, 1)]);
+}
+
+#[test]
+fn a_virtual_port_alone_is_set_up_again_after_a_pause_but_not_after_a_jump() {
+    let studio = [destination("daw", "virtual"), destination("moog", "a")];
+    let patched = |name| TrackRoute { program: Some(5), ..to(name) };
+    let mut events = vec![(0, route(0, patched("daw"))), (0, route(1, patched("moog")))];
+    for (stop, start) in [(100, 100), (200, 240), (1000, 2000)] {
+        events.push((stop, EventKind::Transport(Transport::Stopped { at: Tick(0) })));
+        events.push((start, EventKind::Transport(Transport::Playing { from: Tick(0) })));
+    }
+    assert_eq!(programs(&routed(&studio, events)), [(0, 0, 1), (0, 1, 2), (2000, 0, 1)]);
+}
+
+#[test]
+fn controllers_move_again_soon_after_more_notes_than_a_cable_could_carry() {
+    let moving = TrackRoute { controllers: Some("74=wave".parse().unwrap()), ..usual() };
+    let mut events = vec![(0, route(0, moving))];
+    events.extend((0..3840).flat_map(|tick| [(tick, on(tick, 0, 60)), (tick, off(tick))]));
+    events.push((3840, EventKind::Signal { source: Source::Wave, value: 1.0 }));
+    let last = routed(&[destination("", "a")], events).pop().unwrap();
+    assert_eq!(last.message, Message::Control { channel: 0, controller: 74, value: 127 });
 }
 
 #[test]

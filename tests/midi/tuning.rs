@@ -81,6 +81,15 @@ fn a_bent_channel_is_centred_when_the_piece_returns_to_the_keys() {
 }
 
 #[test]
+fn a_note_on_its_key_ends_a_bent_one_on_its_channel_rather_than_detune_it() {
+    let mut events = vec![(0, EventKind::Microtonal(true)), (0, route(0, TrackRoute::default()))];
+    events.extend([(0, on(1, 0, 60.3)), (9, EventKind::Microtonal(false)), (9, on(2, 0, 62))]);
+    let mut synth = StrictSynth::default();
+    routed(&[destination("", "a")], events).iter().for_each(|it| synth.take(it.message));
+    assert_eq!(synth.pitches(), [62.0]);
+}
+
+#[test]
 fn a_synth_without_tuning_gets_the_nearest_keys_and_no_bend() {
     let plain = Destination { tuning: Tuning::Off, ..destination("", "a") };
     let sent = routed(&[plain], walk(1, TrackRoute::default()).0);

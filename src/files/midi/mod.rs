@@ -29,6 +29,8 @@ pub struct MidiExport {
     /// The title, tempo and time signature.
     conductor: Chunk,
     tracks: [Track; MOST_TRACKS],
+    /// When a track took another voice, until it is known whether a new route comes with that.
+    revoiced: Option<(Tick, u8)>,
 }
 
 #[derive(Debug, Default)]
@@ -48,6 +50,7 @@ impl MidiExport {
             router: Router::new(&[Destination::default()]),
             routed: Vec::new(),
             tracks: Default::default(),
+            revoiced: None,
         })
     }
 
@@ -79,7 +82,14 @@ impl MidiExport {
     }
 
     fn write(&mut self, event: &Event) -> io::Result<()> {
-        if !matches!(event.kind, EventKind::Route { .. }) {
+        let rerouted = match event.kind {
+            EventKind::Route { track, .. } => Some((event.tick, track)),
+            _ => None,
+        };
+        if let Some((tick, track)) = self.revoiced.take().filter(|it| Some(*it) != rerouted) {
+            self.reroute(tick, track)?;
+        }
+        if rerouted.is_none() {
             self.router.handle(event, &mut self.routed);
         }
         match &event.kind {
@@ -94,7 +104,7 @@ impl MidiExport {
                 if let Some(state) = self.tracks.get_mut(usize::from(*track))
                     && state.voice.replace(sound.voice) != Some(sound.voice)
                 {
-                    self.reroute(event.tick, *track)?;
+                    self.revoiced = Some((event.tick, *track));
                 }
             }
             EventKind::Route { track, route } => {

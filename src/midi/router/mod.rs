@@ -1,6 +1,7 @@
 //! Turns events into MIDI messages for each port.
 
 mod notes;
+mod set_up;
 
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use super::ledger::Ledger;
 use super::thinner::Thinner;
 use super::{Destination, Message, PortName, Tuning};
 use crate::music::{TempoMap, Tick};
-use crate::piece::{ControllerValue, MOST_TRACKS, Output, Source, TrackRoute, Voice};
+use crate::piece::{MOST_TRACKS, Output, Source, TrackRoute, Voice};
 use crate::protocol::{Event, EventKind};
 use crate::text::{did_you_mean, printable, same_name};
 
@@ -40,6 +41,9 @@ struct Track {
     /// An index into the destinations; `None` while it sends no MIDI.
     destination: Option<usize>,
     is_midi_only: bool,
+    /// Whether its channel has changed with its voice. A new route may follow in the same tick,
+    /// and the old one's program must not reach that channel.
+    awaits_set_up: bool,
 }
 
 /// Knows where each track goes, and keeps the ledgers. It reads no clock.
@@ -54,6 +58,8 @@ pub struct Router {
     is_microtonal: bool,
     tempo: TempoMap,
     now: Tick,
+    /// When the piece stopped, while it stands.
+    stopped: Option<Tick>,
 }
 
 impl Router {
@@ -77,6 +83,7 @@ impl Router {
             is_microtonal: false,
             tempo: TempoMap::new(120.0),
             now: Tick(0),
+            stopped: None,
         }
     }
 
@@ -112,19 +119,21 @@ impl Router {
     pub fn handle(&mut self, event: &Event, out: &mut Vec<Routed>) {
         self.advance_to(event.tick, out);
         match &event.kind {
-            EventKind::NoteOn(note) => self.start_note(note, out),
+            EventKind::NoteOn(note) => {
+                self.set_up_awaiting(out);
+                self.start_note(note, out);
+            }
             EventKind::NoteOff(id) => self.end_note(*id, out),
             EventKind::Tempo(bpm) => self.tempo.set_bpm(event.tick, *bpm),
             EventKind::Microtonal(is_microtonal) => {
                 self.is_microtonal = *is_microtonal;
-                (0..MOST_TRACKS as u8).for_each(|track| self.set_up(track, out));
+                self.set_up_all(out);
             }
             EventKind::TrackSound { track, sound } => {
                 let is_drums = sound.voice == Voice::Drums;
-                if let Some(state) = self.tracks.get_mut(usize::from(*track))
-                    && std::mem::replace(&mut state.is_drums, is_drums) != is_drums
-                {
-                    self.set_up(*track, out);
+                if let Some(state) = self.tracks.get_mut(usize::from(*track)) {
+                    state.awaits_set_up |=
+                        std::mem::replace(&mut state.is_drums, is_drums) != is_drums;
                 }
             }
             EventKind::Route { track, route } if usize::from(*track) < MOST_TRACKS => {
@@ -132,6 +141,7 @@ impl Router {
                 self.set_up(*track, out);
             }
             EventKind::Signal { source, value } => self.signal(*source, *value),
+            EventKind::Transport(transport) => self.follow_transport(*transport, out),
             EventKind::Panic => self.ports.iter_mut().for_each(|port| port.channels.doubt_bends()),
             _ => {}
         }
@@ -140,19 +150,12 @@ impl Router {
     /// Sends what was held back in the ticks before `end`, whose events must all have been handled.
     pub fn advance_to(&mut self, end: Tick, out: &mut Vec<Routed>) {
         if end > self.now {
+            self.set_up_awaiting(out);
             self.release(|sounding| sounding.holders.is_empty(), out);
             for port in &mut self.ports {
                 port.thinner.release(self.now, end, &self.tempo, out);
             }
             self.now = end;
-        }
-    }
-
-    /// Tells a port everything again, since its synth may have been switched off.
-    pub fn reconnect(&mut self, port: usize, out: &mut Vec<Routed>) {
-        if let Some(port) = self.ports.get_mut(port) {
-            port.channels = Channels::default();
-            (0..MOST_TRACKS as u8).for_each(|track| self.set_up(track, out));
         }
     }
 
@@ -188,51 +191,6 @@ impl Router {
         }
         let usual = if state.is_drums { DRUM_CHANNEL } else { track };
         Some(state.route.channel.or(destination.channel).map_or(usual, |channel| channel - 1))
-    }
-
-    /// Sends what a track's synth needs before its notes.
-    fn set_up(&mut self, track: u8, out: &mut Vec<Routed>) {
-        let Some(index) = self.tracks[usize::from(track)].destination else { return };
-        let mut messages = Vec::new();
-        let mut send = |message| messages.push(message);
-        let home = self.home_channel(track);
-        let (destination, port) = &self.destinations[index];
-        let channels = &mut self.ports[*port].channels;
-        channels.open_zone(destination, &mut send);
-        if let Some(channel) = home {
-            channels.select(channel, &self.tracks[usize::from(track)].route, &mut send);
-        }
-        messages.into_iter().for_each(|message| self.send(index, track, message, out));
-        self.offer_signals(track, None);
-    }
-
-    fn signal(&mut self, source: Source, amount: f32) {
-        self.signals.retain(|(known, _)| *known != source);
-        self.signals.push((source, (amount * 127.0).round().clamp(0.0, 127.0) as u8));
-        (0..MOST_TRACKS as u8).for_each(|track| self.offer_signals(track, Some(source)));
-    }
-
-    /// Queues a track's controllers that follow `only` that source, or any.
-    fn offer_signals(&mut self, track: u8, only: Option<Source>) {
-        let state = &self.tracks[usize::from(track)];
-        let (Some(index), Some(list)) = (state.destination, &state.route.controllers) else {
-            return;
-        };
-        let port = self.destinations[index].1;
-        let owned = || self.ports[port].channels.owned_by(track);
-        let channels = self.home_channel(track).map_or_else(owned, |channel| vec![channel]);
-        let signals = self.signals.iter().filter(|(source, _)| only.is_none_or(|it| it == *source));
-        for &(source, value) in signals {
-            for &(controller, _) in
-                list.0.iter().filter(|it| it.1 == ControllerValue::Moving(source))
-            {
-                for &channel in &channels {
-                    let message = Message::Control { channel, controller, value };
-                    let routed = self.address(index, track, message);
-                    self.ports[port].thinner.offer(routed);
-                }
-            }
-        }
     }
 
     fn address(&self, destination: usize, track: u8, message: Message) -> Routed {

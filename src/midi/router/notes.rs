@@ -78,7 +78,7 @@ impl Router {
     /// them started on this very tick and would be a mere click.
     fn displaced(&self, note: &Note, seat: Seat, mono: Mono) -> Option<Vec<(usize, u8, u8)>> {
         let port = &self.ports[seat.port];
-        let rebends = seat.bend.is_some_and(|bend| !port.channels.is_bent_to(seat.channel, bend));
+        let rebends = !port.channels.is_bent_to(seat.channel, seat.bend.unwrap_or(BEND_CENTRE));
         let is_here = |key: &Sounding| self.destinations[key.destination].1 == seat.port;
         let everywhere = self.ports.iter().flat_map(|port| port.ledger.iter());
         let (mut displaced, mut rest): (Vec<_>, Vec<_>) = everywhere.partition(|key| {
