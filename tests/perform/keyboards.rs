@@ -65,3 +65,12 @@ fn played_notes_end_with_the_pedal_or_the_cable() {
     desk.controllers.disconnect(0, &mut desk.reply);
     assert_eq!(desk.wait(1), asking([play(64, 0)]));
 }
+
+#[test]
+fn a_pedal_that_is_learnt_while_it_is_down_still_lets_its_notes_go() {
+    let mut desk = Desk::new("[keyboard]\nmode = 'play'", "keys");
+    desk.send(&[&[0xB0, 64, 127], &[0x90, 60, 90], &[0x80, 60, 0]]);
+    desk.controllers.learn(["space".parse().unwrap()], &mut desk.reply);
+    let asked = desk.send(&[&[0xB0, 64, 90], &[0xB0, 64, 40], &[0xB0, 64, 0]]);
+    assert_eq!(asked, asking([Command::Play { track: 0, key: 60, velocity: 0 }]));
+}

@@ -100,6 +100,23 @@ fn buttons_toggle_or_hold() {
     assert_eq!(desk.send(&[&[0xC0, 2]]), asking([Command::RecallScene(3)]));
 }
 
+#[test]
+fn a_drum_pad_that_sends_no_note_off_is_pressed_each_time() {
+    let mut desk = mapped("control = 'note 36', target = 'step'");
+    let asked = desk.send(&[&[0x99, 36, 80], &[0x99, 36, 95]]);
+    assert_eq!(asked, asking([Command::Step, Command::Step]));
+}
+
+#[test]
+fn a_knob_that_was_moved_while_unplugged_does_not_jump() {
+    let mut desk = mapped("control = 'cc 7', target = 'density'");
+    desk.turn(7, &[0]);
+    desk.controllers.disconnect(0, &mut desk.reply);
+    desk.controllers.connect(0, "knobs", None);
+    desk.turn(7, &[127]);
+    assert_eq!(desk.get("density"), "0.5");
+}
+
 /// Learns a target from some messages, and gives the studio file after it.
 fn learn(desk: &mut Desk, studio: &str, target: &str, messages: &[&[u8]]) -> String {
     desk.controllers.learn([target.parse().unwrap()], &mut desk.reply);

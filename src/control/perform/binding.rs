@@ -51,8 +51,11 @@ impl Binding {
         let reading = self.mapping.control.read(message, self.last.map(|last| last.position));
         let before = self.last.replace(reading);
         // Some buttons send the same value at each press, and nothing at its release.
-        let repeats = matches!(self.mapping.control, Control::Cc(_) | Control::Program(_))
-            && before == Some(reading);
+        let repeats = match self.mapping.control {
+            Control::Note(_) => true,
+            Control::Cc(_) | Control::Program(_) => before == Some(reading),
+            _ => false,
+        };
         let is_press = reading.is_down && (repeats || !before.is_some_and(|it| it.is_down));
         let gesture = Gesture { reading, before, is_press, now };
         match self.mapping.target.clone() {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::binding::Binding;
-use super::keyboard::{Keyboard, Zone};
+use super::keyboard::{Keyboard, Zone, lets_go};
 use super::learn::Learner;
+use super::mapping::is_on_port;
 use super::surface::Surface;
 use super::{Device, Lesson, Mode, Setup, Target, describe};
 use crate::midi::Message;
@@ -76,7 +77,7 @@ impl Controllers {
             port.keyboard.abandon(&mut reply.requests);
             self.bindings
                 .iter_mut()
-                .filter(|it| it.mapping.names(&port.name))
+                .filter(|it| is_on_port(&it.mapping.port, &port.name))
                 .for_each(Binding::forget);
         }
     }
@@ -113,8 +114,11 @@ impl Controllers {
             .filter(|(_, binding)| !is_learnt && binding.mapping.hears(&port.name, message))
             .map(|(index, binding)| (index, binding.receive(message, now, snapshot, requests)))
             .collect();
-        // A key that was down before it was mapped still has to come up.
-        let is_release = matches!(message, Message::NoteOff { .. });
+        // What was down before it was mapped still has to come up.
+        let is_release = match port.surface {
+            Some(_) => matches!(message, Message::NoteOff { .. }),
+            None => lets_go(message),
+        };
         match (&mut port.surface, message) {
             _ if (is_learnt || !bindings.is_empty()) && !is_release => {}
             (Some(surface), _) => surface.receive(message, now, snapshot, requests),

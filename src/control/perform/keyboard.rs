@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::mapping::is_from;
 use crate::midi::Message;
+use crate::midi::cc::{ALL_NOTES_OFF, ALL_SOUND_OFF, SUSTAIN};
 use crate::music::{Pitch, PitchRange};
 use crate::piece::{MOST_TRACKS, Param, choice, settings};
 use crate::protocol::{Command, Request};
@@ -15,9 +16,6 @@ const TRIAD: usize = 3;
 /// A key of the last chord that is let go this soon after the next is no part of that one.
 const OVERLAP: Duration = Duration::from_millis(250);
 const MOST_TRANSPOSITION: f64 = 24.0;
-const SUSTAIN: u8 = 64;
-const ALL_SOUND_OFF: u8 = 120;
-const ALL_NOTES_OFF: u8 = 123;
 
 choice! {
     /// What keys do.
@@ -114,8 +112,8 @@ impl Keyboard {
                 let held = self.held.iter_mut().filter(|it| (it.channel, it.key) == (channel, key));
                 held.for_each(|held| held.is_down = false);
             }
-            Message::Control { channel, controller: SUSTAIN, value } => {
-                self.pedals[usize::from(channel & 0x0F)] = value >= 64;
+            Message::Control { channel, controller: SUSTAIN, .. } => {
+                self.pedals[usize::from(channel & 0x0F)] = !lets_go(message);
             }
             Message::Control { channel, controller: ALL_SOUND_OFF | ALL_NOTES_OFF, .. } => {
                 self.pedals[usize::from(channel & 0x0F)] = false;
@@ -199,6 +197,14 @@ impl Keyboard {
             }
         }
     }
+}
+
+/// Whether a message is a key or the pedal coming up.
+pub fn lets_go(message: Message) -> bool {
+    matches!(
+        message,
+        Message::NoteOff { .. } | Message::Control { controller: SUSTAIN, value: ..64, .. }
+    )
 }
 
 fn ending(held: Held) -> Option<Request> {
