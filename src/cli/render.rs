@@ -147,7 +147,7 @@ fn draw(
     }
     let mut performance = Performance::new(piece, options, &|_| true).map_err(failure)?;
     performance.run_while(|it| it.now().0 < PICTURE_TICKS, &|_| true)?;
-    picture::write(path, &performance.sequencer().snapshot(), &studio.window, None)?;
+    picture::write(path, &performance.sequencer().snapshot(), &studio.window)?;
     Ok(vec![path.to_owned()])
 }
 

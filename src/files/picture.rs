@@ -9,14 +9,10 @@ use super::{Draft, FileError};
 use crate::protocol::{Snapshot, Status};
 use crate::view::{LONGEST_SIDE, Painter, ViewState, WindowSettings, compose};
 
-/// Draws a snapshot as the window would. `size` is in pixels; without it, the window's own.
-pub fn write(
-    path: &Path,
-    snapshot: &Snapshot,
-    settings: &WindowSettings,
-    size: Option<(u32, u32)>,
-) -> Result<(), FileError> {
-    let (width, height) = size.unwrap_or_else(|| settings.first_size());
+/// Draws a snapshot as the window would.
+pub fn write(path: &Path, snapshot: &Snapshot, settings: &WindowSettings) -> Result<(), FileError> {
+    let (width, height) =
+        settings.size.map_or_else(|| settings.first_size(), |size| (size.width, size.height));
     let Some(size) = IntSize::from_wh(width, height).filter(|_| width.max(height) <= LONGEST_SIDE)
     else {
         let problem =

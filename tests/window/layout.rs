@@ -89,6 +89,20 @@ fn extreme_sizes_paint_and_keep_the_board_inside_the_window() {
 }
 
 #[test]
+fn a_tiny_board_in_a_huge_window_is_little_to_paint() {
+    let lone = piece("plain", &[("size", "1x1"), ("fill", "1"), ("freeze", "true")]);
+    let mut player = Player::new(&lone, WindowSettings::default());
+    player.size = (3840, 2160);
+    player.wait(100);
+    player.input(Input::Pasted(format!("{}!", "256o$".repeat(256))));
+    let drawing = player.drawing();
+    assert!(drawing.shapes().iter().any(|shape| shape.form == Form::Glow), "a note sounds");
+    let areas = drawing.shapes().iter().map(|it| it.area.width() as u64 * it.area.height() as u64);
+    assert!(areas.sum::<u64>() < 6 * 3840 * 2160);
+    assert_eq!(player.pixels().len(), 3840 * 2160);
+}
+
+#[test]
 fn sending_only_what_changed_gives_the_same_pixels_as_painting_afresh() {
     let mut player = Player::new(&piece("garden", &[]), WindowSettings::default());
     let (mut painter, mut screen) = (Painter::default(), Vec::new());

@@ -1,5 +1,7 @@
 //! Lights each note's cell in its track's colour, as it is heard.
 
+use rustc_hash::FxHashMap;
+
 use super::{LIVE, is_fine, square, tile};
 use crate::piece::Voice;
 use crate::protocol::Heard;
@@ -8,6 +10,8 @@ use crate::view::{Align, Colour, Drawing, Form, Frame, Rect, Type};
 
 /// The side of a note's glow, in cells, and the least in layout units.
 const GLOW: (f32, f32) = (3.6, 36.0);
+/// The largest side of a glow, in pixels. A board of one cell would have it far past the window.
+const WIDEST_GLOW: f32 = 2048.0;
 /// The least side of a lit cell, so that a note shows on the largest board.
 const LEAST_SIDE: f32 = 7.0;
 
@@ -18,16 +22,20 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
         Some((*heard, light, place))
     };
     let notes: Vec<_> = frame.lit_notes().filter_map(placed).collect();
-    let glow = (GLOW.0 * drawing.grid.pitch).max(GLOW.1);
+    let glow = (GLOW.0 * drawing.grid.pitch).max(GLOW.1).min(WIDEST_GLOW * drawing.pixel());
     for (heard, light, (x, y)) in &notes {
         let force = 0.4 + 0.6 * f32::from(heard.note.velocity) / 127.0;
         let strength = frame.palette.glow * force * light.level * (0.5 + 0.5 * light.flash);
         let colour = frame.palette.track(heard.note.track.into()).faded(strength);
         drawing.add(drawing.grid.cell(*x, *y).centred(glow, glow), Form::Glow, colour);
     }
+    let mut newest = FxHashMap::default();
+    for (heard, _, place) in &notes {
+        let id = newest.entry(place).or_insert(heard.note.id);
+        *id = heard.note.id.max(*id);
+    }
     for (heard, light, place) in &notes {
-        let is_named =
-            !notes.iter().any(|(other, _, at)| at == place && other.note.id > heard.note.id);
+        let is_named = newest.get(place) == Some(&heard.note.id);
         draw_note(drawing, frame, heard, *light, *place, is_named);
     }
 }

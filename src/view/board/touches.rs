@@ -1,5 +1,7 @@
 //! What hands do to the board: the gardener's changes, rewinds, the cursor and a pattern's ghost.
 
+use rustc_hash::FxHashSet;
+
 use super::{is_fine, square, tile};
 use crate::protocol::{Mark, MarkKind};
 use crate::view::{Colour, Drawing, Frame, Rect};
@@ -24,9 +26,12 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
         return drawing.outline(area, area.width * 0.26, 1.5, palette.text);
     };
     let (left, top) = hand.corner_at(cursor);
+    // A pattern that is larger than the board wraps onto each cell many times.
+    let mut drawn = FxHashSet::default();
     for (x, y, _) in hand.pattern.cells() {
         let (x, y) = (i64::from(left) + i64::from(x), i64::from(top) + i64::from(y));
-        let Some(place) = board.edges().resolve(x, y, board.size()) else { continue };
+        let place = board.edges().resolve(x, y, board.size());
+        let Some(place) = place.filter(|place| drawn.insert(*place)) else { continue };
         let (area, form) = tile(drawing, place, 1.0);
         drawing.add(area, form, palette.text.faded(if is_fine(drawing) { 0.8 } else { 0.3 }));
         if !is_fine(drawing) {

@@ -26,7 +26,8 @@ pub(super) struct Stencils {
 impl Stencils {
     /// One byte of coverage for each pixel, row by row.
     pub fn get(&mut self, form: Form, width: u32, height: u32) -> &[u8] {
-        if self.bytes > MOST_BYTES {
+        // A shape asks once for each of its tiles, so even the largest stencil must stay for now.
+        if self.bytes > MOST_BYTES && !self.made.contains_key(&(form, width, height)) {
             *self = Self::default();
         }
         self.made.entry((form, width, height)).or_insert_with(|| {
@@ -131,4 +132,21 @@ fn cover_letter(letter: char, mut mask: Mask) -> Option<Vec<u8>> {
         }
     });
     Some(mask.take())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stencil_past_the_limit_is_kept_until_another_is_needed() {
+        let mut stencils = Stencils::default();
+        stencils.get(Form::Diamond, 9, 9);
+        for _ in 0..2 {
+            stencils.get(Form::Diamond, 3000, 3000);
+            assert_eq!(stencils.made.len(), 2);
+        }
+        stencils.get(Form::Diamond, 10, 10);
+        assert_eq!(stencils.bytes, 100);
+    }
 }
