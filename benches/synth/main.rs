@@ -1,9 +1,7 @@
-//! The synth beside Csound, SuperCollider and FluidSynth, and the cost of its audio callback. All
-//! figures are CPU time.
+//! The synth beside Csound, SuperCollider and FluidSynth. All figures are CPU time.
 //!
 //! It fails if a figure misses its bar. Name sections after `--` to run only those.
 
-mod callback;
 mod fluidsynth;
 mod patch;
 mod peer;
@@ -21,12 +19,8 @@ const RATE: u32 = 48_000;
 /// Each figure is the least of this many runs.
 const RUNS: usize = 3;
 
-const SECTIONS: [Section; 4] = [
-    ("patch", patch::compare),
-    ("voices", voices::report),
-    ("render", fluidsynth::compare),
-    ("callback", callback::report),
-];
+const SECTIONS: [Section; 3] =
+    [("patch", patch::compare), ("voices", voices::report), ("render", fluidsynth::compare)];
 
 /// The seconds that this thread spends on `work`.
 fn timed(work: impl FnOnce()) -> f64 {

@@ -10,7 +10,7 @@ use lifesynth::unstable::synth::{POLYPHONY, Synth, SynthEvent};
 use crate::{Outcome, RATE, least, timed};
 
 /// Frames in a callback.
-pub const BUFFER: usize = 128;
+const BUFFER: usize = 128;
 
 fn send(synth: &mut Synth, event: EventKind) {
     SynthEvent::from_event(&event).into_iter().for_each(|event| synth.handle(event));
