@@ -13,7 +13,10 @@ jobs:
   linux:
     # The device tests are written for Debian's servers and kernel.
     runs-on: ubuntu-latest
-    container: rust:1.95-bookworm
+    container:
+      image: rust:1.95-bookworm
+      # The tests of a full disk mount one, in a namespace of their own.
+      options: --privileged
     steps:
       - uses: actions/checkout@v4
       - run: rustup component add clippy rustfmt

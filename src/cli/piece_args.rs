@@ -1,12 +1,11 @@
 //! The preset and the options that `play`, `render`, `show` and `find` share.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use super::{Failure, say};
 use crate::files::preset::{self, References};
 use crate::files::user_presets;
-use crate::music::Dice;
+use crate::live::fresh_seed;
 use crate::piece::{DEFAULT_PRESET, Given, Piece};
 use crate::text::{printable, same_name, unknown_name};
 
@@ -133,8 +132,7 @@ impl PieceArgs {
         let (mut piece, path) = find(self.preset.as_deref().unwrap_or(Path::new(DEFAULT_PRESET)))?;
         self.apply(&mut piece)?.into_iter().for_each(say);
         if seeding == Seeding::Fresh && piece.music.seed.is_none() {
-            piece.music.seed =
-                Some(Dice::new(RandomState::new().hash_one(std::process::id())).short_seed());
+            piece.music.seed = Some(fresh_seed());
             say(format_args!("{}, seed {}", piece.name(), piece.seed()));
         }
         Ok(Loaded { name: piece.name().to_owned(), piece, path })
@@ -177,12 +175,17 @@ impl PieceArgs {
 /// A built-in preset, else one of the user's by name, else a file.
 fn find(wanted: &Path) -> Result<(Piece, Option<PathBuf>), Failure> {
     let name = wanted.to_string_lossy();
+    let own = user_presets();
+    let namesake = own.iter().find(|(known, _)| same_name(known, &name)).map(|(_, path)| path);
     if Piece::preset_names().any(|known| same_name(known, &name)) {
+        if let Some(path) = namesake {
+            let path = printable(&path.to_string_lossy());
+            say(format_args!("this is the built-in preset; for your own, name its file: {path}"));
+        }
         return Ok((Piece::preset(&name)?, None));
     }
-    let own = user_presets();
-    let path = match own.iter().find(|(known, _)| same_name(known, &name)) {
-        Some((_, path)) => path.clone(),
+    let path = match namesake {
+        Some(path) => path.clone(),
         None if wanted.is_file() || name.contains(['.', '/', '\\']) => wanted.to_owned(),
         None => {
             let names =

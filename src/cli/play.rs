@@ -9,7 +9,7 @@ use crate::control::perform::Target;
 use crate::control::perform::osc::Endpoint;
 use crate::files::studio::{AudioName, Studio};
 use crate::live::perform::{self, PerformOptions};
-use crate::live::{Demands, Instrument, show, wall, window};
+use crate::live::{Demands, Instrument, Signals, show, wall, window};
 use crate::midi::PortName;
 use crate::piece::Value;
 use crate::protocol::{Link, Status};
@@ -103,6 +103,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         return render_fallback(&loaded);
     }
 
+    let signals = Signals::catch(&handle)?;
     let options = PerformOptions {
         midi_in: devices.midi_in,
         osc: devices.osc,
@@ -117,7 +118,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let performance = perform::start(&handle, &options)?;
     let _wall = wall::start(&handle, &studio.wall);
     super::say(greeting(&loaded.name, &status));
-    Ok(show::run(instrument, performance, (!looks.no_window).then_some(&studio.window))?)
+    Ok(show::run(instrument, &signals, performance, (!looks.no_window).then_some(&studio.window))?)
 }
 
 /// The studio file, with the options laid over it.

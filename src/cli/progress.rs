@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::live::quit_on_signals;
+
 const STEPS: u64 = 1000;
 
 /// Shown on stderr if that is a terminal, and cleared when dropped.
@@ -19,16 +21,8 @@ impl Progress {
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::new(STEPS).with_style(style).with_message(task);
         let interrupted = Arc::new(AtomicBool::new(false));
-        #[cfg(unix)]
-        let hang_up = [signal_hook::consts::SIGHUP];
-        #[cfg(not(unix))]
-        let hang_up = [];
-        for signal in
-            [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM].into_iter().chain(hang_up)
-        {
-            // Without a handler the signal still ends the work; it only leaves a draft behind.
-            let _ = signal_hook::flag::register(signal, interrupted.clone());
-        }
+        // Without a handler a signal still ends the work; it only leaves a draft behind.
+        let _ = quit_on_signals(&interrupted);
         Self { bar: bar.with_finish(ProgressFinish::AndClear), interrupted }
     }
 

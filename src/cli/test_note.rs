@@ -10,7 +10,7 @@ use super::{Failure, say};
 use crate::devices::midi::Output;
 use crate::devices::{Connection, DeviceError};
 use crate::files::studio::Studio;
-use crate::live::Signals;
+use crate::live::quit_on_signals;
 use crate::midi::{Destination, Message, PortName};
 use crate::music::Pitch;
 use crate::text::{printable, same_name, unknown_name};
@@ -39,7 +39,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let quitting = Arc::new(AtomicBool::new(false));
-    Signals::catch(quitting.clone())?;
+    quit_on_signals(&quitting)?;
     let mut failures = Vec::new();
     for destination in chosen(&args)?.iter().take_while(|_| !quitting.load(Ordering::Relaxed)) {
         failures.extend(play(destination, &args).err().map(|failure| failure.to_string()));

@@ -27,6 +27,10 @@ impl Counter {
 }
 
 impl Faults {
+    pub fn total(&self) -> u64 {
+        self.dropouts.get() + self.late.get() + self.dropped.get()
+    }
+
     /// Such as "1 dropout, 3 late notes"; `None` if all went well.
     pub fn summary(&self) -> Option<String> {
         let counts = [

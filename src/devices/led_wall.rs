@@ -3,7 +3,7 @@
 use std::io;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 
-use super::udp::Outlet;
+use super::udp::UdpOutput;
 
 const DDP_PORT: u16 = 4048;
 /// The data in one packet: 480 LEDs, which fit an Ethernet frame.
@@ -16,7 +16,7 @@ const RGB_24: u8 = 0x0b;
 const DEFAULT_DISPLAY: u8 = 1;
 
 pub struct LedWall {
-    outlet: Outlet,
+    output: UdpOutput,
     /// From 1 to 15; zero would mean that packets are not numbered.
     sequence: u8,
 }
@@ -24,7 +24,7 @@ pub struct LedWall {
 impl LedWall {
     /// Takes `HOST` or `HOST:PORT`. Looking up a name can take seconds.
     pub fn open(address: &str) -> io::Result<Self> {
-        Ok(Self { outlet: Outlet::open(resolve(address.trim())?)?, sequence: 0 })
+        Ok(Self { output: UdpOutput::open(resolve(address.trim())?)?, sequence: 0 })
     }
 
     /// Sends red, green and blue for each LED. Nothing tells whether anyone receives them.
@@ -37,7 +37,7 @@ impl LedWall {
             let head = [flags, self.sequence, RGB_24, DEFAULT_DISPLAY];
             let (offset, length) =
                 ((offset as u32).to_be_bytes(), (data.len() as u16).to_be_bytes());
-            self.outlet.send(&[&head[..], &offset, &length, data].concat())?;
+            self.output.send(&[&head[..], &offset, &length, data].concat())?;
         }
         Ok(())
     }

@@ -6,15 +6,15 @@ use std::time::Duration;
 
 /// No UDP packet is longer, so none is cut short and mistaken for another.
 const LONGEST_DATAGRAM: usize = 1 << 16;
-/// The longest that [`Inlet::receive`] waits.
+/// The longest that [`UdpInput::receive`] waits.
 const PATIENCE: Duration = Duration::from_millis(100);
 
-pub struct Inlet {
+pub struct UdpInput {
     socket: UdpSocket,
     buffer: Vec<u8>,
 }
 
-impl Inlet {
+impl UdpInput {
     pub fn open(address: SocketAddr) -> io::Result<Self> {
         let socket = UdpSocket::bind(address)?;
         socket.set_read_timeout(Some(PATIENCE))?;
@@ -33,12 +33,12 @@ impl Inlet {
     }
 }
 
-pub struct Outlet {
+pub struct UdpOutput {
     socket: UdpSocket,
     receiver: SocketAddr,
 }
 
-impl Outlet {
+impl UdpOutput {
     pub fn open(receiver: SocketAddr) -> io::Result<Self> {
         let local: IpAddr = match receiver.ip() {
             loopback if loopback.is_loopback() => loopback,

@@ -95,22 +95,22 @@ impl Conductor {
         self.outputs.rack.listen();
         self.outputs.rack.keep_time();
         self.outputs.tend();
-        let now = self.now();
-        self.obey_orders(now);
+        self.obey_orders(self.now());
         self.player.flush(&mut self.outputs);
         // JACK's pulses are timed in frames, and so is their absence.
-        let now = self.outputs.rack.receive(&mut self.received).unwrap_or(now);
+        let now = self.outputs.rack.receive(&mut self.received).unwrap_or(self.now());
         for (time, message) in self.received.drain(..) {
             self.player.receive(time, message, now, &mut self.outputs);
         }
 
-        let due = self.outputs.rack.needed(0).unwrap_or(now).max(now);
+        // In this order, so that a standstill at any moment is seen before it is played through.
+        let horizon = self.horizon();
+        let due = self.outputs.rack.needed(0).unwrap_or_default().max(self.now());
         if self.player.follower().is_none() && due - self.player.computed() > STALL {
-            self.outputs.rack.hold_back(self.horizon() - self.player.computed());
-            return;
+            return self.go_on_from_here();
         }
         self.player.foresees_loops = self.outputs.rack.feed().is_some();
-        self.player.advance(now, self.horizon(), &mut self.outputs);
+        self.player.advance(now, horizon, &mut self.outputs);
         self.publish();
         let elapsed = self.outputs.ended.map(|ended| self.now() - ended);
         if self.tail.is_over(elapsed, self.outputs.rack.feed()) {
@@ -128,6 +128,11 @@ impl Conductor {
         let least = self.now() + LEAST_HORIZON;
         let needed = self.outputs.rack.needed(2).map_or(least, |needed| least.max(needed + MARGIN));
         needed + self.lead + self.allowance
+    }
+
+    /// Moves the rest of the music to the horizon, so that none of it is late.
+    fn go_on_from_here(&mut self) {
+        self.outputs.rack.hold_back((self.horizon() - self.player.computed()).max(0.0));
     }
 
     /// Sleeps, but wakes for a clock message.
@@ -158,7 +163,9 @@ impl Conductor {
         self.outputs.rack.listen();
         self.outputs.rack.unsettle();
         self.settle();
-        if standstill > SUSPENSION {
+        if self.player.follower().is_none() {
+            self.go_on_from_here();
+        } else if standstill > SUSPENSION {
             self.received.clear();
             self.clock.try_iter().for_each(drop);
             self.player.lose_clock(self.now(), &mut self.outputs);

@@ -5,40 +5,55 @@ use std::io::{self, Write};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Handle;
-use crate::devices::Faults;
 use crate::protocol::{Link, Snapshot, Status};
 
 const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 /// Characters in the picture of the board.
 const STRIP: u32 = 16;
+/// Faults that a log is not told of until the end.
+const FEW_FAULTS: u64 = 10;
 
 /// The status line shows only on a terminal, and is wiped when this is dropped.
-pub struct Console(ProgressBar);
+pub struct Console {
+    line: ProgressBar,
+    /// Faults counted when they were last logged.
+    logged_faults: u64,
+}
 
 impl Console {
     pub fn new() -> Self {
         let style = ProgressStyle::with_template("{wide_msg}");
         let line = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        Self(line.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner())))
+        let line = line.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        Self { line, logged_faults: 0 }
     }
 
     pub fn print_messages(&self, handle: &Handle) {
         for message in handle.take_unprinted() {
             let label = if message.is_error { "warning: " } else { "" };
-            // Unlike `eprintln!`, this survives a closed terminal.
-            let _ = self.0.suspend(|| writeln!(io::stderr(), "{label}{}", message.text));
+            self.print(&format!("{label}{}", message.text));
         }
     }
 
-    pub fn show_status(&self, handle: &Handle, faults: &Faults) {
-        if !self.0.is_hidden() {
-            self.0.set_message(status_line(&handle.snapshot(), &handle.status(), faults));
+    /// A log has no status line, so it is told of faults each time that they have doubled.
+    pub fn show_status(&mut self, handle: &Handle, has_window: bool) {
+        let faults = handle.faults();
+        if self.line.is_hidden() && faults.total() >= (2 * self.logged_faults).max(FEW_FAULTS) {
+            self.logged_faults = faults.total();
+            self.print(&format!("warning: {} so far", faults.summary().unwrap_or_default()));
+        } else if !(self.line.is_hidden() || has_window) {
+            self.line.set_message(status_line(&handle.snapshot(), &handle.status()));
         }
+    }
+
+    /// Unlike `eprintln!`, this survives a closed terminal.
+    fn print(&self, text: &str) {
+        let _ = self.line.suspend(|| writeln!(io::stderr(), "{text}"));
     }
 }
 
 /// The most pressing first, since a narrow terminal cuts the end.
-pub fn status_line(snapshot: &Snapshot, status: &Status, faults: &Faults) -> String {
+pub fn status_line(snapshot: &Snapshot, status: &Status) -> String {
     let state = if snapshot.playing { "bar" } else { "stopped at" };
     let beat = snapshot.position.offset / snapshot.meter.pulse() + 1;
     let mut parts = vec![format!("{state} {}.{beat}", snapshot.position.bar + 1), strip(snapshot)];
@@ -47,7 +62,7 @@ pub fn status_line(snapshot: &Snapshot, status: &Status, faults: &Faults) -> Str
             parts.push(format!("waiting: {what}"));
         }
     }
-    parts.extend(faults.summary());
+    parts.extend(status.faults.clone());
     parts.extend([snapshot.key.clone(), format!("{:<5}", snapshot.chord)]);
     parts.push(format!("{:>3} cells", snapshot.board.population()));
     for link in [&status.clock, &status.recording, &status.midi] {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
+use crate::devices::Faults;
 use crate::protocol::{Command, Event, Link, Message, Request, Snapshot, Status};
 use crate::sequencer::Sequencer;
 
@@ -65,6 +66,7 @@ struct Shared {
     shown: Mutex<Shown>,
     /// The left and right peaks, and the tempo of a followed clock or zero, as bits of floats.
     meters: [AtomicU32; 3],
+    faults: Arc<Faults>,
     quitting: Arc<AtomicBool>,
 }
 
@@ -87,6 +89,7 @@ impl Handle {
                 unprinted: VecDeque::new(),
             }),
             meters: Default::default(),
+            faults: Arc::default(),
             quitting: Arc::default(),
         }))
     }
@@ -140,12 +143,17 @@ impl Handle {
         Status {
             clock,
             peak: [left, right],
+            faults: self.0.faults.summary(),
             messages: shown.messages.iter().map(aged).collect(),
             ..shown.status.clone()
         }
     }
 
-    /// Changes the status, but for its peak and messages. `change` must not use this handle.
+    pub fn faults(&self) -> &Arc<Faults> {
+        &self.0.faults
+    }
+
+    /// Changes the status, but for its peak, faults and messages. `change` must not use this handle.
     pub fn update_status(&self, change: impl FnOnce(&mut Status)) {
         change(&mut self.shown().status);
     }

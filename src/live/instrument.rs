@@ -1,6 +1,5 @@
 //! The instrument as a whole: its devices, its conductor, and the order in which they stop.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use super::conductor::Conductor;
@@ -8,9 +7,9 @@ use super::outputs::Outputs;
 use super::rack::Rack;
 use super::wiring::Wiring;
 use super::{Handle, Keeper, Player};
+use crate::devices::DeviceError;
 use crate::devices::jack::Patchbay;
 use crate::devices::threads::Worker;
-use crate::devices::{DeviceError, Faults};
 use crate::files::studio::Studio;
 use crate::midi::PortName;
 use crate::piece::Piece;
@@ -26,7 +25,6 @@ pub struct Demands {
 /// Dropping it ends every note, fades the sound and closes the devices, also in a panic.
 pub struct Instrument {
     handle: Handle,
-    faults: Arc<Faults>,
     /// The conductor, until it begins.
     waiting: Option<Conductor>,
     conducting: Option<Worker>,
@@ -38,25 +36,19 @@ impl Instrument {
     pub fn open(piece: &Piece, studio: &Studio, demands: &Demands) -> Result<Self, DeviceError> {
         let mut player = Player::new(piece, &studio.clock);
         let handle = Handle::new(player.sequencer().snapshot());
-        let (faults, epoch) = (Arc::default(), Instant::now());
-        let (patchbay, keepers) = (Patchbay::default(), Vec::new());
-        let mut wiring =
-            Wiring { studio, demands, handle: &handle, faults: &faults, epoch, patchbay, keepers };
+        let (epoch, patchbay, keepers) = (Instant::now(), Patchbay::default(), Vec::new());
+        let mut wiring = Wiring { studio, demands, handle: &handle, epoch, patchbay, keepers };
         let rack = Rack::new(wiring.open_devices()?, epoch);
         let outputs = Outputs::new(rack, wiring.open_midi_out()?, handle.clone());
         let clock = wiring.open_clock_in()?;
         let earliest = studio.wired().iter().fold(0.0, |earliest, it| it.offset.min(earliest));
         let conductor = Conductor::new(player, outputs, handle.clone(), clock, -earliest / 1000.0);
         let keepers = wiring.keepers;
-        Ok(Self { handle, faults, waiting: Some(conductor), conducting: None, keepers })
+        Ok(Self { handle, waiting: Some(conductor), conducting: None, keepers })
     }
 
     pub fn handle(&self) -> &Handle {
         &self.handle
-    }
-
-    pub fn faults(&self) -> &Arc<Faults> {
-        &self.faults
     }
 
     /// Starts the music.

@@ -16,14 +16,14 @@ use crate::protocol::Event;
 pub const TRANSPORT_LEAD: f64 = 0.001;
 
 /// How a port is reached.
-pub enum Outlet {
+pub enum Carrier {
     System(Sender),
     /// By its index among JACK's.
     Jack(usize),
 }
 
 pub struct Port {
-    outlet: Outlet,
+    carrier: Carrier,
     /// With its offset in seconds.
     clock: Option<(ClockOut, f64)>,
     /// Whether a message found no room, so that a note may be left on.
@@ -32,24 +32,24 @@ pub struct Port {
 
 impl Port {
     /// It gets clock if it has a `clock_offset`, in seconds.
-    pub fn new(outlet: Outlet, clock_offset: Option<f64>) -> Self {
+    pub fn new(carrier: Carrier, clock_offset: Option<f64>) -> Self {
         let clock = clock_offset.map(|offset| (ClockOut::default(), offset));
-        Self { outlet, clock, has_overflowed: false }
+        Self { carrier, clock, has_overflowed: false }
     }
 
     fn post(&mut self, post: Post, rack: &mut Rack) -> bool {
-        let is_taken = match &self.outlet {
-            Outlet::System(sender) => sender.post(post),
-            Outlet::Jack(index) => rack.post(*index, post),
+        let is_taken = match &self.carrier {
+            Carrier::System(sender) => sender.post(post),
+            Carrier::Jack(index) => rack.post(*index, post),
         };
         self.has_overflowed |= !is_taken;
         is_taken
     }
 
     fn send(&mut self, seconds: Option<f64>, message: Message, rack: &mut Rack) -> bool {
-        let time = seconds.map_or(AT_ONCE, |seconds| match self.outlet {
-            Outlet::System(_) => rack.nanoseconds_of(seconds),
-            Outlet::Jack(_) => rack.outlet_frame(seconds),
+        let time = seconds.map_or(AT_ONCE, |seconds| match self.carrier {
+            Carrier::System(_) => rack.nanoseconds_of(seconds),
+            Carrier::Jack(_) => rack.outlet_frame(seconds),
         });
         self.post(Post::At(time, message), rack)
     }

@@ -1,6 +1,5 @@
 //! A whole performance, from the first note to the last message.
 
-use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -9,7 +8,8 @@ use std::time::Duration;
 use crossbeam_channel::bounded;
 
 use super::console::Console;
-use super::{Handle, Instrument, Signals, window};
+use super::time_of_day::TimeOfDay;
+use super::{Instrument, Signals, window};
 use crate::protocol::{Command, Request};
 use crate::view::WindowSettings;
 
@@ -21,42 +21,35 @@ const CLOSING: Duration = Duration::from_secs(2);
 
 /// The performance did not end as it should.
 #[derive(Debug, thiserror::Error)]
-pub enum ShowError {
-    #[error("cannot catch signals: {0}")]
-    Signals(#[from] io::Error),
-    #[error("stopped by a fault in the program; every note was released")]
-    Panicked,
-}
+#[error("stopped by a fault in the program; every note was released")]
+pub struct Panicked;
 
 /// Plays until the piece ends or the user quits, with the window on this thread if there are
 /// settings for one. `companions` are dropped after the last event.
 pub fn run(
     mut instrument: Instrument,
+    signals: &Signals,
     companions: impl Send + 'static,
     window: Option<&WindowSettings>,
-) -> Result<(), ShowError> {
+) -> Result<(), Panicked> {
     let handle = instrument.handle().clone();
-    let signals = Signals::catch(handle.quitting_flag())?;
     let has_window = Arc::new(AtomicBool::new(window.is_some()));
-    let mut minute = None;
-    tell_time(&handle, &mut minute);
+    let mut time_of_day = TimeOfDay::default();
+    time_of_day.tell(&handle);
     instrument.begin();
 
     // The terminal may block, so it gets a thread that the music's end does not wait for.
     let (printing, printed) = bounded::<()>(0);
     let (finishing, finished) = bounded::<()>(0);
     thread::spawn({
-        let (handle, faults) = (handle.clone(), instrument.faults().clone());
-        let has_window = has_window.clone();
+        let (handle, has_window) = (handle.clone(), has_window.clone());
         move || {
-            let (console, _printing) = (Console::new(), printing);
+            let (mut console, _printing) = (Console::new(), printing);
             while finished.recv_timeout(REFRESH).is_err_and(|error| error.is_timeout()) {
                 console.print_messages(&handle);
-                if !has_window.load(Ordering::Relaxed) {
-                    console.show_status(&handle, &faults);
-                }
+                console.show_status(&handle, has_window.load(Ordering::Relaxed));
             }
-            faults.summary().into_iter().for_each(|summary| handle.warn(summary));
+            handle.faults().summary().into_iter().for_each(|summary| handle.warn(summary));
             console.print_messages(&handle);
         }
     });
@@ -66,7 +59,7 @@ pub fn run(
         let (handle, signals) = (handle.clone(), signals.clone());
         move || {
             while !handle.is_quitting() {
-                tell_time(&handle, &mut minute);
+                time_of_day.tell(&handle);
                 signals.suspend_if_asked(|| {
                     handle.send(Command::Panic);
                     thread::sleep(RELEASING);
@@ -94,15 +87,6 @@ pub fn run(
     drop(window_open);
     match supervisor.join() {
         Ok(()) if !signals.has_panicked() => Ok(()),
-        _ => Err(ShowError::Panicked),
-    }
-}
-
-/// Tells the sequencer the time of day, if it is no longer the `told` one.
-fn tell_time(handle: &Handle, told: &mut Option<(u8, u8)>) {
-    let now = jiff::ZonedDateTime::now();
-    let (hour, minute) = (now.hour() as u8, now.minute() as u8);
-    if told.replace((hour, minute)) != Some((hour, minute)) {
-        handle.send(Command::Time { hour, minute });
+        _ => Err(Panicked),
     }
 }

@@ -6,6 +6,26 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use signal_hook::{consts, flag};
 
+use super::Handle;
+
+/// From now on, Ctrl-C, SIGTERM and SIGHUP set `quitting`.
+pub fn quit_on_signals(quitting: &Arc<AtomicBool>) -> io::Result<()> {
+    for signal in consts::TERM_SIGNALS {
+        flag::register(*signal, quitting.clone())?;
+    }
+    #[cfg(windows)]
+    flag::register(consts::SIGBREAK, quitting.clone())?;
+    #[cfg(unix)]
+    {
+        if !is_ignored(consts::SIGHUP) {
+            flag::register(consts::SIGHUP, quitting.clone())?;
+        }
+        // A file past its size limit then fails to be written, like one on a full disk.
+        flag::register(consts::SIGXFSZ, Arc::default())?;
+    }
+    Ok(())
+}
+
 /// What has happened to the process.
 #[derive(Debug, Clone, Default)]
 pub struct Signals {
@@ -14,23 +34,15 @@ pub struct Signals {
 }
 
 impl Signals {
-    /// From now on, Ctrl-C, SIGTERM, SIGHUP and a panic in any thread set `quitting`.
-    pub fn catch(quitting: Arc<AtomicBool>) -> io::Result<Self> {
-        let signals = Self::default();
-        for signal in consts::TERM_SIGNALS {
-            flag::register(*signal, quitting.clone())?;
-        }
-        #[cfg(windows)]
-        flag::register(consts::SIGBREAK, quitting.clone())?;
+    /// From now on, a signal to end or a panic in any thread makes the instrument quit.
+    pub fn catch(handle: &Handle) -> io::Result<Self> {
+        let (signals, quitting) = (Self::default(), handle.quitting_flag());
+        quit_on_signals(&quitting)?;
         #[cfg(unix)]
         {
-            if !is_ignored(consts::SIGHUP) {
-                flag::register(consts::SIGHUP, quitting.clone())?;
-            }
             flag::register(consts::SIGTSTP, signals.wants_suspension.clone())?;
-            // A real-time thread that overruns, and a file past its limit, must not kill us.
+            // A real-time thread that overruns must not kill us.
             flag::register(consts::SIGXCPU, Arc::default())?;
-            flag::register(consts::SIGXFSZ, Arc::default())?;
         }
         let (report, has_panicked) = (std::panic::take_hook(), signals.has_panicked.clone());
         std::panic::set_hook(Box::new(move |panic| {

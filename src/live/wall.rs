@@ -1,4 +1,4 @@
-//! The threads of a wall piece: one mirrors the board on LEDs, and one tells the time of day.
+//! The thread that mirrors the board on an LED wall.
 
 use std::io;
 use std::thread;
@@ -9,7 +9,6 @@ use crossbeam_channel::Receiver;
 use super::Handle;
 use crate::devices::led_wall::LedWall;
 use crate::life::{MAX_BOARD_SIDE, Size};
-use crate::protocol::Command;
 use crate::text::printable;
 use crate::view::{WallSettings, light_wall};
 
@@ -20,8 +19,6 @@ const KEEP_ALIVE: Duration = Duration::from_millis(500);
 const RETRY: Duration = Duration::from_secs(2);
 /// The longest wait for the wall to go dark. Its thread may be stuck looking up a name.
 const LAST_FRAME: Duration = Duration::from_millis(300);
-/// How often the clock is read.
-const GLANCE: Duration = Duration::from_millis(100);
 
 /// Keep it until the instrument has quit: dropping it then lets the wall go dark before the
 /// process ends.
@@ -40,10 +37,8 @@ impl Drop for Wall {
     }
 }
 
-/// Starts the clock's thread, and the wall's if it has an address. Both end when the instrument
-/// quits.
+/// Starts the thread if the wall has an address. It ends when the instrument quits.
 pub fn start(handle: &Handle, settings: &WallSettings) -> Wall {
-    spawn(handle, "time of day", tell_time);
     let (running, ended) = crossbeam_channel::bounded(0);
     let largest = Size { width: MAX_BOARD_SIDE, height: MAX_BOARD_SIDE };
     match (settings.address.clone(), settings.size) {
@@ -54,38 +49,14 @@ pub fn start(handle: &Handle, settings: &WallSettings) -> Wall {
             ));
         }
         (Some(address), _) => {
-            let settings = settings.clone();
-            spawn(handle, "LED wall", move |handle| {
-                mirror(handle, &address, &settings);
+            let (handle, settings) = (handle.clone(), settings.clone());
+            thread::spawn(move || {
+                mirror(&handle, &address, &settings);
                 drop(running);
             });
         }
     }
     Wall { handle: handle.clone(), ended }
-}
-
-fn spawn(handle: &Handle, name: &str, work: impl FnOnce(&Handle) + Send + 'static) {
-    let own = handle.clone();
-    if let Err(cause) = thread::Builder::new().name(name.to_owned()).spawn(move || work(&own)) {
-        handle.warn(format!("cannot start the thread for the {name}: {cause}"));
-    }
-}
-
-/// Tells each new minute to a piece that shows the time, and this one to such a piece as it starts.
-fn tell_time(handle: &Handle) {
-    let mut told = None;
-    while !handle.is_quitting() {
-        let piece = handle.snapshot().piece.clone();
-        let now = piece.world.clock.then(|| {
-            let now = jiff::ZonedDateTime::now();
-            (now.hour().unsigned_abs(), now.minute().unsigned_abs(), piece.name.clone())
-        });
-        if let Some((hour, minute, _)) = now.as_ref().filter(|_| now != told) {
-            handle.send(Command::Time { hour: *hour, minute: *minute });
-        }
-        told = now;
-        thread::sleep(GLANCE);
-    }
 }
 
 fn mirror(handle: &Handle, address: &str, settings: &WallSettings) {

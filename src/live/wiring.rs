@@ -5,12 +5,12 @@ use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
-use super::midi_out::{MidiOut, Outlet, Port};
+use super::midi_out::{Carrier, MidiOut, Port};
 use super::{Demands, Handle, Keeper, Wanted};
 use crate::devices::audio::{Stream, hosts, with_choices};
 use crate::devices::jack::{self, Patchbay, Plan, Socket};
 use crate::devices::midi::{self, Output};
-use crate::devices::{Attachment, Connection, DeviceError, Faults};
+use crate::devices::{Attachment, Connection, DeviceError};
 use crate::files::studio::Studio;
 use crate::midi::{Message, PortName, Router};
 use crate::protocol::{Link, Status};
@@ -22,7 +22,6 @@ pub struct Wiring<'a> {
     pub studio: &'a Studio,
     pub demands: &'a Demands,
     pub handle: &'a Handle,
-    pub faults: &'a Arc<Faults>,
     pub epoch: Instant,
     pub patchbay: Patchbay,
     pub keepers: Vec<Keeper>,
@@ -84,19 +83,24 @@ impl Wiring<'_> {
             };
             let wanted = self.port("MIDI output", &name);
             let clock_offset = self.studio.clock_offset(&name);
-            let outlet = if let PortName::Jack(part) = name {
+            let carrier = if let PortName::Jack(part) = name {
                 let (patchbay, socket) = (self.patchbay.clone(), Socket::Outlet(jack_outlets));
-                self.keep(wanted, move || patchbay.link(socket, &part), report)?;
+                self.keep(wanted, move || patchbay.connect(socket, &part), report)?;
                 jack_outlets += 1;
-                Outlet::Jack(jack_outlets - 1)
+                Carrier::Jack(jack_outlets - 1)
             } else {
-                let sender = midi::Sender::start(self.epoch, self.faults.clone());
+                let sender = midi::Sender::start(self.epoch, self.handle.faults().clone());
                 self.keep(wanted, plug(name, sender.clone()), report)?;
-                Outlet::System(sender)
+                Carrier::System(sender)
             };
-            ports.push(Port::new(outlet, clock_offset));
+            ports.push(Port::new(carrier, clock_offset));
         }
-        Ok(MidiOut::new(Router::new(&self.studio.wired()), ports, changed, self.faults.clone()))
+        Ok(MidiOut::new(
+            Router::new(&self.studio.wired()),
+            ports,
+            changed,
+            self.handle.faults().clone(),
+        ))
     }
 
     /// JACK's clock comes through its attachment instead of the channel.
@@ -105,7 +109,7 @@ impl Wiring<'_> {
         let Some(name) = self.studio.clock.input.clone() else { return Ok(received) };
         let (wanted, patchbay) = (self.port("clock input", &name), self.patchbay.clone());
         let open = move || match &name {
-            PortName::Jack(part) => patchbay.link(Socket::Inlet, part),
+            PortName::Jack(part) => patchbay.connect(Socket::Inlet, part),
             name => {
                 let messages = messages.clone();
                 let listener = move |bytes: &[u8]| {
@@ -141,7 +145,7 @@ impl Wiring<'_> {
     }
 
     fn jack_opener(&self, plan: Plan) -> impl FnMut() -> Opened + use<> {
-        let (patchbay, faults) = (self.patchbay.clone(), self.faults.clone());
+        let (patchbay, faults) = (self.patchbay.clone(), self.handle.faults().clone());
         move || patchbay.open(&plan, &faults)
     }
 
@@ -153,7 +157,7 @@ impl Wiring<'_> {
             Some(named) => vec![named.host.clone()],
             None => [hosts(), vec![jack::HOST.to_owned()]].concat(),
         };
-        let (part, faults) = (named.and_then(|named| named.device), self.faults.clone());
+        let (part, faults) = (named.and_then(|named| named.device), self.handle.faults().clone());
         let open = move |host: &str| -> Opened {
             if host == jack::HOST {
                 let plan = Plan { has_audio: true, ..Plan::default() };

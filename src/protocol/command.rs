@@ -17,7 +17,8 @@ pub enum Command {
     Stop,
     /// Goes back to the first bar, and plays.
     Restart,
-    /// Moves at once to so many ticks from the first bar, keeping the current settings.
+    /// Moves at once to so many ticks from the first bar, keeping the current settings. A jump
+    /// past what has been played must compute every bar on the way.
     Locate(Tick),
     /// Closes the piece on its tonic within a few bars.
     End,

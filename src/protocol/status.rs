@@ -9,6 +9,8 @@ pub struct Status {
     pub recording: Link,
     /// The recent peak of the left and right output, where 1 is full scale.
     pub peak: [f32; 2],
+    /// Dropouts and late or dropped notes so far, in words.
+    pub faults: Option<String>,
     /// What MIDI learn is waiting to map.
     pub learning: Option<String>,
     /// The last message from a controller, in words.

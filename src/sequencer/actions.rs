@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Sequencer;
 use super::pending::MOST_PENDING;
 use super::song::{HeldChord, Song};
-use crate::music::Pitch;
+use crate::music::{Length, Pitch};
 use crate::piece::{Key, MOST_SCENES, Piece, PieceError, Quantize, Section, Value};
 use crate::protocol::{Command, EventKind, Note, NoteId};
 
@@ -71,7 +71,7 @@ impl Sequencer {
                 let mut waiting = self.pending.commands().rev();
                 let asked = waiting
                     .find_map(|it| if let Command::Loop(on) = it { Some(*on) } else { None });
-                Ok(Command::Loop(!asked.unwrap_or(self.keeper.is_looping())))
+                Ok(Command::Loop(!asked.unwrap_or(self.looper.is_looping())))
             }
             Command::Toggle(key) => {
                 Ok(Command::Set(key, (intended(key) != Value::Toggle(true)).into()))
@@ -96,6 +96,10 @@ impl Sequencer {
     fn check(&self, command: &Command) -> Result<(), CommandError> {
         match command {
             Command::Set(key, value) if key.param().waits => self.changed(*key, value).map(drop),
+            Command::Locate(place) => {
+                let last = Length::MOST_BARS * self.song.meter().bar();
+                require(place.0 <= last, || format!("the limit is bar {}", Length::MOST_BARS))
+            }
             Command::SetCell { x, y, .. } => {
                 let size = self.song.board().size();
                 require(*x < size.width && *y < size.height, || {
@@ -154,7 +158,7 @@ impl Sequencer {
                 self.remember(true, true);
                 self.recall(scene, true);
             }
-            Command::Loop(true) => self.keeper.ask_for_loop(self.piece.stage.keep),
+            Command::Loop(true) => self.looper.ask_for_loop(self.piece.stage.keep),
             Command::Loop(false) => self.leave_loop(),
             Command::Undo => self.step_back()?,
             Command::Redo => self.step_forward()?,

@@ -44,7 +44,7 @@ impl Sequencer {
     pub(super) fn each_song(&mut self, change: impl Fn(&mut Song, &Piece)) {
         self.has_changed_cells = true;
         change(&mut self.song, &self.piece);
-        if let Some(song) = self.keeper.suspended_mut() {
+        if let Some(song) = self.looper.suspended_mut() {
             song.conform(&self.piece);
             change(song, &self.piece);
         }

@@ -5,8 +5,8 @@ mod announcer;
 mod checkpoints;
 mod editing;
 mod gardener;
-mod keeper;
 mod ledger;
+mod looper;
 mod modulation;
 mod pending;
 mod plan;
@@ -20,15 +20,15 @@ mod undo;
 use std::sync::Arc;
 
 pub use actions::CommandError;
-pub use keeper::Excerpt;
+pub use looper::Excerpt;
 
 use crate::music::Tick;
 use crate::piece::Piece;
 use crate::protocol::{Event, EventKind, Transport};
 use announcer::Announcer;
 use checkpoints::Checkpoints;
-use keeper::Keeper;
 use ledger::Ledger;
+use looper::Looper;
 use modulation::Modulator;
 use pending::Pending;
 use plan::Cue;
@@ -70,7 +70,7 @@ pub struct Sequencer {
     pending: Pending,
     ledger: Ledger,
     announcer: Announcer,
-    keeper: Keeper,
+    looper: Looper,
     checkpoints: Checkpoints,
     undo: Undo,
     edits: u64,
@@ -97,7 +97,7 @@ impl Sequencer {
             pending: Pending::default(),
             ledger: Ledger::default(),
             announcer: Announcer::default(),
-            keeper: Keeper::default(),
+            looper: Looper::default(),
             checkpoints: Checkpoints::default(),
             undo: Undo::default(),
             edits: 0,
@@ -185,7 +185,7 @@ impl Sequencer {
 
     fn idle_ticks(&self) -> u64 {
         let idle = self.song.idle_ticks(&self.played);
-        self.keeper.idle_ticks(self.song.position().offset).map_or(idle, |ticks| ticks.min(idle))
+        self.looper.idle_ticks(self.song.position().offset).map_or(idle, |ticks| ticks.min(idle))
     }
 
     fn pass(&mut self, ticks: u64) {
@@ -194,7 +194,7 @@ impl Sequencer {
     }
 
     fn is_over(&self) -> bool {
-        !self.keeper.is_looping() && self.ticks_left() == Some(0)
+        !self.looper.is_looping() && self.ticks_left() == Some(0)
     }
 
     /// One tick at which something may happen: commands, the song, then what is heard of it.
@@ -212,7 +212,7 @@ impl Sequencer {
         let bar_start = on_bar_line.then(|| Arc::new(self.song.clone()));
         let news = self.play_song(bar_start.as_ref());
         if let Some(song) = bar_start {
-            self.keeper.open_bar(
+            self.looper.open_bar(
                 song,
                 &self.piece,
                 self.bpm(),
@@ -226,13 +226,13 @@ impl Sequencer {
             self.emit(EventKind::Beat { bar: position.bar, beat: (position.offset / pulse) as u8 });
         }
         self.traces.note(self.now, &news, self.song.board());
-        let cues = self.keeper.cues(position.offset).unwrap_or(news.cues);
+        let cues = self.looper.cues(position.offset).unwrap_or(news.cues);
         cues.into_iter().for_each(|cue| self.follow(cue));
     }
 
     /// The part of a tick that seeking replays. `bar_start` is the song, if it is on a bar line.
     fn play_song(&mut self, bar_start: Option<&Arc<Song>>) -> News {
-        if let Some(song) = bar_start.filter(|_| !self.keeper.is_looping()) {
+        if let Some(song) = bar_start.filter(|_| !self.looper.is_looping()) {
             // An untouched start is made afresh instead, from the piece as it is by then,
             // unless a song of scenes will have replaced its first cells.
             if song.time() > 0 || self.piece.stage.song.is_some() {
@@ -268,7 +268,7 @@ impl Sequencer {
     /// Sends a note-on or note-off, and remembers it for the window and for "keep that".
     fn sound(&mut self, kind: EventKind) {
         self.traces.note_sound(self.now, &kind);
-        self.keeper.record(self.song.time(), &kind);
+        self.looper.record(self.song.time(), &kind);
         self.emit(kind);
     }
 

@@ -94,7 +94,7 @@ impl Sequencer {
                 .collect(),
             pending: self.pending.labels(),
             population: traces.populations.iter().copied().collect(),
-            looping: self.keeper.loop_length(),
+            looping: self.looper.loop_length(),
             scene: self.scene,
             edits: self.edits,
         }

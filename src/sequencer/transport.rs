@@ -58,7 +58,7 @@ impl Sequencer {
 
     /// Makes a checkpoint if cells were changed by hand, since replaying would not change them.
     pub(super) fn keep_changed_cells(&mut self) {
-        if std::mem::take(&mut self.has_changed_cells) && !self.keeper.is_looping() {
+        if std::mem::take(&mut self.has_changed_cells) && !self.looper.is_looping() {
             self.checkpoints.keep(&Arc::new(self.song.clone()));
         }
     }
@@ -68,7 +68,7 @@ impl Sequencer {
         self.keep_changed_cells();
         self.leave_loop();
         self.release_cued();
-        self.keeper.abandon_bar();
+        self.looper.abandon_bar();
         self.modulator.arrive(None);
         self.song = self.checkpoints.restore(place.0).unwrap_or_else(|| Song::new(&self.piece));
         self.song.reopen();

@@ -55,7 +55,9 @@ fn pages() -> Vec<PathBuf> {
     let pages = files
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.extension().is_some_and(|it| it == "md"));
-    pages.chain(["README.md".into()]).collect()
+    let mut pages: Vec<PathBuf> = pages.chain(["README.md".into()]).collect();
+    pages.sort();
+    pages
 }
 
 /// The fenced blocks of a page, each with its language.
@@ -95,7 +97,7 @@ fn every_preset_and_studio_shown_is_valid() {
     assert!(count >= 8, "{count}");
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn every_command_shown_runs() {
     let desk = Desk::new();
@@ -103,54 +105,24 @@ fn every_command_shown_runs() {
     for name in ["pattern.rle", "gun.rle"] {
         desk.write(name, desk.output("evolve gosper-glider-gun --generations 0"));
     }
-    // Pieces are cut to a bar. `play` would wait for devices, so its options are read by the real
-    // parser and its piece is loaded by `show`.
-    let shell = format!(
-        r#"set -e
-        lifesynth() {{
-            local program={:?} words=() piece=()
-            case "${{1-}}" in
-                render)
-                    while (($#)); do
-                        case $1 in --duration | --bars | --from-bar | --fade-*) shift ;; *) words+=("$1") ;; esac
-                        shift
-                    done
-                    case "${{words[*]}}" in *.take*) "$program" "${{words[@]}}" --help ;; *) "$program" "${{words[@]}}" --bars 1 ;; esac ;;
-                find) "$program" "$@" --seeds 4 ;;
-                check | completions | evolve | identify | list | man | show) "$program" "$@" ;;
-                monitor | test-note) "$program" "$@" --help ;;
-                *)
-                    "$program" "$@" --help
-                    while (($#)); do
-                        case $1 in
-                            --pattern | --rule | --size | --edges | --seed | --bpm | --root | --scale | --voice | --set | --bars | --duration)
-                                piece+=("$1" "$2"); shift ;;
-                            play | --no-* | --wait | --stage) ;;
-                            -*) shift ;;
-                            *) piece+=("$1") ;;
-                        esac
-                        shift
-                    done
-                    "$program" show "${{piece[@]}}" ;;
-            esac
-        }}
-        "#,
-        env!("CARGO_BIN_EXE_lifesynth")
-    );
+    let sink = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let shell = include_str!("manual.bash");
     desk.write("mine.toml", desk.output("show garden"));
     let mut count = 0;
-    for path in pages() {
+    for path in pages().into_iter().chain(["packaging/lifesynth.service".into()]) {
         let page = read(&path).replace("\\\n", " ");
-        let lines = blocks(&page).flat_map(|(_, text)| text.lines());
-        for line in lines
-            .map(|line| line.trim_start_matches("$ "))
-            .filter(|line| line.starts_with("lifesynth"))
-        {
+        let shown = blocks(&page).flat_map(|(_, text)| text.lines());
+        let shown = shown.map(|line| line.trim_start_matches("$ "));
+        let started =
+            page.lines().filter_map(|line| line.strip_prefix("ExecStart=/usr/local/bin/"));
+        for line in shown.chain(started).filter(|line| line.starts_with("lifesynth")) {
             let mut bash = std::process::Command::new("bash");
             bash.arg("-c")
                 .arg(format!("{shell}{line}"))
                 .current_dir(desk.path(""))
-                .env("HOME", desk.path(""));
+                .env("HOME", desk.path(""))
+                .env("SINK", sink.local_addr().unwrap().to_string())
+                .env("PROGRAM", env!("CARGO_BIN_EXE_lifesynth"));
             let output = bash.env("LIFESYNTH_CONFIG", desk.path("config")).output().unwrap();
             assert!(
                 output.status.success(),

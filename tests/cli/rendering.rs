@@ -98,3 +98,12 @@ fn a_song_counts_real_bars_and_takes_the_options() {
     assert_eq!(desk.notes("song.toml --bars 6 --root D3"), starts);
     assert_eq!(desk.notes("song.toml --bars 6 --from-bar 5"), [(0, 1, 48), (BAR / 2, 1, 48)]);
 }
+
+#[test]
+fn a_users_preset_with_a_built_in_name_is_pointed_out() {
+    let desk = Desk::new();
+    desk.write("config/presets/Waltz.toml", "bpm = 33");
+    let output = desk.run("show waltz");
+    assert!(!String::from_utf8_lossy(&output.stdout).contains("bpm = 33"));
+    assert!(String::from_utf8_lossy(&output.stderr).trim_end().ends_with("Waltz.toml"));
+}

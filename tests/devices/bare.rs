@@ -1,6 +1,6 @@
 //! The program on a machine with no sound card, sound server or display.
 
-use crate::program::{Process, lifesynth, studio};
+use crate::program::{Process, lifesynth, studio, wait_for};
 
 /// Hides whatever hardware the machine has.
 fn bare(arguments: &str) -> Process {
@@ -76,4 +76,17 @@ fn a_port_of_the_studio_file_is_waited_for_and_a_piece_with_a_length_ends() {
     let mut program = bare(&format!("--no-window --bars 1 --bpm 600 {studio}"));
     assert!(program.exits_with(0).contains("no MIDI output `moog`"));
     assert_eq!(program.files().len(), 0);
+}
+
+#[test]
+fn a_render_under_nohup_outlives_its_terminal_and_any_other_ends_cleanly() {
+    for (prefix, code, left) in [("nohup", 0, 1), ("env", 1, 0)] {
+        let call = "render sleep --duration 3m --sample-rate 22050 -o night.wav";
+        let mut render =
+            Process::run(&format!("{prefix} {} {call}", env!("CARGO_BIN_EXE_lifesynth")));
+        wait_for("a draft", || !render.files().is_empty());
+        render.signal(libc::SIGHUP);
+        render.exits_with(code);
+        assert_eq!(render.files().len(), left);
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use lifesynth::unstable::devices::Faults;
 use lifesynth::unstable::files::studio::Studio;
 use lifesynth::unstable::live::{Demands, Handle, Instrument, TimedEvent, status_line};
 use lifesynth::unstable::music::Tick;
@@ -100,11 +99,11 @@ fn a_refusal_and_a_missing_destination_are_warnings_and_errands_are_passed_on() 
 fn the_status_line_shows_the_place_the_board_and_what_is_wrong() {
     let mut sequencer = Sequencer::new(&piece(&[]));
     sequencer.advance_to(Tick::from_beats(6) + 1, &mut Vec::new());
-    let (mut status, faults) = (silent(&piece(&[])).1.status(), Faults::default());
-    status.midi = Link::Waiting("moog".into());
-    faults.dropouts.add(2);
+    let (_instrument, handle) = silent(&piece(&[]));
+    handle.update_status(|status| status.midi = Link::Waiting("moog".into()));
+    handle.faults().dropouts.add(2);
     assert_eq!(
-        status_line(&sequencer.snapshot(), &status, &faults),
+        status_line(&sequencer.snapshot(), &handle.status()),
         "bar 2.3  [▂▂▃▄▄▂│▂▂▂▂▂▂▂▂▂]  waiting: moog  2 dropouts  C major   37 cells"
     );
 }

@@ -13,22 +13,26 @@ use crate::music::settings;
 const PATIENCE: Duration = Duration::from_secs(90);
 const INSIDE: &str = "LIFESYNTH_TEST_RIG";
 
-/// Runs the calling test again under `scripts/rig/NAME`, where it runs `body`.
-pub fn under_rig(name: &str, environment: &[(&str, &str)], body: fn()) {
+/// Runs the calling test again under each `scripts/rig/NAME`, where it runs `body`. The rig's
+/// server is that of the last name.
+pub fn under_rig(names: &str, environment: &[(&str, &str)], body: fn()) {
     if std::env::var_os(INSIDE).is_some() {
         return body();
     }
     let test = std::thread::current().name().unwrap().to_owned();
-    let output = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/rig").join(name))
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/rig");
+    let mut rigs = names.split(' ').map(|name| folder.join(name));
+    let output = Command::new(rigs.next().unwrap())
+        .args(rigs)
         .arg(std::env::current_exe().unwrap())
         .args([&test, "--exact", "--ignored", "--nocapture"])
-        .env(INSIDE, name)
+        .env(INSIDE, names)
         .envs(environment.iter().copied())
         .output()
         .unwrap();
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     println!("{text}");
-    assert!(output.status.success() && text.contains("1 passed"), "failed under {name}");
+    assert!(output.status.success() && text.contains("1 passed"), "failed under {names}");
 }
 
 #[track_caller]
@@ -87,6 +91,18 @@ impl Process {
 
     pub fn signal(&self, number: i32) {
         signal(self.child.id(), number);
+    }
+
+    /// The names of its threads that have real-time priority.
+    pub fn real_time_threads(&self) -> Vec<String> {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
+        let stats = threads.flat_map(|thread| fs::read_to_string(thread?.path().join("stat")));
+        let name_if_raised = |stat: String| {
+            let (name, fields) = stat.split_once('(')?.1.rsplit_once(") ")?;
+            // The 40th field, of which two come before these.
+            (fields.split(' ').nth(37)? != "0").then(|| name.to_owned())
+        };
+        stats.filter_map(name_if_raised).collect()
     }
 
     pub fn is_suspended(&self) -> bool {

@@ -16,7 +16,7 @@ fn heard(recorder: &Process) -> Vec<usize> {
     onsets(Vec::as_slice(&samples))
 }
 
-fn server(rate: u32) -> Process {
+pub fn server(rate: u32) -> Process {
     let sink = format!("module-null-sink sink_name=null rate={rate} norewinds=1");
     let mut command = std::process::Command::new("pulseaudio");
     command.args(["-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no", "-L", &sink]);
@@ -61,6 +61,45 @@ fn sound_returns_by_itself_when_the_server_does_at_another_rate() {
         let recorder = recorder();
         wait_for("notes", || heard(&recorder).len() >= 3);
         assert_eq!(early.quit(libc::SIGINT).matches("lost").count(), 1);
+    });
+}
+
+#[test]
+#[ignore = "needs pulseaudio"]
+fn after_a_suspension_the_sound_resumes_with_no_burst_and_the_dropout_is_reported() {
+    under_rig("with-pulse", &[], || {
+        let recorder = recorder();
+        let mut program = on_piece("play", &["track.1.length=0.3"], "--bars 2 --buffer 4096");
+        wait_for("a beat", || !heard(&recorder).is_empty());
+        program.signal(libc::SIGSTOP);
+        std::thread::sleep(std::time::Duration::from_secs(10));
+        program.signal(libc::SIGCONT);
+        let said = program.exits_with(0);
+        assert!(said.contains(" dropout") && !said.contains("lost"), "{said}");
+        // A burst would merge beats. The note that was cut in two may count twice.
+        wait_for("eight beats", || heard(&recorder).len() >= 8);
+        assert!(heard(&recorder).len() <= 9, "{:?}", heard(&recorder));
+    });
+}
+
+#[test]
+#[ignore = "needs pulseaudio and user namespaces"]
+fn it_takes_real_time_priority_where_that_is_granted_and_plays_without() {
+    under_rig("with-pulse", &[], || {
+        // A new user namespace has none of root's rights over the scheduler.
+        for prefix in ["env", "prlimit --rtprio=0 unshare --user"] {
+            let recorder = recorder();
+            let run = |line: &str| Process::run(&format!("{prefix} {line}"));
+            let mut probe = std::process::Command::new("sh");
+            let probe = probe.args(["-c", &format!("{prefix} chrt --fifo 4 true")]).output();
+            let options = "plain --pattern pulsar --bpm 300 --no-window --set track.1.length=0.3";
+            let mut program = run(&format!("{} {options}", env!("CARGO_BIN_EXE_lifesynth")));
+            wait_for("three beats", || heard(&recorder).len() >= 3);
+            let raised = program.real_time_threads();
+            let wanted = if probe.unwrap().status.success() { 2 } else { 0 };
+            assert_eq!(raised.len(), wanted, "{prefix}: {raised:?}");
+            program.quit(libc::SIGINT);
+        }
     });
 }
 

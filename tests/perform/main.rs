@@ -14,6 +14,8 @@ mod pads;
 mod takes;
 
 #[cfg(target_os = "linux")]
+mod disk;
+#[cfg(target_os = "linux")]
 mod files;
 #[cfg(target_os = "linux")]
 #[allow(dead_code)]

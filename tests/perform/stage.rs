@@ -14,7 +14,7 @@ use crate::osc::message;
 use crate::program::{Process, wait_for};
 
 /// Five bars a second, and the same note on every beat.
-const PRESET: &str = r#"# My piece.
+pub const PRESET: &str = r#"# My piece.
 bpm = 600 # as fast as it goes
 meter = '2/4'
 size = '8x8'

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use ringbuf::traits::{Consumer, Split};
 use ringbuf::{HeapCons, HeapRb};
 
-use super::feed::{Feed, Meters, Outlet, Prompt, Stamped};
+use super::feed::{Backlogged, Feed, Meters, Prompt, Stamped};
 use crate::devices::Faults;
 use crate::synth::Synth;
 
@@ -40,8 +40,8 @@ impl Engine {
         let synth = Box::new(Synth::new(rate));
         let meters = Arc::<Meters>::default();
         let feed = Feed {
-            stamped: Outlet::new(stamped_in),
-            prompts: Outlet::new(prompts_in),
+            stamped: Backlogged::new(stamped_in),
+            prompts: Backlogged::new(prompts_in),
             sent: 0,
             latency: synth.latency() as i64,
             meters: meters.clone(),

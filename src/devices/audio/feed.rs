@@ -39,12 +39,12 @@ pub(super) struct Meters {
 }
 
 /// A ring, with a queue for what it has no room for yet.
-pub(super) struct Outlet<T> {
+pub(super) struct Backlogged<T> {
     ring: HeapProd<T>,
     backlog: VecDeque<T>,
 }
 
-impl<T: Copy> Outlet<T> {
+impl<T: Copy> Backlogged<T> {
     pub fn new(ring: HeapProd<T>) -> Self {
         Self { ring, backlog: VecDeque::new() }
     }
@@ -61,8 +61,8 @@ impl<T: Copy> Outlet<T> {
 
 /// Sends events to an [`Engine`](super::Engine). When a ring is full, only note-ons are dropped.
 pub struct Feed {
-    pub(super) stamped: Outlet<Stamped>,
-    pub(super) prompts: Outlet<Prompt>,
+    pub(super) stamped: Backlogged<Stamped>,
+    pub(super) prompts: Backlogged<Prompt>,
     pub(super) sent: u64,
     pub(super) latency: i64,
     pub(super) meters: Arc<Meters>,

@@ -24,7 +24,7 @@ impl Patchbay {
         Err(refusal())
     }
 
-    pub fn link(&self, _: Socket, _: &str) -> Result<Box<dyn Connection>, DeviceError> {
+    pub fn connect(&self, _: Socket, _: &str) -> Result<Box<dyn Connection>, DeviceError> {
         Err(refusal())
     }
 }

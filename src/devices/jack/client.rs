@@ -123,13 +123,13 @@ pub fn activate(
 }
 
 /// The connection of one of our MIDI ports to another's.
-pub struct Link {
+pub struct Cable {
     running: Weak<dyn Running>,
     ours: String,
     theirs: Option<String>,
 }
 
-impl Link {
+impl Cable {
     /// Connects our port with the short name `ours` to the one of `kind` that holds `part`.
     pub fn new(
         running: &Arc<dyn Running>,
@@ -150,16 +150,16 @@ impl Link {
         let (from, to) =
             if kind == DeviceKind::MidiIn { (&theirs, &ours) } else { (&ours, &theirs) };
         let connected = client.connect_ports_by_name(from, to);
-        let mut link = Self { running, ours, theirs: Some(theirs) };
+        let mut cable = Self { running, ours, theirs: Some(theirs) };
         // The other end may have made the same connection.
         match connected {
-            Err(cause) if !link.is_alive() => Err(DeviceError::unopened(part, cause)),
-            _ => Ok(link),
+            Err(cause) if !cable.is_alive() => Err(DeviceError::unopened(part, cause)),
+            _ => Ok(cable),
         }
     }
 }
 
-impl Connection for Link {
+impl Connection for Cable {
     fn name(&self) -> String {
         format!("{HOST}:{}", printable(self.theirs.as_ref().unwrap_or(&self.ours)))
     }

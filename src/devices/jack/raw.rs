@@ -10,7 +10,7 @@ use jack::{Client, Control, MidiIn, MidiOut, ProcessScope, RawMidi};
 use ringbuf::traits::{Consumer, Observer, Producer, Split};
 use ringbuf::{HeapCons, HeapProd, HeapRb};
 
-use super::client::{Link, Notices, Running, activate, connect, refused};
+use super::client::{Cable, Notices, Running, activate, connect, refused};
 use crate::devices::midi::{Halves, Input, Listener, Sink};
 use crate::devices::threads::Worker;
 use crate::devices::{Connection, DeviceError, DeviceKind};
@@ -23,20 +23,20 @@ const POLL: Duration = Duration::from_millis(1);
 const DRAINING: Duration = Duration::from_millis(500);
 const DELIVERY: Duration = Duration::from_millis(50);
 
-/// A link that owns its client.
+/// A cable that owns its client.
 struct Owned {
-    link: Link,
+    cable: Cable,
     _running: Arc<dyn Running>,
     _listening: Option<Worker>,
 }
 
 impl Connection for Owned {
     fn name(&self) -> String {
-        self.link.name()
+        self.cable.name()
     }
 
     fn is_alive(&mut self) -> bool {
-        self.link.is_alive()
+        self.cable.is_alive()
     }
 }
 
@@ -70,9 +70,9 @@ pub fn open_output(part: &str) -> Result<Halves, DeviceError> {
             let _ = writer.write(&RawMidi { time: 0, bytes });
         }
     })?;
-    let link = Link::new(&running, "out", DeviceKind::MidiOut, part)?;
+    let cable = Cable::new(&running, "out", DeviceKind::MidiOut, part)?;
     let sink = RingSink(producer, running.clone());
-    Ok((Box::new(sink), Box::new(Owned { link, _running: running, _listening: None })))
+    Ok((Box::new(sink), Box::new(Owned { cable, _running: running, _listening: None })))
 }
 
 pub fn open_input(part: &str, mut listener: Listener) -> Result<Input, DeviceError> {
@@ -84,7 +84,7 @@ pub fn open_input(part: &str, mut listener: Listener) -> Result<Input, DeviceErr
             push(&mut producer, message.bytes);
         }
     })?;
-    let link = Link::new(&running, "in", DeviceKind::MidiIn, part)?;
+    let cable = Cable::new(&running, "in", DeviceKind::MidiIn, part)?;
     let alive = Arc::downgrade(&running);
     let listening = Worker::spawn("jack-in", move || {
         let mut buffer = [0; LONGEST];
@@ -95,7 +95,7 @@ pub fn open_input(part: &str, mut listener: Listener) -> Result<Input, DeviceErr
             }
         }
     });
-    Ok(Box::new(Owned { link, _running: running, _listening: Some(listening) }))
+    Ok(Box::new(Owned { cable, _running: running, _listening: Some(listening) }))
 }
 
 fn run(

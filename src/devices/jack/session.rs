@@ -8,7 +8,7 @@ use jack::{AudioOut, Client, LatencyType, MidiIn, MidiOut, PortFlags};
 use ringbuf::HeapRb;
 use ringbuf::traits::Split;
 
-use super::client::{self, Link, Notices, Running, refused};
+use super::client::{self, Cable, Notices, Running, refused};
 use super::process::{Controls, Inlet, Outlet, Process};
 use super::{HOST, Plan, Socket};
 use crate::devices::audio::Engine;
@@ -58,14 +58,14 @@ impl Patchbay {
     }
 
     /// Connects one of our ports to the one whose name holds `part`.
-    pub fn link(&self, socket: Socket, part: &str) -> Result<Box<dyn Connection>, DeviceError> {
+    pub fn connect(&self, socket: Socket, part: &str) -> Result<Box<dyn Connection>, DeviceError> {
         let running = self.current().as_ref().and_then(Weak::upgrade);
         let running = running.ok_or_else(|| DeviceError::unopened(part, "JACK is not running"))?;
         let kind = match socket {
             Socket::Outlet(_) => DeviceKind::MidiOut,
             Socket::Inlet => DeviceKind::MidiIn,
         };
-        Ok(Box::new(Link::new(&running, &port_name(socket), kind, part)?))
+        Ok(Box::new(Cable::new(&running, &port_name(socket), kind, part)?))
     }
 
     fn current(&self) -> MutexGuard<'_, Option<Weak<dyn Running>>> {

@@ -30,6 +30,7 @@ use crossbeam_channel::{Sender, bounded};
 
 pub use catalogue::read_device;
 pub use merge::merge;
+pub use shelf::fresh_seed;
 
 use super::Handle;
 use crate::control::perform::osc::Endpoint;
@@ -92,16 +93,16 @@ pub fn start(handle: &Handle, options: &PerformOptions) -> Result<Perform, Perfo
     // Whatever can fail comes before the take's file is made.
     let devices = catalogue::devices(handle);
     let ports = Ports::open(handle, options, &setup, &devices, &inbox)?;
-    let inlet = osc::open(handle, options.osc, setup.osc.listen, osc::Listener::open)?;
-    let outlet = osc::open(handle, options.osc_out, setup.osc.send, osc::Speaker::open)?;
+    let listener = osc::open(handle, options.osc, setup.osc.listen, osc::Listener::open)?;
+    let speaker = osc::open(handle, options.osc_out, setup.osc.send, osc::Speaker::open)?;
     let recorder =
         options.record.as_deref().map(|path| recorder::start(handle, path)).transpose()?;
 
     let hub = Hub::new(handle, &setup, devices, chores, &options.learn);
     let clerk = Clerk::new(handle, options);
     let mut workers = Vec::from_iter(recorder);
-    workers.extend(outlet.map(|outlet| outlet.start(handle)));
-    workers.extend(inlet.map(|inlet| inlet.start(handle, inbox, stopped.clone())));
+    workers.extend(speaker.map(|speaker| speaker.start(handle)));
+    workers.extend(listener.map(|listener| listener.start(handle, inbox, stopped.clone())));
     workers.push(ports.start(stopped.clone()));
     workers.push(Worker::spawn("controllers", move || hub.run(&inputs, &stopped)));
     // A save that has begun is waited for, however slow the disk.

@@ -10,7 +10,7 @@ use super::PerformError;
 use super::hub::Input;
 use crate::control::perform::osc::{Broadcast, Endpoint, decode, interpret};
 use crate::devices::threads::Worker;
-use crate::devices::udp::{Inlet, Outlet};
+use crate::devices::udp::{UdpInput, UdpOutput};
 use crate::live::Handle;
 
 /// The least time between two complaints, however many packets deserve one.
@@ -36,14 +36,14 @@ pub fn open<T>(
 }
 
 pub struct Listener {
-    inlet: Inlet,
+    input: UdpInput,
     address: Endpoint,
 }
 
 impl Listener {
     pub fn open(address: Endpoint) -> io::Result<Self> {
-        let inlet = Inlet::open(address.0)?;
-        Ok(Self { address: Endpoint(inlet.address()?), inlet })
+        let input = UdpInput::open(address.0)?;
+        Ok(Self { address: Endpoint(input.address()?), input })
     }
 
     /// Listens until `stopped` closes.
@@ -60,7 +60,7 @@ impl Listener {
                 }
             };
             while stopped.try_recv() != Err(TryRecvError::Disconnected) {
-                let Some(packet) = self.inlet.receive() else { continue };
+                let Some(packet) = self.input.receive() else { continue };
                 let Some(messages) = decode(packet) else {
                     malformed += 1;
                     if malformed == 1 {
@@ -83,23 +83,23 @@ impl Listener {
     }
 }
 
-pub struct Speaker(Outlet, Endpoint);
+pub struct Speaker(UdpOutput, Endpoint);
 
 impl Speaker {
     pub fn open(address: Endpoint) -> io::Result<Self> {
-        Ok(Self(Outlet::open(address.0)?, address))
+        Ok(Self(UdpOutput::open(address.0)?, address))
     }
 
     /// Sends each event as it is heard, until the last.
     pub fn start(self, handle: &Handle) -> Worker {
-        let (Self(outlet, address), events, handle) = (self, handle.subscribe(), handle.clone());
+        let (Self(output, address), events, handle) = (self, handle.subscribe(), handle.clone());
         Worker::spawn("OSC out", move || {
             let (mut broadcast, mut has_warned) = (Broadcast::default(), false);
             for timed in events {
                 let wait = timed.deadline.saturating_duration_since(Instant::now());
                 thread::sleep(wait.min(LONGEST_WAIT));
                 let rows = handle.snapshot().board.size().height;
-                let sent = broadcast.packet(&timed.event, rows).map(|packet| outlet.send(&packet));
+                let sent = broadcast.packet(&timed.event, rows).map(|packet| output.send(&packet));
                 if let Some(Err(cause)) = sent
                     && !std::mem::replace(&mut has_warned, true)
                 {

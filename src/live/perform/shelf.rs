@@ -12,6 +12,11 @@ use crate::piece::{Key, Piece};
 /// Undo reaches no further back than so many changes of preset.
 const MOST_SOURCES: usize = 256;
 
+/// A seed that differs from call to call, and is short enough to note down.
+pub fn fresh_seed() -> u64 {
+    Dice::new(RandomState::new().hash_one(())).short_seed()
+}
+
 /// The file of a piece that has been played.
 #[derive(Debug)]
 pub struct Source {
@@ -124,8 +129,7 @@ impl Shelf {
             let place = start + i64::from(places) + passed * i64::from(places.signum());
             let entry = &entries[place.rem_euclid(entries.len() as i64) as usize];
             if let Some(mut piece) = self.read(entry).map_err(&mut report).ok().flatten() {
-                let fresh = || Dice::new(RandomState::new().hash_one(place)).short_seed();
-                piece.music.seed = Some(self.seed.or(piece.music.seed).unwrap_or_else(fresh));
+                piece.music.seed = Some(self.seed.or(piece.music.seed).unwrap_or_else(fresh_seed));
                 self.awaited = Some((playing.name.clone(), entry.clone()));
                 return Some(piece);
             }

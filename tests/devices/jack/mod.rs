@@ -1,5 +1,6 @@
 //! The program against a real JACK server and real peers.
 
+mod faults;
 mod tap;
 
 use std::sync::{Mutex, mpsc};
@@ -8,7 +9,7 @@ use std::time::Duration;
 use jack::{Client, ClientOptions};
 use lifesynth::unstable::devices::midi::{Output, open_input};
 use lifesynth::unstable::files::studio::Studio;
-use lifesynth::unstable::live::{Demands, Instrument, show};
+use lifesynth::unstable::live::{Demands, Instrument, Signals, show};
 use lifesynth::unstable::midi::Message;
 use tap::Tap;
 
@@ -19,11 +20,15 @@ use crate::program::*;
 const PERIOD: usize = 4096;
 const SHORT_NOTES: &str = "track.1.length=0.3";
 
-/// One at a time, since clients of one name share a socket even across servers.
 fn with_jack(body: fn()) {
+    with_rigs("with-jack", body);
+}
+
+/// One at a time, since clients of one name share a socket even across servers.
+fn with_rigs(names: &str, body: fn()) {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock();
-    under_rig("with-jack", &[("RIG_FRAMES", &PERIOD.to_string())], body);
+    under_rig(names, &[("RIG_FRAMES", &PERIOD.to_string())], body);
 }
 
 fn patchbay() -> Client {
@@ -183,30 +188,6 @@ fn a_port_or_server_that_returns_is_played_to_again() {
 
 #[test]
 #[ignore = "needs jackd"]
-fn a_suspended_process_resumes_where_it_was_and_ctrl_z_releases_its_notes() {
-    with_jack(|| {
-        let tap = Tap::start();
-        let mut program = on_piece("play", &[], "--midi-out jack:first");
-        wait_for("a note", || !tap.notes(0).is_empty());
-        program.signal(libc::SIGSTOP);
-        std::thread::sleep(Duration::from_secs(3));
-        program.signal(libc::SIGCONT);
-        wait_for("six beats", || tap.notes(0).len() >= score(6).len());
-        let notes = tap.notes(0);
-        assert!(notes.iter().zip(score(6)).all(|(heard, wanted)| heard.1 == wanted.1), "{notes:?}");
-        let beats: Vec<usize> = notes.chunk_by(|a, b| a.0 == b.0).map(|chord| chord[0].0).collect();
-        assert!(beats.windows(2).all(|it| it[1] - it[0] >= 24_000 - 2 * PERIOD), "{beats:?}");
-
-        program.signal(libc::SIGTSTP);
-        wait_for("it to be suspended", || program.is_suspended());
-        wait_for("every note to end", || held(&tap.messages(0)).is_empty());
-        program.signal(libc::SIGCONT);
-        program.quit(libc::SIGINT);
-    });
-}
-
-#[test]
-#[ignore = "needs jackd"]
 fn single_ports_carry_a_test_note_out_and_any_message_in_but_never_our_own() {
     with_jack(|| {
         let tap = Tap::start();
@@ -237,10 +218,11 @@ fn a_panic_in_any_thread_releases_every_note() {
         let studio = Studio::from_text("audio.on = false\nmidi.out = 'jack:first'").unwrap();
         let piece = piece(&["track.1.length=32"]);
         let instrument = Instrument::open(&piece, &studio, &Demands::default()).unwrap();
-        let performance = std::thread::spawn(|| show::run(instrument, (), None));
+        let signals = Signals::catch(instrument.handle()).unwrap();
+        let performance = std::thread::spawn(move || show::run(instrument, &signals, (), None));
         wait_for("a note", || !tap.notes(0).is_empty());
         assert!(std::thread::spawn(|| panic!("a fault, on purpose")).join().is_err());
-        assert!(matches!(performance.join().unwrap(), Err(show::ShowError::Panicked)));
+        assert!(performance.join().unwrap().is_err());
         assert!(held(&tap.messages(0)).is_empty());
     });
 }

@@ -56,7 +56,7 @@ struct Loop {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Keeper {
+pub struct Looper {
     /// Whole bars, oldest first.
     bars: VecDeque<Arc<Bar>>,
     open: Option<Bar>,
@@ -65,7 +65,7 @@ pub struct Keeper {
     playing: Option<Box<Loop>>,
 }
 
-impl Keeper {
+impl Looper {
     pub fn open_bar(
         &mut self,
         song: Arc<Song>,
@@ -157,14 +157,14 @@ impl Sequencer {
     /// On a bar line: closes the bar just heard, and starts or turns the loop. While it plays, the
     /// songs of its bars run unheard, so that the board shows where its notes came from.
     pub(super) fn turn_loop(&mut self) {
-        let keeper = &mut self.keeper;
-        keeper.close_bar();
-        let asked = keeper.asked.take().map(|count| keeper.last_bars(count));
+        let looper = &mut self.looper;
+        looper.close_bar();
+        let asked = looper.asked.take().map(|count| looper.last_bars(count));
         if let Some(bars) = asked.filter(|bars| !bars.is_empty()) {
             let (index, suspended) = (bars.len() - 1, self.song.clone());
-            keeper.playing = Some(Box::new(Loop { bars, index, ahead: Vec::new(), suspended }));
+            looper.playing = Some(Box::new(Loop { bars, index, ahead: Vec::new(), suspended }));
         }
-        let Some(playing) = &mut keeper.playing else { return };
+        let Some(playing) = &mut looper.playing else { return };
         playing.index = (playing.index + 1) % playing.bars.len();
         let (bar, starts_over) = (playing.bars[playing.index].clone(), playing.index == 0);
         playing.ahead =
@@ -178,8 +178,8 @@ impl Sequencer {
     }
 
     pub(super) fn leave_loop(&mut self) {
-        self.keeper.asked = None;
-        if let Some(playing) = self.keeper.playing.take() {
+        self.looper.asked = None;
+        if let Some(playing) = self.looper.playing.take() {
             self.release_cued();
             self.song = playing.suspended;
             self.adopt(self.piece.clone());
@@ -189,7 +189,7 @@ impl Sequencer {
     /// The last `keep` whole bars; `None` before the first has ended.
     #[doc(hidden)]
     pub fn excerpt(&self) -> Option<Excerpt> {
-        let bars = self.keeper.last_bars(self.piece.stage.keep as usize);
+        let bars = self.looper.last_bars(self.piece.stage.keep as usize);
         let first = bars.first()?;
         let (mut events, mut start) = (Vec::new(), Tick(0));
         let (mut announcer, mut sounding) = (Announcer::default(), Vec::<NoteId>::new());

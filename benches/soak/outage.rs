@@ -1,0 +1,45 @@
+//! The sound server appears after the start, and is then killed and restarted again and again.
+
+use std::fs;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::peer::{Peer, note_ons, stuck_notes};
+use crate::program::Room;
+use crate::pulse::{self, Ear};
+use crate::{Bars, extremes};
+
+const OUTAGES: usize = 10;
+/// One note on every beat, eight times a second.
+const METRONOME: &str = "bpm = 480\nsize = '1x1'\nfill = 1\nfreeze = true\nrepeat = 0\n\
+                         [[track]]\nvoice = 'sine'\npick = 'all'\nrange = 'C5-C6'\nreverb = 0";
+const BEAT_SECONDS: f64 = 0.125;
+
+pub fn report(bars: &mut Bars) {
+    let (room, peer) = (Room::small(), Peer::start());
+    fs::write(room.path("metronome.toml"), METRONOME).unwrap();
+    let playing = room.play("metronome.toml --audio pulseaudio --wait --midi-out jack:peer:in");
+    let mut returns = Vec::new();
+    for round in 0..=OUTAGES {
+        // Uneven, so that the server comes at every phase of the search for it.
+        sleep(Duration::from_millis(1500 + round as u64 * 137 % 500));
+        let _server = pulse::serve(&room, [48_000, 44_100, 96_000][round % 3]);
+        let served = Instant::now();
+        returns.push((Ear::open(&room).hear() - served).as_secs_f64());
+        sleep(Duration::from_secs(3));
+    }
+    sleep(Duration::from_secs(1));
+    let losses = playing.quit().matches("lost audio device").count();
+
+    let (received, rate) = (peer.received(), peer.rate);
+    let times: Vec<f64> = note_ons(&received).map(|(it, _)| it.frame as f64 / rate).collect();
+    let errors = times.windows(2).map(|pair| (pair[1] - pair[0] - BEAT_SECONDS).abs() * 1000.0);
+    let (worst_step, (soonest, latest)) = (extremes(errors).1, extremes(returns[1..].to_vec()));
+    println!("\nA server that appears after the start is heard after {:.2} s", returns[0]);
+    println!("{OUTAGES} restarts at other rates: heard after {soonest:.2} to {latest:.2} s");
+    println!("{} MIDI beats meanwhile, the worst {worst_step:.1} ms off its length", times.len());
+    bars.check(latest.max(returns[0]) < 2.0, "sound within two seconds of its server");
+    bars.check(losses == OUTAGES + 1, "one message for each loss of the server");
+    bars.check(worst_step < 10.0, "MIDI keeps time to 10 ms through an outage");
+    bars.check(stuck_notes(&received) == 0, "no stuck note after outages");
+}
