@@ -8,7 +8,7 @@ use std::thread;
 
 use super::piece_args::{PieceArgs, Seeding};
 use super::progress::Progress;
-use super::{Failure, say};
+use super::{Failure, say, without_controls};
 use crate::music::Tick;
 use crate::piece::Piece;
 use crate::protocol::EventKind;
@@ -134,6 +134,6 @@ pub fn run(args: Args) -> Result<(), Failure> {
 fn quoted(word: &str) -> String {
     match word.chars().all(|c| c.is_alphanumeric() || "-_./=:,+%".contains(c)) && !word.is_empty() {
         true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
+        false => format!("'{}'", without_controls(word).replace('\'', r"'\''")),
     }
 }

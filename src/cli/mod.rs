@@ -71,7 +71,15 @@ enum Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // clap repeats a refused word as it is, and that may be the name of a stranger's file.
+        Err(refusal) if refusal.use_stderr() && has_control_characters() => {
+            say(without_controls(refusal.to_string().trim_end()));
+            return ExitCode::from(2);
+        }
+        Err(refusal) => refusal.exit(),
+    };
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(args) => play::run(args),
         Command::Render(args) => render::run(args),
@@ -87,6 +95,15 @@ pub fn main() -> ExitCode {
         Command::Man => print_manual(),
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn has_control_characters() -> bool {
+    std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control))
+}
+
+/// Text of several lines that cannot steer a terminal.
+fn without_controls(text: &str) -> String {
+    text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "")
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Failure, say};
 use crate::files::preset::{self, References};
-use crate::files::user_presets;
+use crate::files::{pattern, user_presets};
 use crate::live::fresh_seed;
 use crate::piece::{DEFAULT_PRESET, Given, Piece};
 use crate::text::{printable, same_name, unknown_name};
@@ -196,14 +196,16 @@ fn find(wanted: &Path) -> Result<(Piece, Option<PathBuf>), Failure> {
             )));
         }
     };
-    let (piece, notices) =
-        preset::read(&path).map_err(|error| match crate::files::pattern::read(&path, None) {
-            Ok(cells) if cells.population() > 0 => Failure::usage(format!(
-                "{0} is a pattern, not a preset: play it with --pattern {0}",
-                printable(&name)
-            )),
-            _ => Failure::work(error),
-        })?;
+    // A pipe cannot be read a second time.
+    let is_pattern =
+        || path.is_file() && pattern::read(&path, None).is_ok_and(|it| it.population() > 0);
+    let (piece, notices) = preset::read(&path).map_err(|error| match is_pattern() {
+        true => Failure::usage(format!(
+            "{0} is a pattern, not a preset: play it with --pattern {0}",
+            printable(&name)
+        )),
+        false => Failure::work(error),
+    })?;
     notices.into_iter().for_each(say);
     Ok((piece, Some(path)))
 }

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::Failure;
 use super::piece_args::{PieceArgs, Seeding};
+use super::{Failure, without_controls};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,6 +24,5 @@ pub fn run(args: Args) -> Result<(), Failure> {
         loaded.piece.text.to_string()
     };
     // A stranger's comments go to the terminal too.
-    let is_safe = |c: &char| !c.is_control() || matches!(c, '\n' | '\t');
-    Ok(io::stdout().write_all(text.chars().filter(is_safe).collect::<String>().as_bytes())?)
+    Ok(io::stdout().write_all(without_controls(&text).as_bytes())?)
 }

@@ -58,17 +58,24 @@ impl Keeper {
         let worker = Worker::spawn("keeper", move || {
             let pause = |connection: &Option<C>| if connection.is_some() { CHECK } else { RETRY };
             while stopped.recv_timeout(pause(&connection)) == Err(RecvTimeoutError::Timeout) {
-                if let Some(lost) = connection.take_if(|connection| !connection.is_alive()) {
+                let lost = connection.take_if(|it| !it.is_alive()).map(|lost| {
                     report(waiting.clone());
-                    handle
-                        .warn(format!("lost {kind} {}; playing on until it is back", lost.name()));
-                }
-                match connection.is_none().then(&mut open) {
-                    Some(Ok(found)) => {
-                        report(Link::Working(found.name()));
-                        handle.say(format!("found {kind} {}", found.name()));
-                        connection = Some(found);
+                    lost.name()
+                });
+                let opened = connection.is_none().then(&mut open);
+                match (lost, &opened) {
+                    // As after Ctrl-Z, which cpal's PulseAudio client does not survive.
+                    (Some(lost), Some(Ok(_))) => {
+                        handle.warn(format!("lost {kind} {lost} for a moment"))
                     }
+                    (Some(lost), _) => {
+                        handle.warn(format!("lost {kind} {lost}; playing on until it is back"));
+                    }
+                    (None, Some(Ok(found))) => handle.say(format!("found {kind} {}", found.name())),
+                    (None, _) => {}
+                }
+                match opened {
+                    Some(Ok(found)) => report(Link::Working(connection.insert(found).name())),
                     Some(Err(DeviceError::Refused(why))) if refusal.as_ref() != Some(&why) => {
                         handle.warn(refusal.insert(why));
                     }

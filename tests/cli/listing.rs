@@ -78,3 +78,15 @@ fn completions_and_the_manual_page_know_the_options() {
     assert!(desk.output("completions zsh").contains("--from-bar"));
     assert!(desk.output("man").contains(r"\-\-from\-bar"));
 }
+
+#[cfg(unix)]
+#[test]
+fn control_characters_on_the_command_line_are_not_repeated() {
+    let (desk, name) = (Desk::new(), "a\x1b]0;title\x07.toml");
+    desk.write(name, "bpm = 90");
+    for arguments in [&["plain", name][..], &["find", name, "--seeds", "1"]] {
+        let output = desk.command().args(arguments).env("CLICOLOR_FORCE", "1").output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(said.contains(".toml") && !said.contains(['\x1b', '\x07']), "{said:?}");
+    }
+}

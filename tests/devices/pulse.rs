@@ -66,7 +66,7 @@ fn sound_returns_by_itself_when_the_server_does_at_another_rate() {
 
 #[test]
 #[ignore = "needs pulseaudio"]
-fn after_a_suspension_the_sound_resumes_with_no_burst_and_the_dropout_is_reported() {
+fn after_a_suspension_the_sound_resumes_with_no_burst() {
     under_rig("with-pulse", &[], || {
         let recorder = recorder();
         let mut program = on_piece("play", &["track.1.length=0.3"], "--bars 2 --buffer 4096");
@@ -75,10 +75,27 @@ fn after_a_suspension_the_sound_resumes_with_no_burst_and_the_dropout_is_reporte
         std::thread::sleep(std::time::Duration::from_secs(10));
         program.signal(libc::SIGCONT);
         let said = program.exits_with(0);
-        assert!(said.contains(" dropout") && !said.contains("lost"), "{said}");
-        // A burst would merge beats. The note that was cut in two may count twice.
-        wait_for("eight beats", || heard(&recorder).len() >= 8);
+        assert!(!said.contains("until it is back"), "{said}");
+        // A burst would merge the beats. One may pass while the stream is opened again, and the
+        // note that was cut in two may count twice.
+        wait_for("seven beats", || heard(&recorder).len() >= 7);
         assert!(heard(&recorder).len() <= 9, "{:?}", heard(&recorder));
+    });
+}
+
+#[test]
+#[ignore = "needs pulseaudio"]
+fn a_dropout_is_counted_and_reported_at_exit() {
+    under_rig("with-pulse", &[], || {
+        let recorder = recorder();
+        let mut program = on_piece("play", &["track.1.length=0.3"], "");
+        wait_for("a beat", || !heard(&recorder).is_empty());
+        signal_the_rigs_server(libc::SIGSTOP);
+        std::thread::sleep(std::time::Duration::from_millis(700));
+        signal_the_rigs_server(libc::SIGCONT);
+        wait_for("more beats", || heard(&recorder).len() >= 4);
+        let said = program.quit(libc::SIGINT);
+        assert!(said.lines().last().unwrap().contains(" dropout"), "{said}");
     });
 }
 
