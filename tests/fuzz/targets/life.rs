@@ -1,0 +1,80 @@
+//! Patterns and rules.
+
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use lifesynth::unstable::life::Board;
+use lifesynth::{Edges, Orientation, Pattern, Rule, Size, Symmetry, World};
+
+use super::{Verdict, fit_to_show};
+
+/// Larger patterns are read but not run, which would only make the search slow.
+const MOST_CELLS: u64 = 3000;
+const GENERATIONS: u32 = 3;
+
+pub fn pattern(bytes: &[u8]) -> Verdict {
+    let pattern = Pattern::parse(bytes).or_else(|refusal| {
+        fit_to_show(&refusal.to_string());
+        Pattern::parse_with_rule(bytes, &"345/2/4".parse().unwrap()).inspect(use_pattern).ok();
+        Err(refusal)
+    })?;
+    use_pattern(&pattern);
+    // No mutation finds a checksum, so whole gzip files are made here.
+    if bytes.len() % 8 == 0 && !bytes.starts_with(&[0x1F, 0x8B]) {
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::none());
+        gzip.write_all(bytes).unwrap();
+        assert_eq!(Pattern::parse(&gzip.finish().unwrap()).as_ref(), Ok(&pattern));
+    }
+    Ok(pattern.bounds().map(drop)?)
+}
+
+fn use_pattern(pattern: &Pattern) {
+    if pattern.population() > MOST_CELLS {
+        return;
+    }
+    let (size, rule) = (pattern.size(), pattern.rule().cloned().unwrap_or_default());
+    for (x, y, state) in pattern.cells() {
+        assert!(x < size.width && y < size.height && (1..rule.states()).contains(&state.into()));
+    }
+    let reread = Pattern::parse(pattern.to_rle().as_bytes()).unwrap();
+    assert!(reread.size() == size && reread.cells().eq(pattern.cells()), "{}", pattern.to_rle());
+    assert_eq!(reread.rule().cloned().unwrap_or_default(), rule);
+    assert_eq!(reread.bounds().ok().flatten(), pattern.bounds().ok().flatten());
+
+    let flip = Orientation { quarter_turns: 1, mirrored: true };
+    assert_eq!(pattern.oriented(flip).oriented(flip), *pattern);
+
+    steps_alike_on_plane_and_grid(pattern, &rule);
+    let edges = pattern.bounds().ok().flatten().map_or(Edges::Infinite, |bounds| bounds.edges);
+    let mut board = Board::new(Size { width: 9, height: 7 }, rule, edges);
+    board.stamp(pattern, -2, 1);
+    board.step();
+    assert!(board.to_pattern().population() >= board.population().into());
+}
+
+pub fn rule(bytes: &[u8]) -> Verdict {
+    let rule: Rule = str::from_utf8(bytes)?.parse()?;
+    assert_eq!(rule.to_string().parse().as_ref(), Ok(&rule));
+    let soup = Pattern::soup(Size { width: 8, height: 8 }, 0.4, Symmetry::None, 1);
+    steps_alike_on_plane_and_grid(&soup, &rule);
+    Ok(())
+}
+
+/// The two kinds of storage share little code, so each checks the other.
+fn steps_alike_on_plane_and_grid(pattern: &Pattern, rule: &Rule) {
+    let evolved = |world: &mut World| {
+        (0..GENERATIONS).for_each(|_| world.step().unwrap());
+        let mut cells: Vec<_> = world.cells().collect();
+        cells.sort_unstable();
+        cells
+    };
+    let on_plane = evolved(&mut World::infinite(pattern, rule.clone()).unwrap());
+    let Size { width, height } = pattern.size();
+    if width.max(height) <= 200 {
+        let room = Size { width: width + 2 * GENERATIONS, height: height + 2 * GENERATIONS };
+        let on_grid = evolved(&mut World::new(pattern, rule.clone(), room, Edges::Dead).unwrap());
+        let margin = i64::from(GENERATIONS);
+        assert!(on_grid.iter().map(|(x, y, state)| (x - margin, y - margin, *state)).eq(on_plane));
+    }
+}
