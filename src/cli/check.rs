@@ -9,7 +9,8 @@ use crate::files::studio::Studio;
 use crate::files::take::{Take, is_take};
 use crate::files::{FileError, pattern, preset, read_text};
 use crate::live::perform::read_device;
-use crate::text::printable;
+use crate::piece::toml;
+use crate::text::{plural, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,34 +41,33 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
 }
 
-fn counted(count: impl TryInto<u64>, thing: &str) -> String {
-    match count.try_into().unwrap_or(u64::MAX) {
-        1 => format!("1 {thing}"),
-        count => format!("{count} {thing}s"),
-    }
-}
-
 /// Tells a studio and a controller from a preset by the keys that only they have.
 fn describe_toml(path: &Path) -> Result<String, FileError> {
-    const STUDIO_TABLES: [&str; 9] =
-        ["audio", "midi", "clock", "destination", "window", "wall", "map", "keyboard", "osc"];
-    let document: toml_edit::DocumentMut = read_text(path)?.parse().unwrap_or_default();
-    let has = |name: &&str| {
-        document.get(name).is_some_and(|item| item.is_table_like() || item.is_array_of_tables())
-    };
-    if document.contains_key("ports") {
+    let text = read_text(path)?;
+    // Whatever is wrong with it is said by the reader of its kind.
+    let (is_controller, is_studio) = toml::parse(&text, i64::MAX).map_or((false, false), |file| {
+        let mut tables = file.iter().filter(|(_, item)| is_tables(item));
+        (file.contains_key("ports"), tables.any(|(name, _)| Studio::has_section(name)))
+    });
+    if is_controller {
         Ok(format!("the controller {}", printable(read_device(path)?.name())))
-    } else if STUDIO_TABLES.iter().any(has) || path.file_stem().is_some_and(|stem| stem == "studio")
-    {
+    } else if is_studio || path.file_stem().is_some_and(|stem| stem == "studio") {
         let studio = Studio::load(Some(path))?;
         studio.read_with(Setup::read)?;
-        Ok(format!("a studio with {}", counted(studio.destinations.len(), "destination")))
+        Ok(format!("a studio with {}", plural(studio.destinations.len(), "destination")))
     } else {
         let (piece, notices) = preset::read(path)?;
         notices.into_iter().for_each(say);
-        let tracks = counted(piece.tracks.len(), "track");
+        let tracks = plural(piece.tracks.len(), "track");
         Ok(format!("a preset with {tracks} on a board of {}", piece.world.size))
     }
+}
+
+fn is_tables(item: &toml_edit::Item) -> bool {
+    let first = item.as_array().and_then(|list| list.get(0));
+    item.is_table_like()
+        || item.is_array_of_tables()
+        || first.is_some_and(|it| it.is_inline_table())
 }
 
 fn describe(path: &Path) -> Result<String, FileError> {
@@ -76,14 +76,14 @@ fn describe(path: &Path) -> Result<String, FileError> {
         _ if is_take(path) => {
             let take = Take::open(path)?;
             let cut = if take.is_cut { ", cut short" } else { "" };
-            format!("a take of {} over {:.0} s{cut}", counted(take.notes, "note"), take.seconds)
+            format!("a take of {} over {:.0} s{cut}", plural(take.notes, "note"), take.seconds)
         }
         "toml" => describe_toml(path)?,
-        "scl" => format!("a scale of {}", counted(preset::read_scale(path)?.count(), "note")),
+        "scl" => format!("a scale of {}", plural(preset::read_scale(path)?.count(), "note")),
         "kbm" => preset::read_keymap(path).map(|_| "a keyboard mapping".to_owned())?,
         _ => {
             let cells = match path.to_str() {
-                Some("-") => pattern::load(path, Path::new(""), None)?,
+                Some(pattern::STANDARD_INPUT) => pattern::load(path, Path::new(""), None)?,
                 _ => pattern::read(path, None)?,
             };
             cells.bounds().map_err(|error| pattern::refusal(path, &error))?;
@@ -91,7 +91,7 @@ fn describe(path: &Path) -> Result<String, FileError> {
             let rule = cells.rule().cloned().unwrap_or_default();
             format!(
                 "a pattern of {}, {}, under {rule}",
-                counted(cells.population(), "cell"),
+                plural(cells.population(), "cell"),
                 cells.size()
             )
         }

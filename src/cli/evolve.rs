@@ -2,18 +2,11 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
+use super::progress::Progress;
 use super::{Failure, say};
-use crate::files::{Draft, pattern};
+use crate::files::{Draft, FileError, pattern};
 use crate::life::{Bounds, Edges, Pattern, Rule, Size, World};
-
-/// Generations between updates of the progress bar.
-const REPORT_EVERY: u64 = 64;
-/// Work that ends sooner shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +50,7 @@ impl Start {
         // With --size it is the call that asks for the impossible, and otherwise the file.
         world.map_err(|error| match self.size {
             Some(_) => Failure::usage(error),
-            None => Failure::work(format_args!("{}: {error}", self.name().display())),
+            None => FileError::invalid(self.name(), error).into(),
         })
     }
 
@@ -86,29 +79,6 @@ impl Start {
     }
 }
 
-/// A progress bar on a terminal, which appears only once the work proves long.
-pub struct Progress(ProgressBar);
-
-impl Progress {
-    pub fn new(generations: u64) -> Self {
-        let style = ProgressStyle::with_template("generation {pos} of {len} {wide_bar} {eta}");
-        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self(ProgressBar::new(generations).with_style(style))
-    }
-
-    pub fn reach(&self, generation: u64) {
-        if generation.is_multiple_of(REPORT_EVERY) && self.0.elapsed() > PATIENCE {
-            self.0.set_position(generation);
-        }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
-}
-
 pub fn run(args: Args) -> Result<(), Failure> {
     let mut world = args.start.world()?;
     // A file that cannot be written should be reported before the work, not after.
@@ -116,14 +86,19 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let stopped = |error, generation| {
         Failure::work(format_args!("stopped at generation {generation}: {error}"))
     };
-    let progress = Progress::new(args.generations);
+    let progress = Progress::start("evolving");
     while world.generation() < args.generations {
         world.step().map_err(|error| stopped(error, world.generation()))?;
-        progress.reach(world.generation());
+        if !progress.goes_on(world.generation() as f64 / args.generations as f64) {
+            return Err(Failure::work("interrupted; nothing was written"));
+        }
     }
     drop(progress);
 
-    let rle = world.to_pattern().map_err(|error| stopped(error, world.generation()))?.to_rle();
+    let cells = world.to_pattern().map_err(|error| stopped(error, world.generation()))?;
+    // It may hold half a gigabyte.
+    drop(world);
+    let rle = cells.to_rle();
     match draft {
         Some(draft) => {
             draft.file()?.write_all(rle.as_bytes()).map_err(|cause| draft.error(cause))?;

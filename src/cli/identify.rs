@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::evolve::{Progress, Start};
+use super::evolve::Start;
+use super::progress::Progress;
 use super::{Failure, say};
 use crate::life::{Identity, USUAL_GENERATIONS, identify};
 
@@ -26,8 +27,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let world = args.start.world()?;
-    let progress = Progress::new(args.generations.unwrap_or(USUAL_GENERATIONS));
-    let identity = identify(&world, args.generations, |generation| progress.reach(generation))?;
+    let (progress, most) =
+        (Progress::start("watching"), args.generations.unwrap_or(USUAL_GENERATIONS));
+    let identity =
+        identify(world, args.generations, |age| progress.goes_on(age as f64 / most as f64))?;
+    if !progress.goes_on(1.0) {
+        return Err(Failure::work(format_args!("interrupted; {identity}")));
+    }
     drop(progress);
 
     let answer = if args.json { to_json(identity).to_string() } else { identity.to_string() };

@@ -9,7 +9,7 @@ use crate::life::{LIBRARY, MAX_PATTERN_MEGABYTES, Pattern, PatternError, Rule};
 use crate::text::did_you_mean;
 
 /// What stands for standard input where a file is expected.
-const STANDARD_INPUT: &str = "-";
+pub const STANDARD_INPUT: &str = "-";
 
 /// Finds the pattern that a user means by `source`: `-` for standard input, a name from the
 /// library, a file (counted from `folder`), an apgcode, or RLE itself.

@@ -72,6 +72,21 @@ impl Bitmap {
         spliced(self.words[index], next.copied().unwrap_or(0), x % 64)
     }
 
+    /// A bit for each row of `area` that has a cell set. It lies inside, and is at most 64 square.
+    #[inline]
+    pub fn rows_with_cells(&self, area: Rect) -> u64 {
+        let (left, top, height) = (area.left as u32, area.top as u32, area.size().height as usize);
+        let in_strip = |x: u32, columns: u64| {
+            let rows = self.words[self.index(x, top)..][..height].iter().enumerate();
+            rows.fold(0, |found, (row, word)| found | u64::from(word & columns != 0) << row)
+        };
+        let columns = u128::from(low_bits(area.right - area.left)) << (left % 64);
+        match (columns >> 64) as u64 {
+            0 => in_strip(left, columns as u64),
+            beyond => in_strip(left, columns as u64) | in_strip(left + 64, beyond),
+        }
+    }
+
     /// Clears the bits of the last strip that lie beyond the width.
     pub fn trim(&mut self) {
         let kept = low_bits(i64::from(self.size.width.wrapping_sub(1) % 64) + 1);
@@ -146,26 +161,4 @@ pub(super) fn strip_extent(rows: &[u64], left: i64, top: i64) -> Option<Rect> {
         left: left + i64::from(columns.trailing_zeros()),
         right: left + 64 - i64::from(columns.leading_zeros()),
     })
-}
-
-/// A hash that is the same on every platform, and in which every bit of input stirs all 64.
-#[derive(Default)]
-pub(super) struct Fingerprint(u64);
-
-impl Hasher for Fingerprint {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    /// The mixing function of SplitMix64.
-    fn write_u64(&mut self, word: u64) {
-        let mixed = (self.0 ^ word).wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        self.0 = mixed ^ mixed >> 31;
-    }
 }

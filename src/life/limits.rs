@@ -7,6 +7,10 @@ pub const MAX_PATTERN_MEGABYTES: u64 = 64;
 /// Cells along a side of the largest bounded world.
 pub(super) const MAX_WORLD_SIDE: u32 = 4096;
 /// Cells in a pattern or world: 16 million, counted so that the largest bounded world may be full.
-pub(super) const MAX_CELLS: u64 = 1 << 24;
+pub const MAX_CELLS: u64 = 1 << 24;
 /// Storage of the infinite plane.
 pub(super) const MAX_PLANE_MEGABYTES: usize = 512;
+/// Tiles of a plane that is played, of which seeking, undo and "keep that" hold some 200 copies.
+pub(super) const MAX_PLAYED_TILES: usize = 2048;
+/// Cells that are kept on each side of the board when a played plane needs more tiles than that.
+pub const PLAYED_REACH: u32 = 1024;

@@ -115,10 +115,7 @@ impl World {
         self.check_limits()?;
         self.space.step();
         self.generation += 1;
-        match &self.space {
-            Space::Plane(plane) if plane.overflowed() => Err(WorldError::TooMuchStorage),
-            _ => Ok(()),
-        }
+        if self.space.overflowed() { Err(WorldError::TooMuchStorage) } else { Ok(()) }
     }
 
     /// How many steps it has taken.

@@ -3,9 +3,9 @@
 use std::str::FromStr;
 
 use super::pitch::{split_accidental, split_note_name};
+use super::scale::MAJOR_SCALE;
 use crate::text::{Invalid, did_you_mean, printable};
 
-pub(super) const MAJOR_SCALE: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
 const NUMERALS: [&str; 7] = ["i", "ii", "iii", "iv", "v", "vi", "vii"];
 
 /// Suffixes of named chords, with semitones above the root. The first spelling is the one shown.
@@ -83,7 +83,7 @@ impl Chord {
         Some(Self::Named { root: i32::from(root % 12), tones: above(*root) })
     }
 
-    fn read(text: &str) -> Option<Self> {
+    pub(super) fn read(text: &str) -> Option<Self> {
         let (accidental, rest) = split_accidental(text);
         let length = rest.find(|c| !matches!(c, 'i' | 'v' | 'I' | 'V')).unwrap_or(rest.len());
         let (numeral, ending) = rest.split_at(length);

@@ -1,5 +1,7 @@
 //! Randomness without state: a roll is a hash of everything that it depends on.
 
+use crate::life::stir;
+
 /// A point in a tree of random numbers. The same path from the same seed gives the same roll, so
 /// rolls can be made in any order, skipped or repeated without disturbing each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -10,12 +12,9 @@ impl Dice {
         Self(0).with(seed)
     }
 
-    /// A branch for one number, such as a track or a step. The mixing is SplitMix64's.
+    /// A branch for one number, such as a track or a step.
     pub fn with(self, number: u64) -> Self {
-        let mut bits = (self.0 ^ number).wrapping_add(0x9E37_79B9_7F4A_7C15);
-        bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        Self(bits ^ (bits >> 31))
+        Self(stir(self.0, number))
     }
 
     /// A branch for one purpose, or for one name.

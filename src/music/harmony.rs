@@ -1,6 +1,7 @@
 //! A chord in a key, and the pitches that tracks may play under it.
 
-use super::chord::{MAJOR_SCALE, suffix};
+use super::chord::suffix;
+use super::scale::MAJOR_SCALE;
 use super::{Chord, Pitch, PitchRange, Scale};
 
 const MINOR_SCALE: [i32; 7] = [0, 2, 3, 5, 7, 8, 10];

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::scala::{on_line, values};
+use super::scala::values;
 use super::scale::{MOST_NOTES, OCTAVE};
 use super::{Pitch, Scale};
 use crate::text::{Invalid, words};
@@ -29,7 +29,7 @@ impl Keymap {
     pub fn from_scala(text: &str) -> Result<Self, Invalid> {
         let (lines, values): (Vec<usize>, Vec<String>) = values(text, 0).unzip();
         Self::read(&values).map_err(|(index, problem)| match lines.get(index) {
-            Some(line) => on_line(*line, problem),
+            Some(line) => problem.on_line(*line),
             None => problem,
         })
     }

@@ -4,7 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::life::MAX_BOARD_SIDE;
 use crate::text::{Invalid, same_name, unknown_name, words};
+
+/// One for each row of the largest board.
+const MOST_DRUMS: usize = MAX_BOARD_SIDE as usize;
 
 /// Names for General MIDI's percussion keys.
 const DRUMS: &[(&str, u8)] = &[
@@ -59,8 +63,9 @@ impl FromStr for Kit {
             key.ok_or_else(|| Invalid(unknown_name("drum", word, names)))
         };
         let keys: Arc<[u8]> = words(text).map(key).collect::<Result<_, _>>()?;
-        if keys.is_empty() {
-            return Err(Invalid::is_not(text, "a list of drums, such as \"kick snare hat\""));
+        if !(1..=MOST_DRUMS).contains(&keys.len()) {
+            let wanted = format!("a list of 1 to {MOST_DRUMS} drums, such as \"kick snare hat\"");
+            return Err(Invalid::is_not(text, wanted));
         }
         Ok(Self(keys))
     }

@@ -70,9 +70,9 @@ impl FromStr for Progression {
             return Ok(Self::Wander);
         }
         // `I-vi-IV` is a list, while `C-7` is one chord.
-        let split = |word| match Chord::from_str(word) {
-            Ok(_) => vec![word],
-            Err(_) => str::split(word, ['-', '–', '|']).filter(|it| !it.is_empty()).collect(),
+        let split = |word| match Chord::read(word) {
+            Some(_) => vec![word],
+            None => str::split(word, ['-', '–', '|']).filter(|it| !it.is_empty()).collect(),
         };
         let names: Vec<&str> = words(text).flat_map(split).collect();
         let chords: Arc<[Chord]> =

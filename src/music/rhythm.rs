@@ -55,9 +55,10 @@ impl FromStr for Rhythm {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
+        let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let hits = euclidean(text).or_else(|| drawn(text));
         let hits = hits.filter(|hits| (1..=MOST_STEPS as usize).contains(&hits.len()));
-        hits.map(|hits| Self { text: text.trim().into(), hits: hits.into() }).ok_or_else(|| {
+        hits.map(|hits| Self { text: spaced.into(), hits: hits.into() }).ok_or_else(|| {
             let wanted =
                 "a rhythm of up to 256 steps, such as \"3 in 8\", \"3 in 8 +1\" or \"X..x..x.\"";
             Invalid::is_not(text, wanted)

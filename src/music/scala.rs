@@ -23,10 +23,6 @@ pub(super) fn values(text: &str, skip: usize) -> impl Iterator<Item = (usize, St
     })
 }
 
-pub(super) fn on_line(number: usize, problem: Invalid) -> Invalid {
-    Invalid(format!("line {number}: {problem}"))
-}
-
 /// The pitches of a `.scl` file as they are written, each of them checked.
 pub(super) fn pitches(text: &str) -> Result<Vec<String>, Invalid> {
     let mut values = values(text, 1);
@@ -35,15 +31,15 @@ pub(super) fn pitches(text: &str) -> Result<Vec<String>, Invalid> {
     })?;
     let wanted = format_args!("a count of notes from 0 to {MOST_NOTES}");
     let expected = count.parse().ok().filter(|count| *count <= MOST_NOTES);
-    let expected = expected.ok_or_else(|| on_line(line, Invalid::is_not(&count, wanted)))?;
+    let expected = expected.ok_or_else(|| Invalid::is_not(&count, wanted).on_line(line))?;
     let check = |(line, pitch): (usize, String)| match semitones(&pitch) {
         Ok(_) => Ok(pitch),
-        Err(problem) => Err(on_line(line, problem)),
+        Err(problem) => Err(problem.on_line(line)),
     };
     let pitches: Vec<String> = values.take(expected).map(check).collect::<Result<_, _>>()?;
     if pitches.len() < expected {
         let problem = format!("{expected} notes are promised, but {} follow", pitches.len());
-        return Err(on_line(line, Invalid(problem)));
+        return Err(Invalid(problem).on_line(line));
     }
     Ok(pitches)
 }

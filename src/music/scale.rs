@@ -8,6 +8,7 @@ use super::{SCALES, scala};
 use crate::text::{Invalid, printable, same_name, unknown_name, words};
 
 pub(super) const OCTAVE: f64 = 12.0;
+pub(super) const MAJOR_SCALE: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
 pub(super) const MOST_NOTES: usize = 1200;
 /// Semitones. Denser scales than one note a cent would only cost time.
 const LEAST_MEAN_STEP: f64 = 0.0099;
@@ -46,17 +47,12 @@ impl Scale {
     }
 
     pub fn major() -> Self {
-        let degrees = [0.0, 2.0, 4.0, 5.0, 7.0, 9.0, 11.0].into();
-        Self { text: "major".into(), degrees, period: OCTAVE }
+        Self { text: "major".into(), degrees: MAJOR_SCALE.map(f64::from).into(), period: OCTAVE }
     }
 
     /// Its name, or "custom".
     pub fn name(&self) -> &str {
-        if self.text.contains(' ') || self.text.starts_with(|c: char| c.is_ascii_digit()) {
-            "custom"
-        } else {
-            &self.text
-        }
+        SCALES.iter().map(|named| named.name).find(|name| **name == *self.text).unwrap_or("custom")
     }
 
     /// Notes in one period.
@@ -100,7 +96,7 @@ impl FromStr for Scale {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let text = text.trim();
+        let text = &words(text).collect::<Vec<_>>().join(" ");
         let mut listed = words(text);
         if listed.next() == Some("scala") {
             return Self::from_pitches(

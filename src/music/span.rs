@@ -49,7 +49,7 @@ impl Span {
             None => text.strip_suffix('t').map_or((text, 1, 1), |triplet| (triplet, 2, 3)),
         };
         let (count, unit) = fraction.split_once('/')?;
-        let (count, unit): (u16, u16) = (count.trim().parse().ok()?, unit.trim().parse().ok()?);
+        let (count, unit): (u32, u32) = (count.trim().parse().ok()?, unit.trim().parse().ok()?);
         let (above, below) = (WHOLE_NOTE * u64::from(count) * times, u64::from(unit) * over);
         let ticks = above.checked_div(below).filter(|_| above % below == 0)?;
         (WHOLE_NOTE / 48..=WHOLE_NOTE * u64::from(MOST_BARS))
@@ -140,8 +140,7 @@ impl FromStr for Length {
             (Err(_), Ok(seconds)) if seconds > 0.0 => Ok(Self::Seconds(seconds)),
             _ => Err(Invalid::is_not(
                 text,
-                "a length: 1 to ten million bars, or a time up to a year such as 90s, \
-                     10m or 8h",
+                "a length: 1 to ten million bars, or a time up to a year such as 90s, 10m or 8h",
             )),
         }
     }
@@ -167,6 +166,8 @@ mod tests {
         assert!(spans.is_sorted_by_key(|span| span.ticks(Meter::COMMON)));
         assert_eq!("1/8.".parse(), Ok(Span::Ticks(720)));
         assert_eq!("1/8T".parse(), Ok(Span::Ticks(320)));
+        let longest: Span = "65535/128.".parse().unwrap();
+        assert_eq!(longest.to_string().parse(), Ok(longest));
         assert_eq!("5 beats".parse::<Span>().unwrap().to_string(), "5/4");
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::printable;
+use crate::text::{Invalid, printable};
 
 /// A preset could not be read, or a setting was refused.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,13 +34,12 @@ impl PieceError {
 
 impl fmt::Display for PieceError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(line) = self.line {
-            write!(out, "line {line}: ")?;
+        let key = self.key.as_ref().map(|key| printable(key) + ": ").unwrap_or_default();
+        let problem = Invalid(key + &self.problem);
+        match self.line {
+            Some(line) => problem.on_line(line).fmt(out),
+            None => problem.fmt(out),
         }
-        if let Some(key) = &self.key {
-            write!(out, "{}: ", printable(key))?;
-        }
-        self.problem.fmt(out)
     }
 }
 

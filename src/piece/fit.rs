@@ -1,7 +1,7 @@
 //! Lets a pattern decide whatever was not given with it: rule, size and edges.
 
 use super::{Piece, PieceError};
-use crate::life::{Bounds, Edges, MAX_BOARD_SIDE, Size};
+use crate::life::{Bounds, Edges, Forecast, MAX_BOARD_SIDE, PLAYED_REACH, Size};
 
 /// Empty cells on each side of a pattern on a board that has grown for it.
 const MARGIN: u32 = 2;
@@ -86,11 +86,15 @@ impl Piece {
             world.edges = Edges::Infinite;
         }
         let size = world.size;
-        Ok(Some(match fits {
-            true => format!("the pattern is {needed}, so the board grows to {size}"),
-            false => format!(
-                "the pattern is {needed}, so the board becomes a {size} window on the infinite plane"
-            ),
-        }))
+        if fits {
+            return Ok(Some(format!("the pattern is {needed}, so the board grows to {size}")));
+        }
+        let loss = match Forecast::has_room_for(&pattern) {
+            true => String::new(),
+            false => format!("; only the cells within {PLAYED_REACH} of the board are played"),
+        };
+        Ok(Some(format!(
+            "the pattern is {needed}, so the board becomes a {size} window on the infinite plane{loss}"
+        )))
     }
 }

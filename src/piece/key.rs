@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::scene::SCENE;
+use super::toml::VERSION;
 use super::{
     FormSettings, MOST_TRACKS, Macros, MasterSound, Modulation, MusicSettings, Param, PieceError,
     Placement, Resume, SavedTheme, StageSettings, TrackPlay, TrackRoute, TrackSound, WorldSettings,
@@ -11,6 +13,8 @@ use crate::text::{did_you_mean, printable, same_name};
 
 /// The most patterns, modulations or saved phrases in a piece.
 const MOST_ITEMS: usize = 64;
+/// Bytes in a key as it is typed, with room for a track's name.
+pub(super) const LONGEST_KEY: usize = 256;
 
 /// A group of parameters that are declared together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -46,6 +50,9 @@ impl Section {
         Self::Modulate,
         Self::Theme,
     ];
+
+    /// The first section of each list.
+    pub(super) const LISTS: [Self; 4] = [Self::Route, Self::Place, Self::Modulate, Self::Theme];
 
     fn declaration(self) -> (&'static str, Option<&'static str>, &'static [Param]) {
         match self {
@@ -95,7 +102,7 @@ impl Section {
 
     /// The first section of the list called `name`.
     pub(super) fn of_list(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|section| section.list().is_some_and(|it| same_name(it, name)))
+        Self::LISTS.into_iter().find(|section| section.list().is_some_and(|it| same_name(it, name)))
     }
 }
 
@@ -142,7 +149,10 @@ impl Key {
     pub(super) fn find(list: Option<&str>, item: usize, name: &str) -> Result<Self, PieceError> {
         let called = |key: &Self| same_name(key.param().key, name);
         Self::all_of(list, item).find(called).ok_or_else(|| {
-            let near = did_you_mean(name, Self::all_of(list, item).map(|key| key.param().key));
+            let tables = Section::LISTS.into_iter().filter_map(Section::list).chain([SCENE]);
+            let others = tables.chain([VERSION]).filter(|_| list.is_none());
+            let keys = Self::all_of(list, item).map(|key| key.param().key);
+            let near = did_you_mean(name, keys.chain(others));
             let advice = match list {
                 None if Self::all_of(Some("track"), 0).any(|key| called(&key)) => format!(
                     ": it belongs to a track, under [[track]] or as track.1.{}",

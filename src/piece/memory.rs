@@ -3,12 +3,25 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Param, Shape, settings, text_settings};
+use super::{Param, Setting, Shape, Value, settings, text_settings};
 use crate::text::{Invalid, words};
 
 const LAST_BAR: i64 = 1 << 30;
 
-text_settings!(char, Touches);
+text_settings!(Touches);
+
+/// A letter of the form.
+impl Setting for char {
+    fn read(value: &Value) -> Result<Self, Invalid> {
+        let text = value.to_string();
+        let letter = text.parse().ok().filter(Self::is_ascii_alphabetic);
+        letter.map(|it| it.to_ascii_uppercase()).ok_or_else(|| Invalid::is_not(&text, "a letter"))
+    }
+
+    fn write(&self) -> Value {
+        Value::Text(self.to_string())
+    }
+}
 
 settings! {
     /// Where a saved piece stood.

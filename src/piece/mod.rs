@@ -35,6 +35,7 @@ pub use modulation::{Modulation, Source};
 pub use music::{Macros, MusicSettings};
 pub use param::{Kind, Param, names};
 pub use presets::DEFAULT_PRESET;
+pub use read::FORMAT as PRESET_FORMAT;
 pub use region::{Extent, Region};
 pub use route::*;
 pub use scene::{MOST_SCENES, Quantize, Scene, StageSettings};

@@ -3,7 +3,7 @@
 use super::{Param, names, settings, text_settings};
 use crate::music::{Keymap, Meter, Pitch, Progression, SCALES, Scale, Span};
 
-text_settings!(u64, Meter, Pitch, Scale, Keymap, Progression, Span);
+text_settings!(Meter, Pitch, Scale, Keymap, Progression, Span);
 
 const METERS: &[&str] = &["2/4", "3/4", "4/4", "5/4", "6/8", "7/8", "9/8", "12/8"];
 const PROGRESSIONS: &[&str] = &["I", "I IV", "I vi IV V", "I V vi IV", "i VII VI VII", "wander"];

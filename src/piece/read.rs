@@ -1,16 +1,18 @@
 //! Reads a preset.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use toml_edit::TableLike;
-
-use super::toml::{self, Entry};
+use super::scene::SCENE;
+use super::toml::{self, Entry, Place, VERSION};
 use super::{Given, Key, MOST_SCENES, Param, Piece, PieceError, Scene, Section, Value};
+use crate::life::MAX_CELLS;
 use crate::text::{Invalid, same_name};
 
 /// The version of the preset format that this release writes.
-pub(super) const FORMAT: i64 = 1;
+pub const FORMAT: i64 = 1;
+/// The key that gives the release that saved a preset.
+pub(super) const WRITTEN_BY: &str = "written-by";
 
 /// Replaces a value that names a file with what the file holds, and gives back any other.
 pub type Resolve<'a> = dyn FnMut(&Param, Value) -> Result<Value, Invalid> + 'a;
@@ -29,55 +31,77 @@ impl Piece {
         let document = toml::parse(text, FORMAT)?;
         let (scenes, entries): (Vec<_>, Vec<_>) = toml::entries(document.as_table(), text)
             .into_iter()
-            .filter(|entry| !matches!(&*entry.key, "version" | "written-by"))
-            .partition(|entry| entry.key == "scene");
+            .filter(|entry| ![VERSION, WRITTEN_BY].iter().any(|key| same_name(key, &entry.key)))
+            .partition(|entry| entry.key == SCENE);
 
-        let mut reader = Reader::new(Self::blank(), text, resolve);
-        let notice = reader.read(&entries)?;
-        let Reader { mut piece, lines, .. } = reader;
-        if let Some(entry) = scenes.first() {
-            piece.scenes = Arc::new(read_scenes(&piece, entry, text, resolve)?);
+        let mut reader = Reader { text, resolve, cells: 0 };
+        let (mut draft, notice) = reader.read(Self::blank(), &entries)?;
+        if let Some(list) = scenes.first() {
+            draft.piece.scenes = Arc::new(reader.read_scenes(&draft.piece, list)?);
         }
-        piece.validate().map_err(|error| placed(error, &lines))?;
-        piece.text = text.into();
-        Ok((piece, notice))
+        Ok((Self { text: text.into(), ..draft.validated()? }, notice))
     }
 }
 
-/// The line on which each key was given.
-type Lines = BTreeMap<String, usize>;
+/// A piece or a scene while it is being read.
+struct Draft<'a> {
+    piece: Piece,
+    given: Given,
+    /// Where each key was given.
+    places: BTreeMap<String, Place<'a>>,
+}
 
-fn placed(error: PieceError, lines: &Lines) -> PieceError {
-    let line = error.key.as_ref().and_then(|key| lines.get(key)).copied();
-    error.on_line(line)
+impl Draft<'_> {
+    fn placed(&self, error: PieceError) -> PieceError {
+        let place = error.key.as_ref().and_then(|key| self.places.get(key));
+        error.on_line(place.and_then(|place| place.line()))
+    }
+
+    fn validated(self) -> Result<Piece, PieceError> {
+        self.piece.validate().map_err(|error| self.placed(error))?;
+        Ok(self.piece)
+    }
 }
 
 struct Reader<'a, 'b> {
-    piece: Piece,
     text: &'a str,
     resolve: &'a mut Resolve<'b>,
-    given: Given,
-    lines: Lines,
+    /// Live cells in all the patterns so far. A few bytes can stand for millions.
+    cells: u64,
 }
 
-impl<'a, 'b> Reader<'a, 'b> {
-    fn new(piece: Piece, text: &'a str, resolve: &'a mut Resolve<'b>) -> Self {
-        Self { piece, text, resolve, given: Given::default(), lines: Lines::new() }
-    }
-
-    fn read(&mut self, entries: &[Entry]) -> Result<Option<String>, PieceError> {
+impl<'a> Reader<'a, '_> {
+    /// Sets `entries` in `piece`, and gives a notice if a pattern among them changed the board.
+    fn read(
+        &mut self,
+        piece: Piece,
+        entries: &[Entry<'a>],
+    ) -> Result<(Draft<'a>, Option<String>), PieceError> {
+        let mut draft = Draft { piece, given: Given::default(), places: BTreeMap::new() };
+        let mut seen = BTreeSet::new();
         for entry in entries {
-            self.read_entry(entry).map_err(|error| error.on_line(entry.line))?;
+            let read = self.read_entry(&mut draft, entry, &mut seen);
+            read.map_err(|error| error.on_line(entry.place.line()))?;
         }
-        self.piece.fit_pattern(self.given).map_err(|error| placed(error, &self.lines))
+        let notice = draft.piece.fit_pattern(draft.given).map_err(|error| draft.placed(error))?;
+        Ok((draft, notice))
     }
 
-    fn read_entry(&mut self, entry: &Entry) -> Result<(), PieceError> {
+    fn read_entry(
+        &mut self,
+        draft: &mut Draft<'a>,
+        entry: &Entry<'a>,
+        seen: &mut BTreeSet<Vec<Key>>,
+    ) -> Result<(), PieceError> {
         let first_word = entry.key.split('.').next().unwrap_or_default();
-        let list = Section::of_list(first_word.strip_suffix('s').unwrap_or(first_word));
+        let singular = first_word.strip_suffix('s').unwrap_or(first_word);
+        if same_name(singular, SCENE) {
+            return Err(entry.error("start each one with [[scene]], which holds no others"));
+        }
+        let list = Section::of_list(singular);
         let Some(section) = list.filter(|_| Key::split(&entry.key).is_none()) else {
-            let keys = self.piece.keys_matching(&entry.key)?;
-            return keys.into_iter().try_for_each(|key| self.put(key, entry));
+            let keys = draft.piece.keys_matching(&entry.key)?;
+            return self.put(draft, keys, entry, seen);
         };
         let list = section.list().unwrap_or_default();
         let tables = entry.tables().filter(|_| entry.key == list);
@@ -87,78 +111,78 @@ impl<'a, 'b> Reader<'a, 'b> {
             let (count, most) = (tables.len(), section.most_items());
             return Err(entry.error(format!("there are {count}, past the limit of {most}")));
         }
-        self.piece.renew(section, tables.len());
+        draft.piece.renew(section, tables.len());
         for (item, table) in tables.into_iter().enumerate() {
             for entry in toml::entries(table, self.text) {
-                let put =
-                    Key::find(Some(list), item, &entry.key).and_then(|key| self.put(key, &entry));
-                put.map_err(|error| error.on_line(entry.line))?;
+                let key = Key::find(Some(list), item, &entry.key);
+                let put = key.and_then(|key| self.put(draft, vec![key], &entry, seen));
+                put.map_err(|error| error.on_line(entry.place.line()))?;
             }
         }
         Ok(())
     }
 
-    fn put(&mut self, key: Key, entry: &Entry) -> Result<(), PieceError> {
-        let value = (self.resolve)(key.param(), entry.value()?);
-        self.piece.put(key, &value.map_err(|problem| PieceError::of(key, problem))?)?;
-        self.given.note(&key.to_string());
-        self.lines.extend(entry.line.map(|line| (key.to_string(), line)));
+    /// `seen` holds what earlier entries have named, since TOML lets `bpm` stand beside `BPM`.
+    fn put(
+        &mut self,
+        draft: &mut Draft<'a>,
+        keys: Vec<Key>,
+        entry: &Entry<'a>,
+        seen: &mut BTreeSet<Vec<Key>>,
+    ) -> Result<(), PieceError> {
+        if !entry.key.contains('*') && !seen.insert(keys.clone()) {
+            return Err(entry.error("this is given twice"));
+        }
+        for key in keys {
+            let value = (self.resolve)(key.param(), entry.value()?);
+            draft.piece.put(key, &value.map_err(|problem| PieceError::of(key, problem))?)?;
+            if let Value::Cells(pattern) = draft.piece.get(key) {
+                self.cells += pattern.population();
+            }
+            if self.cells > MAX_CELLS {
+                let problem =
+                    "the patterns together have more than the limit of 16 million live cells";
+                return Err(PieceError::of(key, problem));
+            }
+            draft.given.note(&key.to_string());
+            draft.places.insert(key.to_string(), entry.place);
+        }
         Ok(())
     }
-}
 
-/// Each scene holds only what differs from `base`.
-fn read_scenes(
-    base: &Piece,
-    list: &Entry,
-    text: &str,
-    resolve: &mut Resolve,
-) -> Result<BTreeMap<u8, Scene>, PieceError> {
-    let tables: Vec<&dyn TableLike> =
-        list.tables().ok_or_else(|| list.error("start each one with [[scene]]"))?;
-    let mut scenes = BTreeMap::new();
-    let mut number = 0;
-    for table in tables {
-        let (numbers, entries): (Vec<_>, Vec<_>) = toml::entries(table, text)
-            .into_iter()
-            .partition(|entry| same_name(&entry.key, "number"));
-        let numbered = numbers.first().unwrap_or(list);
-        let given = numbers.first().map_or(Some(i64::from(number) + 1), |it| it.item.as_integer());
-        number = given
-            .and_then(|given| u8::try_from(given).ok())
-            .filter(|number| (1..=MOST_SCENES).contains(number) && !scenes.contains_key(number))
-            .ok_or_else(|| numbered.error("each scene needs a number of its own, from 1 to 64"))?;
+    /// Each scene holds only what differs from `base`.
+    fn read_scenes(
+        &mut self,
+        base: &Piece,
+        list: &Entry<'a>,
+    ) -> Result<BTreeMap<u8, Scene>, PieceError> {
+        let tables = list.tables().ok_or_else(|| list.error("start each one with [[scene]]"))?;
+        let mut scenes = BTreeMap::new();
+        let mut number = 0;
+        for table in tables {
+            let (numbers, entries): (Vec<_>, Vec<_>) = toml::entries(table, self.text)
+                .into_iter()
+                .partition(|entry| same_name(&entry.key, "number"));
+            let given = match numbers.first() {
+                Some(entry) => entry.value()?.to_string().parse().ok(),
+                None => Some(number + 1),
+            };
+            let problem = format!("each scene needs a number of its own, from 1 to {MOST_SCENES}");
+            number = given
+                .filter(|number| (1..=MOST_SCENES).contains(number) && !scenes.contains_key(number))
+                .ok_or_else(|| numbers.first().unwrap_or(list).error(problem))?;
 
-        let mut reader = Reader::new(base.as_scene(), text, resolve);
-        reader.read(&entries)?;
-        let has_cells = reader
-            .lines
-            .keys()
-            .any(|key| matches!(&**key, "pattern" | "seed" | "fill") || key.starts_with("place."));
-        if !has_cells {
-            reader.piece.world.pattern = None;
-            reader.piece.forget_cells(false);
+            let (mut draft, _) = self.read(base.as_scene(), &entries)?;
+            let mut keys = draft.places.keys();
+            let has_cells = keys.any(|key| {
+                matches!(&**key, "pattern" | "seed" | "fill") || key.starts_with("place.")
+            });
+            if !has_cells {
+                draft.piece.world.pattern = None;
+                draft.piece.forget_cells(false);
+            }
+            scenes.insert(number, Scene { piece: Arc::new(draft.validated()?), has_cells });
         }
-        reader.piece.validate().map_err(|error| placed(error, &reader.lines))?;
-        scenes.insert(number, Scene { piece: Arc::new(reader.piece), has_cells });
-    }
-    Ok(scenes)
-}
-
-impl Piece {
-    /// These settings without what only the whole piece has: scenes, song and saved place.
-    pub(crate) fn as_scene(&self) -> Self {
-        let blank = Self::blank();
-        Self {
-            macros: self.macros,
-            music: self.music.clone(),
-            world: self.world.clone(),
-            form: self.form.clone(),
-            master: self.master,
-            tracks: self.tracks.clone(),
-            places: self.places.clone(),
-            modulations: self.modulations.clone(),
-            ..blank
-        }
+        Ok(scenes)
     }
 }

@@ -14,7 +14,7 @@ impl Piece {
     #[doc(hidden)]
     pub fn reference() -> Vec<Described> {
         let mut blank = Self::blank();
-        Section::ALL.into_iter().filter(|it| it.list().is_some()).for_each(|it| blank.renew(it, 1));
+        Section::LISTS.into_iter().for_each(|it| blank.renew(it, 1));
         let describe = |key: Key| Described {
             section: key.section(),
             name: key.to_string().replace(".1.", ".N."),

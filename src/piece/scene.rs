@@ -9,6 +9,8 @@ use crate::text::{Invalid, words};
 
 /// Scenes are numbered from 1 to this.
 pub const MOST_SCENES: u8 = 64;
+/// The list of a preset that holds them.
+pub(super) const SCENE: &str = "scene";
 
 text_settings!(Chain);
 
@@ -57,6 +59,22 @@ pub struct Scene {
 }
 
 impl Piece {
+    /// These settings without what only the whole piece has: scenes, song and saved place.
+    pub(crate) fn as_scene(&self) -> Self {
+        let blank = Self::blank();
+        Self {
+            macros: self.macros,
+            music: self.music.clone(),
+            world: self.world.clone(),
+            form: self.form.clone(),
+            master: self.master,
+            tracks: self.tracks.clone(),
+            places: self.places.clone(),
+            modulations: self.modulations.clone(),
+            ..blank
+        }
+    }
+
     /// This piece once `scene` is recalled, apart from its cells.
     pub(crate) fn recalling(&self, scene: &Scene) -> Self {
         let mut next = Self::clone(&scene.piece);

@@ -3,18 +3,41 @@
 use std::ops::Range;
 
 use toml_edit::{Document, Item, Table, TableLike};
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind::{Dot, LeftCurlyBracket, LeftSquareBracket};
 
+use super::key::LONGEST_KEY;
 use super::{PieceError, Settings, Value};
 use crate::text::{printable, same_name, unknown_name};
+
+/// Dots and opening brackets in a file. Each may start a table, which takes up to 2 kB once parsed.
+const MOST_NESTINGS: usize = 150_000;
+/// The key that gives a file's format.
+pub const VERSION: &str = "version";
 
 /// One value of a table, with the tables on the way to it joined into a dotted key.
 pub struct Entry<'a> {
     pub key: String,
     pub item: &'a Item,
-    pub line: Option<usize>,
+    pub place: Place<'a>,
 }
 
-impl Entry<'_> {
+/// A place in a file, if it is known: the text before it. Lines are counted only for an error.
+#[derive(Clone, Copy, Default)]
+pub struct Place<'a>(Option<&'a str>);
+
+impl<'a> Place<'a> {
+    fn of(text: &'a str, span: Option<Range<usize>>) -> Self {
+        Self(span.map(|span| &text[..text.floor_char_boundary(span.start)]))
+    }
+
+    /// From 1.
+    pub fn line(self) -> Option<usize> {
+        Some(self.0?.bytes().filter(|byte| *byte == b'\n').count() + 1)
+    }
+}
+
+impl<'a> Entry<'a> {
     /// Its value. A list counts as its items with spaces between them.
     pub fn value(&self) -> Result<Value, PieceError> {
         self.item
@@ -24,11 +47,11 @@ impl Entry<'_> {
     }
 
     pub fn error(&self, problem: impl ToString) -> PieceError {
-        PieceError::of(&self.key, problem).on_line(self.line)
+        PieceError::of(&self.key, problem).on_line(self.place.line())
     }
 
     /// The tables of `[[name]]`, or of a list of inline tables.
-    pub fn tables(&self) -> Option<Vec<&dyn TableLike>> {
+    pub fn tables(&self) -> Option<Vec<&'a dyn TableLike>> {
         match self.item {
             Item::ArrayOfTables(tables) => {
                 Some(tables.iter().map(|it| it as &dyn TableLike).collect())
@@ -54,55 +77,61 @@ fn value_of(value: &toml_edit::Value) -> Option<Value> {
     })
 }
 
-/// The line, from 1, on which a span of `text` starts.
-pub fn line_of(text: &str, span: Option<Range<usize>>) -> Option<usize> {
-    Some(text.as_bytes().get(..span?.start)?.iter().filter(|byte| **byte == b'\n').count() + 1)
-}
-
 /// Parses a file whose format is at `newest` today. A file without a version is at version 1.
 pub fn parse(text: &str, newest: i64) -> Result<Document<&str>, PieceError> {
+    let tokens = Source::new(text).lex().map(|token| token.kind());
+    let nestings = tokens.filter(|kind| matches!(kind, Dot | LeftSquareBracket | LeftCurlyBracket));
+    if nestings.count() > MOST_NESTINGS {
+        let problem = format!("this has more than the limit of {MOST_NESTINGS} dots and brackets");
+        return Err(PieceError::new(problem));
+    }
     let document = Document::parse(text).map_err(|error| {
-        let line = line_of(text, error.span());
+        let line = Place::of(text, error.span()).line();
         let written = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
         let problem = printable(&error.message().replace('\n', "; "));
-        PieceError::new(format!("{problem}, in `{}`", printable(written.trim()))).on_line(line)
-    })?;
-    if let Some(version) = document.get("version") {
-        let problem = match version.as_integer() {
-            Some(version) if (1..=newest).contains(&version) => return Ok(document),
-            Some(version) if version > newest => format!(
-                "this file is in format {version}, from a newer lifesynth; this one reads up to \
-                 format {newest}"
-            ),
-            _ => format!("this must be a whole number from 1 to {newest}"),
+        let advice = match written.contains(['“', '”', '„', '‘', '’']) {
+            true => "; quotes must be straight, and some editors curl them",
+            false => "",
         };
-        return Err(PieceError::of("version", problem).on_line(line_of(text, version.span())));
+        let problem = format!("{problem}, in `{}`{advice}", printable(written.trim()));
+        PieceError::new(problem).on_line(line)
+    })?;
+    let mut all = entries(document.as_table(), text).into_iter();
+    if let Some(entry) = all.find(|entry| same_name(&entry.key, VERSION)) {
+        check_version(&entry, newest)?;
     }
+    drop(all);
     Ok(document)
 }
 
+fn check_version(entry: &Entry, newest: i64) -> Result<(), PieceError> {
+    let version = entry.value()?.to_string();
+    match version.trim().trim_end_matches(".0").parse::<i64>() {
+        Ok(version) if (1..=newest).contains(&version) => Ok(()),
+        Ok(version) if version > newest => Err(entry.error(format!(
+            "this file is in format {version}, from a newer lifesynth; this one reads up to format \
+             {newest}"
+        ))),
+        _ => Err(entry.error(format!("this must be a whole number from 1 to {newest}"))),
+    }
+}
+
 /// Every value under `table`, which was parsed from `text`. Lists of tables are left whole.
-pub fn entries<'a>(table: &'a dyn TableLike, text: &str) -> Vec<Entry<'a>> {
-    let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+pub fn entries<'a>(table: &'a dyn TableLike, text: &'a str) -> Vec<Entry<'a>> {
     let mut found = Vec::new();
-    collect(table, "", &line_ends, &mut found);
+    collect(table, "", text, &mut found);
     found
 }
 
-fn collect<'a>(
-    table: &'a dyn TableLike,
-    path: &str,
-    line_ends: &[usize],
-    found: &mut Vec<Entry<'a>>,
-) {
+fn collect<'a>(table: &'a dyn TableLike, path: &str, text: &'a str, found: &mut Vec<Entry<'a>>) {
     for (name, item) in table.iter() {
         let key = format!("{path}{name}");
-        match item.as_table_like() {
-            Some(inner) => collect(inner, &format!("{key}."), line_ends, found),
+        // No table has so long a name, which would be copied into the key of each of its values.
+        match item.as_table_like().filter(|_| key.len() <= LONGEST_KEY) {
+            Some(inner) => collect(inner, &format!("{key}."), text, found),
             None => {
                 let span = table.key(name).and_then(toml_edit::Key::span).or(item.span());
-                let line = span.map(|span| line_ends.partition_point(|end| *end < span.start) + 1);
-                found.push(Entry { key, item, line });
+                found.push(Entry { key, item, place: Place::of(text, span) });
             }
         }
     }
@@ -119,7 +148,7 @@ pub fn read_table(
         let field = params.iter().position(|param| same_name(param.key, &entry.key));
         let field = field.ok_or_else(|| {
             let problem = unknown_name("key", &entry.key, params.iter().map(|param| param.key));
-            PieceError::new(problem).on_line(entry.line)
+            PieceError::new(problem).on_line(entry.place.line())
         })?;
         settings.set(field, &entry.value()?).map_err(|problem| entry.error(problem))?;
     }
@@ -137,34 +166,43 @@ pub fn written(param: &super::Param, value: &Value) -> toml_edit::Value {
     }
 }
 
-/// The name under which `table` holds `name`, however that is spelt there.
-fn spelling(table: &dyn TableLike, name: &str) -> Option<String> {
-    table.iter().map(|(held, _)| held).find(|held| same_name(held, name)).map(str::to_owned)
+/// The value that a table holds under a dotted key, however that is spelt or divided there.
+pub fn value_at(table: &dyn TableLike, key: &str) -> Option<Value> {
+    table.iter().find_map(|(name, item)| match item.as_table_like() {
+        Some(inner) => value_at(inner, within(name, key)?),
+        None => value_of(item.as_value().filter(|_| same_name(name, key))?),
+    })
 }
 
-/// The value that a table holds under a dotted key.
-pub fn value_at(table: &dyn TableLike, key: &str) -> Option<Value> {
-    if let Some(held) = spelling(table, key) {
-        return value_of(table.get(&held)?.as_value()?);
-    }
-    let (first, rest) = key.split_once('.')?;
-    value_at(table.get(&spelling(table, first)?)?.as_table_like()?, rest)
+fn value_at_mut<'a>(table: &'a mut dyn TableLike, key: &str) -> Option<&'a mut toml_edit::Value> {
+    table.iter_mut().find_map(|(name, item)| match item.is_table_like() {
+        true => value_at_mut(item.as_table_like_mut()?, within(&name, key)?),
+        false => item.as_value_mut().filter(|_| same_name(&name, key)),
+    })
+}
+
+/// What is left of a dotted key inside the table called `name`, if it leads there.
+fn within<'a>(name: &str, key: &'a str) -> Option<&'a str> {
+    let mut dots = key.match_indices('.').map(|(at, _)| at);
+    dots.find(|at| same_name(&key[..*at], name)).map(|at| &key[at + 1..])
 }
 
 /// Puts a value under a dotted key, keeping the comments around any value that it replaces.
 pub fn put_at(table: &mut dyn TableLike, key: &str, mut value: toml_edit::Value) {
-    let held = spelling(table, key);
-    if let (None, Some((first, rest))) = (&held, key.split_once('.')) {
-        let first = spelling(table, first).unwrap_or_else(|| first.to_owned());
+    if let Some(old) = value_at_mut(table, key) {
+        *value.decor_mut() = old.decor().clone();
+        *old = value;
+    } else if let Some((first, rest)) = key.split_once('.') {
+        let held = table.iter().map(|(held, _)| held).find(|held| same_name(held, first));
+        let first = held.unwrap_or(first).to_owned();
         let mut dotted = Table::new();
         dotted.set_dotted(true);
         if let Some(inner) = table.entry(&first).or_insert(dotted.into()).as_table_like_mut() {
             put_at(inner, rest, value);
         }
-    } else if let Some(old) = held.and_then(|held| table.get_mut(&held)?.as_value_mut()) {
-        *value.decor_mut() = old.decor().clone();
-        *old = value;
     } else {
+        // An empty table of this name means nothing, and is in the way.
+        table.remove(key);
         table.insert(key, value.into());
     }
 }

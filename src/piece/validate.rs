@@ -2,7 +2,7 @@
 
 use super::{Piece, PieceError, Section};
 use crate::life::{Edges, MAX_BOARD_SIDE, Size};
-use crate::text::printable;
+use crate::text::{Invalid, printable};
 
 /// Characters in a track's name, which also goes into the names of files.
 const LONGEST_NAME: usize = 40;
@@ -11,8 +11,10 @@ impl Piece {
     /// Checks that the parameters suit each other.
     pub(crate) fn validate(&self) -> Result<(), PieceError> {
         let size = self.world.size;
-        if ![size.width, size.height].iter().all(|side| (1..=MAX_BOARD_SIDE).contains(side)) {
-            let problem = format!("{size} is past the limit: a board is from 1x1 to 256x256");
+        if size.width.max(size.height) > MAX_BOARD_SIDE {
+            let problem = format!(
+                "{size} is past the limit: a board is from 1x1 to {MAX_BOARD_SIDE}x{MAX_BOARD_SIDE}"
+            );
             return Err(PieceError::of("size", problem));
         }
         if let Some(keymap) = &self.music.keymap {
@@ -51,8 +53,9 @@ impl Piece {
                 }
             }
             let name = &track.route.name;
-            if name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
-                let problem = format!("`{}` is not a name of up to 40 characters", printable(name));
+            if name.chars().count() > LONGEST_NAME || printable(name) != *name {
+                let wanted = format!("a name of up to {LONGEST_NAME} printable characters");
+                let problem = Invalid::is_not(name, wanted);
                 return Err(PieceError::of(format!("track.{number}.name"), problem));
             }
         }
@@ -80,9 +83,8 @@ impl Piece {
                 let problem = format!("`{}` is not 0, 90, 180 or 270", place.rotate);
                 return Err(PieceError::of(key("rotate"), problem));
             }
-            let (pattern, ..) =
-                place.on(size).ok_or_else(|| PieceError::of(key("pattern"), "this is needed"))?;
-            check_fit(&key("pattern"), pattern.size())?;
+            let needed = || PieceError::of(key("pattern"), "this is needed");
+            check_fit(&key("pattern"), place.size().ok_or_else(needed)?)?;
             for (side, at, length) in
                 [("column", place.column, size.width), ("row", place.row, size.height)]
             {

@@ -6,6 +6,9 @@ use std::sync::Arc;
 use crate::life::Pattern;
 use crate::text::Invalid;
 
+/// Characters of free text, such as a name. Every track and scene has a copy of its own.
+const LONGEST_TEXT: usize = 1000;
+
 /// What a parameter is set to. Text is accepted for any parameter, as typed after `--set`.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -126,4 +129,29 @@ macro_rules! text_settings {
 }
 pub(crate) use text_settings;
 
-text_settings!(String);
+impl Setting for String {
+    fn read(value: &Value) -> Result<Self, Invalid> {
+        let text = value.to_string();
+        match text.chars().nth(LONGEST_TEXT) {
+            None => Ok(text),
+            Some(_) => Err(Invalid(format!("this is past the limit of {LONGEST_TEXT} characters"))),
+        }
+    }
+
+    fn write(&self) -> Value {
+        Value::Text(self.clone())
+    }
+}
+
+/// A seed, which has more bits than a [`Value::Number`] keeps.
+impl Setting for u64 {
+    fn read(value: &Value) -> Result<Self, Invalid> {
+        let (text, most) = (value.to_string(), Self::MAX);
+        let refusal = |_| Invalid::is_not(&text, format!("a whole number from 0 to {most}"));
+        text.trim().parse().map_err(refusal)
+    }
+
+    fn write(&self) -> Value {
+        Value::Text(self.to_string())
+    }
+}

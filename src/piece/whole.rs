@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::key::LONGEST_KEY;
 use super::{
     FormSettings, Key, Kind, Macros, MasterSound, Modulation, MusicSettings, Pace, PieceError,
     Placement, Resume, SavedTheme, Scene, Section, Settings, StageSettings, Track, Value,
     WorldSettings,
 };
 use crate::music::Meter;
-use crate::text::{same_name, unknown_name};
+use crate::text::{printable, same_name, unknown_name};
 
 /// The most tracks that a piece can have.
 pub const MOST_TRACKS: usize = 16;
@@ -108,8 +109,8 @@ impl Piece {
 
     /// Sets a parameter by its key; `track.*.voice` sets that of every track.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), PieceError> {
-        let mut changed = self.clone();
-        changed.put_matching(key, &value.into())?;
+        let (mut changed, value) = (self.clone(), value.into());
+        self.keys_matching(key)?.into_iter().try_for_each(|key| changed.put(key, &value))?;
         changed.validate()?;
         *self = changed;
         Ok(())
@@ -123,8 +124,7 @@ impl Piece {
     /// Every parameter of this piece, track by track.
     #[doc(hidden)]
     pub fn keys(&self) -> Vec<Key> {
-        let lists = [Section::Route, Section::Place, Section::Modulate, Section::Theme];
-        let items = lists.into_iter().flat_map(|section| {
+        let items = Section::LISTS.into_iter().flat_map(|section| {
             (0..self.count(section)).flat_map(move |item| Key::all_of(section.list(), item))
         });
         Key::all_of(None, 0).chain(items).collect()
@@ -175,13 +175,17 @@ impl Piece {
 
     /// The keys that `text` names: several where `*` stands for the item.
     pub(crate) fn keys_matching(&self, text: &str) -> Result<Vec<Key>, PieceError> {
+        if text.len() > LONGEST_KEY {
+            return Err(PieceError::new(format!("`{}` is too long for a key", printable(text))));
+        }
         let Some((section, item, name)) = Key::split(text.trim()) else {
             return Ok(vec![text.parse()?]);
         };
         let is_track = section.list() == Some("track");
         let is_meant = |index: &usize| match item.parse::<usize>() {
             Ok(number) => number == index + 1,
-            Err(_) => item == "*" || is_track && same_name(self.tracks[*index].name(), item),
+            Err(_) if item == "*" => !section.is_memory(),
+            Err(_) => is_track && same_name(self.tracks[*index].name(), item),
         };
         let items: Vec<usize> = (0..self.count(section)).filter(is_meant).collect();
         if items.is_empty() && is_track && item.parse::<usize>().is_err() {
@@ -204,10 +208,6 @@ impl Piece {
             Some(holder) => holder.set(key.field(), value).map_err(|why| PieceError::of(key, why)),
             None => Err(PieceError::of(key, self.too_few(key.section()))),
         }
-    }
-
-    pub(crate) fn put_matching(&mut self, text: &str, value: &Value) -> Result<(), PieceError> {
-        self.keys_matching(text)?.into_iter().try_for_each(|key| self.put(key, value))
     }
 
     /// Ticks between generations.

@@ -84,11 +84,18 @@ settings! {
 }
 
 impl Placement {
+    fn orientation(&self) -> Orientation {
+        Orientation { quarter_turns: (self.rotate / 90).rem_euclid(4) as u8, mirrored: self.mirror }
+    }
+
+    /// The size of the pattern as it is placed.
+    pub(super) fn size(&self) -> Option<Size> {
+        Some(self.orientation().resize(self.pattern.as_ref()?.cells.size()))
+    }
+
     /// The pattern as it is placed, and its top left corner on a board of `size`.
     pub fn on(&self, size: Size) -> Option<(Pattern, i32, i32)> {
-        let quarter_turns = (self.rotate / 90).rem_euclid(4) as u8;
-        let orientation = Orientation { quarter_turns, mirrored: self.mirror };
-        let pattern = self.pattern.as_ref()?.cells.oriented(orientation);
+        let pattern = self.pattern.as_ref()?.cells.oriented(self.orientation());
         let (left, top) = size.centre(pattern.size());
         let lowest = i64::from(size.height) - i64::from(pattern.size().height);
         let top = self.row.map_or(top.into(), |row| lowest - (i64::from(row) - 1));
@@ -122,9 +129,8 @@ impl Setting for Shape {
             Value::Cells(cells) => return Ok(Self { name: None, cells: cells.clone() }),
             other => other.to_string(),
         };
-        if let Some(cells) = Pattern::named(&text) {
-            let name = LIBRARY.iter().map(|named| named.name).find(|name| same_name(name, &text));
-            Ok(Self { name, cells: Arc::new(cells) })
+        if let Some(named) = LIBRARY.iter().find(|named| same_name(named.name, &text)) {
+            Ok(Self { name: Some(named.name), cells: Arc::new(named.pattern()) })
         } else if Self::is_written_out(&text) {
             Pattern::parse(text.as_bytes()).map(Self::from).map_err(Invalid::because)
         } else {

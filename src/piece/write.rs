@@ -2,18 +2,22 @@
 
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike};
 
-use super::read::FORMAT;
-use super::toml::{put_at, value_at, written};
+use super::read::{FORMAT, WRITTEN_BY};
+use super::scene::SCENE;
+use super::toml::{VERSION, put_at, value_at, written};
 use super::{Key, Piece, Scene, Section};
-
-const LISTS: [Section; 4] = [Section::Route, Section::Place, Section::Modulate, Section::Theme];
 
 impl Piece {
     /// The piece as a preset that names no file. The comments that it was read with are kept.
     pub fn to_toml(&self) -> String {
         let mut document: DocumentMut = self.text.parse().unwrap_or_default();
-        put_at(document.as_table_mut(), "version", FORMAT.into());
-        put_at(document.as_table_mut(), "written-by", env!("CARGO_PKG_VERSION").into());
+        // Keys such as `track.1.rate` are written again below, each in the table of its item.
+        document.retain(|name, item| {
+            let list = Section::of_list(name.split('.').next().unwrap_or_default());
+            list.is_none() || item.is_array_of_tables() || item.is_array() && !name.contains('.')
+        });
+        put_at(document.as_table_mut(), VERSION, FORMAT.into());
+        put_at(document.as_table_mut(), WRITTEN_BY, env!("CARGO_PKG_VERSION").into());
         let blank = self.blank_alike();
         self.update(document.as_table_mut(), Key::all_of(None, 0), &blank);
         if self.world.pattern.is_some() {
@@ -27,13 +31,13 @@ impl Piece {
                 }
             }
         }
-        for section in LISTS {
+        for section in Section::LISTS {
             self.update_list(document.as_table_mut(), section, &blank);
         }
-        document.remove("scene");
+        document.remove(SCENE);
         if !self.scenes.is_empty() {
             let scenes = self.scenes.iter().map(|(number, scene)| self.scene_table(*number, scene));
-            document.insert("scene", Item::ArrayOfTables(scenes.collect()));
+            document.insert(SCENE, Item::ArrayOfTables(scenes.collect()));
         }
         document.to_string()
     }
@@ -57,7 +61,7 @@ impl Piece {
     /// Defaults throughout, with lists as long as this piece's.
     fn blank_alike(&self) -> Self {
         let mut blank = Self::blank();
-        LISTS.into_iter().for_each(|section| blank.renew(section, self.count(section)));
+        Section::LISTS.into_iter().for_each(|section| blank.renew(section, self.count(section)));
         blank
     }
 
@@ -113,7 +117,7 @@ impl Piece {
                 piece.put_key(&mut table, &name, key);
             }
         }
-        for section in LISTS.into_iter().filter(|section| !is_alike(*section)) {
+        for section in Section::LISTS.into_iter().filter(|section| !is_alike(*section)) {
             table.insert(section.list().unwrap_or_default(), toml_edit::Array::new().into());
             match piece.count(section) {
                 0 => {}

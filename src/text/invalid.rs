@@ -17,4 +17,9 @@ impl Invalid {
     pub(crate) fn because(reason: impl ToString) -> Self {
         Self(reason.to_string())
     }
+
+    /// Says on which line of a file, from 1, the value stands.
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        Self(format!("line {line}: {self}"))
+    }
 }

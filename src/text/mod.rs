@@ -3,7 +3,9 @@
 mod decode;
 mod invalid;
 mod names;
+mod show;
 
 pub use decode::decode;
 pub use invalid::Invalid;
-pub use names::{did_you_mean, printable, same_name, unknown_name, words};
+pub use names::{did_you_mean, same_name, unknown_name, words};
+pub use show::{plural, printable};

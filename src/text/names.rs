@@ -1,9 +1,9 @@
 //! Matches names loosely, and words the error when none matches.
 
+use super::show::{MOST_QUOTED, printable};
+
 /// Longer lists than this are not spelt out in a message.
 const MOST_LISTED: usize = 12;
-/// Characters of a stranger's text that a message repeats.
-const MOST_QUOTED: usize = 200;
 
 fn essence(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| !matches!(c, ' ' | '-' | '_' | '\'' | '’')).flat_map(char::to_lowercase)
@@ -17,16 +17,6 @@ pub fn same_name(first: &str, second: &str) -> bool {
 /// Splits a list that was typed with spaces or commas.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
-}
-
-/// Makes text from a file safe to print: no control characters, and a bounded length.
-pub fn printable(text: &str) -> String {
-    let safe = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
-    let mut shown: String = text.chars().take(MOST_QUOTED).map(safe).collect();
-    if text.chars().nth(MOST_QUOTED).is_some() {
-        shown.push('…');
-    }
-    shown
 }
 
 /// Gives ``; did you mean `name`?`` for the nearest of `names`, or nothing when none is near.

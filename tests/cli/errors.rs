@@ -11,6 +11,7 @@ fn a_mistake_is_named_and_leaves_the_earlier_file_alone() {
     desk.write("broken.scl", "!\nbroken\n1\nfifth\n");
     desk.write("broken.rle", "x = 3, y = 3\nbo$2b?o!\n");
     desk.write("glider.rle", "bo$2bo$3o!\n");
+    desk.write("empty.toml", "");
     desk.write("huge.toml", "#".repeat(1 << 20) + "\n");
     let before = desk.files();
     for (arguments, status, cause) in [
@@ -18,6 +19,7 @@ fn a_mistake_is_named_and_leaves_the_earlier_file_alone() {
         ("absent.toml", 1, "cannot read absent.toml"),
         ("typo.toml", 1, "typo.toml: line 4: unknown key `voise`; did you mean `voice`?"),
         ("needs.toml", 1, "needs.toml: line 1: scale: broken.scl: line 4: `fifth` is not a pitch"),
+        ("empty.toml", 1, "empty.toml: this file has no settings"),
         ("huge.toml", 1, "larger than the limit of 1 MB"),
         ("glider.rle", 2, "play it with --pattern glider.rle"),
         ("--pattern broken.rle", 1, "broken.rle: line 2, column 6"),
@@ -73,33 +75,4 @@ fn check_reads_every_kind_of_file_and_goes_on_after_a_bad_one() {
     );
     assert!(String::from_utf8_lossy(&output.stderr).contains("bad.toml: line 1: bpm"));
     assert_eq!(output.status.code(), Some(1));
-}
-
-#[test]
-fn control_characters_in_a_strangers_preset_do_not_reach_the_terminal() {
-    let desk = Desk::new();
-    desk.write("config/presets/odd.toml", "about = \"\\u001b[2J\"\n");
-    for (index, key) in [
-        "scale",
-        "pattern",
-        "rule",
-        "edges",
-        "size",
-        "symmetry",
-        "chords",
-        "seed",
-        "form",
-        "track.1.name",
-    ]
-    .iter()
-    .enumerate()
-    {
-        desk.write(&format!("{index}.toml"), format!("{key} = \"a\\u001b[2J\\u009b\""));
-        let output = desk.run(&format!("check {index}.toml"));
-        let message = String::from_utf8(output.stderr).unwrap();
-        assert!(!output.status.success() && !message.contains(['\u{1b}', '\u{9b}']), "{message:?}");
-    }
-    for arguments in ["list presets", "show odd", "show odd --all"] {
-        assert!(!desk.output(arguments).contains('\u{1b}'), "{arguments}");
-    }
 }

@@ -4,7 +4,12 @@
 #![allow(clippy::unwrap_used)]
 
 mod errors;
+#[cfg(target_os = "linux")]
+mod limits;
 mod listing;
 mod manual;
+mod numbers;
 mod rendering;
+#[cfg(unix)]
+mod strangers;
 mod support;

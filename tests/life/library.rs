@@ -4,7 +4,7 @@ use crate::support::*;
 
 fn identity(pattern: &Pattern) -> Identity {
     let world = World::infinite(pattern, pattern.rule().cloned().unwrap_or_default());
-    identify(&world.expect("a small pattern"), None, |_| ()).expect("within the limits")
+    identify(world.expect("a small pattern"), None, |_| true).expect("within the limits")
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_switch_engine_grows() {
 fn bounded_worlds_have_fates_of_their_own() {
     let fate = |name, side, edges| {
         let world = World::new(&named(name), Rule::default(), size(side, side), edges).unwrap();
-        identify(&world, None, |_| ()).unwrap()
+        identify(world, None, |_| true).unwrap()
     };
     assert_eq!(fate("glider", 8, Edges::Wrap), identity(&named("glider")));
     assert_eq!(fate("blinker", 3, Edges::Dead), Identity::Oscillator { period: 2, cells: 3 });

@@ -86,6 +86,20 @@ fn a_start_much_larger_than_the_board_is_kept() {
 }
 
 #[test]
+fn a_start_too_large_to_store_keeps_what_is_within_reach_of_the_board() {
+    let row = "2o98b".repeat(100);
+    let blocks = parse(&format!("{}!", format!("{row}${row}99$").repeat(100)));
+    assert!(!Forecast::has_room_for(&blocks));
+    let mut board = Board::new(size(16, 16), Rule::default(), Edges::Infinite);
+    board.stamp(&blocks, -5000, -5000);
+    run(&mut board, 20);
+    for (pan, cells) in [(0, 4), (-1000, 4), (2000, 4), (100, 0)] {
+        board.pan(pan, pan);
+        assert_eq!(board.population(), cells, "{:?}", board.origin());
+    }
+}
+
+#[test]
 fn the_board_follows_a_spaceship_past_still_things() {
     for (name, travelled) in [("glider", (500, 500)), ("lwss", (1000, 0))] {
         let mut board = board_with(name, size(24, 16), Edges::Infinite, 8, 8);

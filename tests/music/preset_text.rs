@@ -7,7 +7,7 @@ use crate::support::*;
 #[test]
 fn spelling_and_encoding_do_not_matter() {
     let tidy = "bpm = 90\nscale = 'dorian'\nroot = 'F#3'\nchords = 'i IV'\nreverb.decay = 2\n[[track]]\nrows = '3-9'\n";
-    let typed = "\u{feff}BPM = 90.0\r\nscale = \"Dorian\"\r\nroot = \"F♯3\"\r\nchords = ['i', 'IV']\r\n\
+    let typed = "\u{feff}Version = '1'\r\nBPM = 90.0\r\nscale = \"Dorian\"\r\nroot = \"F♯3\"\r\nchords = ['i', 'IV']\r\n\
                  track = [{ rows = [3, 9] }]\r\n[reverb]\r\ndecay = '2 s'\r\n";
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("typed.toml");
@@ -25,6 +25,11 @@ fn an_error_names_line_key_value_and_remedy() {
         ("bpm = 601", "line 1: bpm: `601` is not a number from 1 to 600 BPM"),
         ("bpm = nan", "line 1: bpm: `NaN` is not a number"),
         ("scale = dorian", "line 1: string values must be quoted"),
+        ("bpm = 90\nBPM = 91", "line 2: BPM: this is given twice"),
+        ("seed = -1", "line 1: seed: `-1` is not a whole number from 0 to"),
+        ("[[trak]]", "line 1: unknown key `trak`; did you mean `track`?"),
+        ("[[scenes]]", "line 1: scenes: start each one with [[scene]]"),
+        ("verson = 1", "line 1: unknown key `verson`; did you mean `version`?"),
         ("scale = 'dorain'", "line 1: scale: unknown scale `dorain`; did you mean `dorian`?"),
         ("chords = 'I Hm'", "line 1: chords: unknown chord `Hm`"),
         ("voice = 'pad'", "line 1: unknown key `voice`: it belongs to a track"),
@@ -52,6 +57,22 @@ fn an_error_names_line_key_value_and_remedy() {
     ] {
         let error = Piece::from_toml(text).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
+    }
+    let curled = Piece::from_toml("scale = “dorian”").unwrap_err().to_string();
+    assert!(curled.contains("quotes must be straight"), "{curled}");
+}
+
+#[test]
+fn a_change_is_saved_however_its_key_was_written() {
+    for (text, key) in [
+        ("[reverb]\ndecay = 2\n[Reverb]\ntone = 0.1", "reverb.tone"),
+        ("[[track]]\n[Track.1]\ncolour = 0.1", "track.1.colour"),
+        ("[[track]]\n['track.*']\ncolour = 0.1", "track.1.colour"),
+    ] {
+        let mut piece = Piece::from_toml(text).unwrap();
+        piece.set(key, 0.5).unwrap();
+        let saved = Piece::from_toml(&piece.to_toml()).unwrap();
+        assert_eq!(saved.get(saved.key(key).unwrap()), 0.5.into(), "{text}");
     }
 }
 

@@ -151,7 +151,7 @@ fn learning_tells_the_kinds_of_control_apart() {
 
 #[test]
 fn learning_again_moves_a_mapping_and_keeps_its_range_and_comments() {
-    let studio = "# My rig.\n[[map]] # gently\ncontrol = 'cc 1'\ntarget = 'space'\nto = 0.5\n\n[osc]\nsend = 9\n";
+    let studio = "# My rig.\n[[map]] # gently\ncontrol = 'cc 1'\ntarget = 'space'\nto = 0.5\n\n[osc]\nout = 9\n";
     let mut desk = Desk::new(studio, "knobs");
     let studio = learn(&mut desk, studio, "space", &[&[0xB0, 2, 9]]);
     let studio = learn(&mut desk, &studio, "bpm", &[&[0xB0, 2, 9]]);

@@ -88,7 +88,7 @@ impl Mapping {
     pub(super) fn read(table: &dyn TableLike, text: &str) -> Result<Self, PieceError> {
         let mut keys = Keys::default();
         read_table(&mut keys, table, text)?;
-        let line = entries(table, text).first().and_then(|first| first.line);
+        let line = entries(table, text).first().and_then(|first| first.place.line());
         Self::checked(keys).map_err(|problem| PieceError::of("map", problem).on_line(line))
     }
 

@@ -27,8 +27,8 @@ impl Setup {
         let lines = entries(studio, text);
         for (name, item) in studio {
             let is_within = |entry: &&Entry| entry.key.split('.').next() == Some(name);
-            let line = lines.iter().find(is_within).and_then(|entry| entry.line);
-            let entry = Entry { key: name.to_owned(), item, line };
+            let place = lines.iter().find(is_within).map(|entry| entry.place).unwrap_or_default();
+            let entry = Entry { key: name.to_owned(), item, place };
             if same_name(name, "map") {
                 setup.mappings.extend(read_mappings(&entry, text)?);
             } else if same_name(name, "keyboard") {
@@ -37,7 +37,7 @@ impl Setup {
                     read_table(setup.zones.push_mut(Zone::default()), table, text)?;
                 }
             } else if same_name(name, "osc") {
-                let advice = || entry.error("write `osc.listen = 9000` or `osc.send = 9001`");
+                let advice = || entry.error("write `osc.in = 9000` or `osc.out = 9001`");
                 read_table(&mut setup.osc, item.as_table_like().ok_or_else(advice)?, text)?;
             }
         }
@@ -46,7 +46,8 @@ impl Setup {
 }
 
 pub(super) fn read_mappings(entry: &Entry, text: &str) -> Result<Vec<Mapping>, PieceError> {
-    let read = |table| Mapping::read(table, text).map_err(|error| error.on_line(entry.line));
+    let read =
+        |table| Mapping::read(table, text).map_err(|error| error.on_line(entry.place.line()));
     tables(entry)?.into_iter().map(read).collect()
 }
 

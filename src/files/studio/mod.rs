@@ -10,11 +10,12 @@ pub use audio::{AudioName, AudioSettings};
 use toml_edit::{DocumentMut, Table};
 
 use super::{Draft, FileError, config_folder, read_text};
+use crate::life::{MAX_BOARD_SIDE, Size};
 use crate::midi::{ClockSettings, Destination, PortName, Router};
 use crate::piece::toml::parse;
 use crate::piece::{PieceError, Settings, Value};
 use crate::text::{Invalid, same_name, unknown_name};
-use crate::view::{WallSettings, WindowSettings};
+use crate::view::{LONGEST_SIDE, WallSettings, WindowSettings};
 
 /// The version of the format that this program writes, and the newest that it reads.
 const FORMAT: i64 = 1;
@@ -49,6 +50,13 @@ impl Studio {
 
     /// Sets a key of the audio, clock, window or wall section.
     pub fn set(&mut self, key: &str, value: &Value) -> Result<(), Invalid> {
+        let most = [("window.size", LONGEST_SIDE), ("wall.size", MAX_BOARD_SIDE)];
+        if let Some((_, side)) = most.into_iter().find(|(sized, _)| same_name(sized, key))
+            && let Ok(size) = value.to_string().parse::<Size>()
+            && size.width.max(size.height) > side
+        {
+            return Err(Invalid(format!("{size} is past the limit of {side}x{side}")));
+        }
         for section in self.sections() {
             if let Some(field) = section.params().iter().position(|it| same_name(it.key, key)) {
                 return section.set(field, value);

@@ -3,13 +3,13 @@
 use super::{FORMAT, Studio};
 use crate::midi::{Destination, PortName};
 use crate::piece::PieceError;
-use crate::piece::toml::{Entry, entries, parse, read_table};
+use crate::piece::toml::{Entry, VERSION, entries, parse, read_table};
 use crate::text::{printable, same_name, unknown_name};
 
 /// Sections that other modules declare and read, through [`Studio::read_with`].
 const OTHER_SECTIONS: [&str; 3] = ["map", "keyboard", "osc"];
 /// Keys that are not one plain value.
-const OTHER_KEYS: [&str; 5] = ["version", "destination", "midi.out", "midi.in", "clock.out"];
+const OTHER_KEYS: [&str; 5] = [VERSION, "destination", "midi.out", "midi.in", "clock.out"];
 /// Each port costs a thread.
 const MOST_PORTS: usize = 64;
 
@@ -22,7 +22,7 @@ impl Studio {
             let section = entry.key.split('.').next().unwrap_or_default();
             match OTHER_KEYS.into_iter().find(|key| same_name(key, &entry.key)) {
                 _ if OTHER_SECTIONS.iter().any(|other| same_name(other, section)) => {}
-                Some("version") => {}
+                Some(VERSION) => {}
                 Some("midi.out") => midi_out = Some(port(&entry, entry.item.as_str())?),
                 Some("midi.in") => studio.midi_in = ports(&entry)?,
                 Some("clock.out") => studio.clock_out = ports(&entry)?,
@@ -35,11 +35,23 @@ impl Studio {
         Ok(studio)
     }
 
-    fn read_entry(&mut self, entry: &Entry) -> Result<(), PieceError> {
+    /// Whether a studio has a table, or a list of tables, called `name`.
+    pub fn has_section(name: &str) -> bool {
+        let mut sections =
+            Self::default().keys().into_iter().filter_map(|key| key.split('.').next());
+        sections.any(|section| section != VERSION && same_name(section, name))
+    }
+
+    fn keys(&mut self) -> Vec<&'static str> {
         let keys = self.sections().into_iter().flat_map(|it| it.params()).map(|param| param.key);
-        let known: Vec<&str> = keys.chain(OTHER_KEYS).chain(OTHER_SECTIONS).collect();
+        keys.chain(OTHER_KEYS).chain(OTHER_SECTIONS).collect()
+    }
+
+    fn read_entry(&mut self, entry: &Entry) -> Result<(), PieceError> {
+        let known = self.keys();
         if !known.iter().any(|key| same_name(key, &entry.key)) {
-            return Err(PieceError::new(unknown_name("key", &entry.key, known)).on_line(entry.line));
+            let problem = unknown_name("key", &entry.key, known);
+            return Err(PieceError::new(problem).on_line(entry.place.line()));
         }
         self.set(&entry.key, &entry.value()?).map_err(|problem| entry.error(problem))
     }
@@ -69,7 +81,7 @@ fn destinations(entry: &Entry, text: &str) -> Result<Vec<Destination>, PieceErro
         let mut destination = Destination::default();
         read_table(&mut destination, table, text)?;
         let name = printable(&destination.name);
-        let line = entries(table, text).first().map_or(entry.line, |first| first.line);
+        let line = entries(table, text).first().map_or(entry.place, |first| first.place).line();
         let refuse = |problem| Err(PieceError::of("destination", problem).on_line(line));
         match destinations.iter().any(|earlier| same_name(&earlier.name, &destination.name)) {
             true if name.is_empty() => return refuse("only one may be without a name".into()),

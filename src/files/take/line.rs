@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
 
+use crate::life::MAX_BOARD_SIDE;
 use crate::music::{Pitch, Tick};
 use crate::piece::{Kind, MOST_TRACKS, MasterSound, Settings, TrackRoute, TrackSound, Value};
 use crate::protocol::{Event, EventKind, Note, NoteId, Transport};
 use crate::text::{Invalid, printable, unknown_name};
 
-pub const TEMPOS: RangeInclusive<f64> = 1.0..=600.0;
+const TEMPOS: RangeInclusive<f64> = 1.0..=600.0;
 /// Far past any performance, and far short of overflow.
 const LAST_TICK: u64 = 1 << 48;
 
@@ -37,7 +38,7 @@ impl Codec {
                 ("note", fields)
             }
             EventKind::NoteOff(id) => ("off", json!({ "id": id.0 })),
-            EventKind::Tempo(bpm) => ("tempo", json!({ "bpm": bpm })),
+            EventKind::Tempo(bpm) => ("tempo", json!({ "bpm": within_tempos(*bpm) })),
             EventKind::Meter(meter) => ("meter", json!({ "meter": meter.to_string() })),
             EventKind::Beat { bar, beat } => ("beat", json!({ "bar": bar + 1, "beat": beat + 1 })),
             EventKind::Transport(Transport::Playing { from }) => {
@@ -78,13 +79,8 @@ impl Codec {
                 let pitch = Pitch(line.number("pitch", -1.0..=128.0)?);
                 let velocity = line.whole("velocity", 1..=127)? as u8;
                 let note = Note::new(id()?, track()?, line.parsed("voice")?, pitch, velocity);
-                let cell = serde_json::from_value(line.0["cell"].clone());
-                let cell = cell.map_err(|_| line.needs("cell", "a column and a row"))?;
-                EventKind::NoteOn(Note {
-                    cell,
-                    pan: line.number("pan", -1.0..=1.0)? as f32,
-                    ..note
-                })
+                let (cell, pan) = (line.cell()?, line.number("pan", -1.0..=1.0)? as f32);
+                EventKind::NoteOn(Note { cell, pan, ..note })
             }
             "off" => EventKind::NoteOff(id()?),
             "tempo" => EventKind::Tempo(line.number("bpm", TEMPOS)?),
@@ -121,6 +117,11 @@ impl Codec {
     }
 }
 
+/// The nearest tempo that a take can hold. Another's clock may run a little outside them.
+pub fn within_tempos(bpm: f64) -> f64 {
+    bpm.clamp(*TEMPOS.start(), *TEMPOS.end())
+}
+
 /// Widens by the shortest digits that read back the same.
 fn shortest(number: f32) -> f64 {
     number.to_string().parse().unwrap_or_default()
@@ -134,11 +135,13 @@ fn changes<S: Settings + Clone>(written: &mut Option<S>, now: &S) -> Map<String,
     let changed = params
         .filter(|(field, _)| before.as_ref().is_none_or(|it| it.get(*field) != now.get(*field)));
     let entry = |(field, param): (usize, &crate::piece::Param)| {
-        let value = match now.get(field) {
-            Value::Toggle(is_on) => is_on.into(),
-            Value::Number(number) => number.into(),
-            Value::Unset => Json::Null,
-            text => text.to_string().into(),
+        let value = match (now.get(field), param.kind) {
+            (Value::Toggle(is_on), _) => is_on.into(),
+            // A macro may carry a setting past its range, which a reader would refuse.
+            (Value::Number(number), Kind::Number { min, max, .. }) => number.clamp(min, max).into(),
+            (Value::Number(number), _) => number.into(),
+            (Value::Unset, _) => Json::Null,
+            (text, _) => text.to_string().into(),
         };
         (param.key.to_owned(), value)
     };
@@ -167,6 +170,13 @@ impl Fields<'_> {
         number.ok_or_else(|| self.needs(key, wanted()))
     }
 
+    /// A note that was played on a keyboard has none.
+    fn cell(&self) -> Result<Option<(u32, u32)>, Invalid> {
+        let cell = serde_json::from_value::<Option<(u32, u32)>>(self.0["cell"].clone()).ok();
+        let cell = cell.filter(|cell| cell.is_none_or(|(x, y)| x.max(y) < MAX_BOARD_SIDE));
+        cell.ok_or_else(|| self.needs("cell", "a column and a row of a board"))
+    }
+
     fn text(&self, key: &str) -> Result<&str, Invalid> {
         self.0[key].as_str().ok_or_else(|| self.needs(key, "text"))
     }
@@ -184,13 +194,11 @@ impl Fields<'_> {
         {
             let unknown = || Invalid(unknown_name("key", key, params.iter().map(|it| it.key)));
             let field = params.iter().position(|param| param.key == key).ok_or_else(unknown)?;
-            let value = match (value, value.as_f64(), params[field].kind) {
-                // A range may be narrower in a later release.
-                (_, Some(number), Kind::Number { min, max, .. }) => number.clamp(min, max).into(),
-                (_, Some(number), _) => number.into(),
-                (Json::Bool(is_on), ..) => (*is_on).into(),
-                (Json::String(text), ..) => text.as_str().into(),
-                (Json::Null, ..) => Value::Unset,
+            let value = match value {
+                Json::Number(number) => number.as_f64().unwrap_or(f64::NAN).into(),
+                Json::Bool(is_on) => (*is_on).into(),
+                Json::String(text) => text.as_str().into(),
+                Json::Null => Value::Unset,
                 _ => return Err(Invalid(format!("{key}: this needs a plain value"))),
             };
             settings.set(field, &value).map_err(|problem| Invalid(format!("{key}: {problem}")))?;

@@ -15,8 +15,8 @@ use crate::piece::MOST_TRACKS;
 use crate::protocol::{Event, EventKind, NoteId};
 use crate::text::{Invalid, printable};
 
-/// Bytes in a line. A track's name may be most of a preset.
-const LONGEST_LINE: u64 = 8 << 20;
+/// Bytes in a line: several times what a route with the longest texts takes.
+const LONGEST_LINE: u64 = 64 << 10;
 const MOST_DAYS: f64 = 365.0;
 /// Sixteen tracks with every key of two keyboards down.
 const MOST_SOUNDING: usize = 4096;
@@ -87,6 +87,13 @@ pub struct Events {
 
 impl Events {
     fn open(path: &Path) -> Result<Self, FileError> {
+        // It is read twice, and opening a pipe would wait for a writer.
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(FileError::invalid(
+                path,
+                "this is a folder, a device or a pipe, not a file",
+            ));
+        }
         let file = File::open(path).map_err(|cause| FileError::read(path, cause))?;
         let mut events = Self {
             path: path.to_owned(),
@@ -121,10 +128,15 @@ impl Events {
             let mut bytes = Vec::new();
             let read = file.take(LONGEST_LINE).read_until(b'\n', &mut bytes);
             let length = read.map_err(|cause| FileError::read(&self.path, cause))?;
-            let is_last = !bytes.ends_with(b"\n") && (length as u64) < LONGEST_LINE;
+            let is_last = !bytes.ends_with(b"\n");
             let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes).trim_ascii();
             self.line += 1;
             self.file.take_if(|_| is_last);
+            // A power cut can leave a run of zeros where the last lines should be.
+            if is_last && length as u64 == LONGEST_LINE && !bytes.ends_with(&[0]) {
+                let limit = LONGEST_LINE >> 10;
+                return Err(self.fault(format!("this is longer than the limit of {limit} kB")));
+            }
             match serde_json::from_slice(text) {
                 Ok(json) => return Ok(Some(json)),
                 Err(_) if text.is_empty() => {}
@@ -169,8 +181,8 @@ impl Events {
         Ok(true)
     }
 
-    fn fault(&self, problem: impl std::fmt::Display) -> FileError {
-        FileError::invalid(&self.path, format!("line {}: {problem}", self.line))
+    fn fault(&self, problem: impl ToString) -> FileError {
+        FileError::invalid(&self.path, Invalid::because(problem).on_line(self.line))
     }
 }
 

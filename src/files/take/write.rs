@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use super::line::{Codec, TEMPOS};
+use super::line::{Codec, within_tempos};
 use super::{EXTENSION, FORMAT, SIGNATURE};
 use crate::files::{FileError, unused_path};
 use crate::music::{TempoMap, Tick};
@@ -75,13 +75,13 @@ impl<W: Write> TakeWriter<W> {
         let start = tempo.seconds_at(self.last);
         let haste = (tempo.seconds_at(tick) - start) / (seconds - start).max(f64::MIN_POSITIVE);
         let bent = tempo.bpm() * haste.clamp(1.0 - MOST_BEND, 1.0 + MOST_BEND);
-        let bent = bent.clamp(*TEMPOS.start(), *TEMPOS.end());
         self.put(&Event::new(self.last, EventKind::Tempo(bent)))?;
         self.put(&Event::new(tick, EventKind::Tempo(tempo.bpm())))
     }
 
     fn put(&mut self, event: &Event) -> io::Result<()> {
         if let EventKind::Tempo(bpm) = event.kind {
+            let bpm = within_tempos(bpm);
             self.tempo.get_or_insert(TempoMap::new(bpm)).set_bpm(event.tick, bpm);
         }
         self.last = event.tick;

@@ -4,7 +4,7 @@ use super::{follow, margin};
 use crate::life::bitmap::Bitmap;
 use crate::life::geometry::Rect;
 use crate::life::space::{Layer, Space};
-use crate::life::{Edges, MAX_BOARD_SIDE, Pattern, Rule, Size};
+use crate::life::{Edges, MAX_BOARD_SIDE, PLAYED_REACH, Pattern, Rule, Size};
 
 /// The cells of a [`Board`](super::Board) alone, for looking ahead. They evolve exactly as the
 /// board's would. Positions count from the board's top left.
@@ -25,7 +25,7 @@ impl Forecast {
     pub(super) fn new(size: Size, rule: Rule, edges: Edges) -> Self {
         let [width, height] = [size.width, size.height].map(|side| side.clamp(1, MAX_BOARD_SIDE));
         let size = Size { width, height };
-        let (space, window) = (Space::new(size, rule, edges), Rect::new(0, 0, size));
+        let (space, window) = (Space::played(size, rule, edges), Rect::new(0, 0, size));
         Self { space, window, home: None, starting: true, follow: false, generation: 0 }
     }
 
@@ -45,12 +45,28 @@ impl Forecast {
             plane.step();
         }
         if plane.overflowed() {
-            self.home = None;
-            let (kept, rule) = (self.window.grown(margin::MARGIN.into()), plane.rule().clone());
-            self.refill(rule, |x, y| kept.contains(x, y).then_some((x, y)));
+            self.forget_far_cells();
         } else if self.generation.is_multiple_of(margin::SWEEP_EVERY) {
             margin::sweep(plane, [self.window, self.home.unwrap_or(self.window)]);
         }
+    }
+
+    /// Makes room on a plane that has run out of storage, and gives the area that is left.
+    fn forget_far_cells(&mut self) -> Rect {
+        let kept = self.window.grown(PLAYED_REACH.into());
+        self.refill(self.space.rule().clone(), |x, y| kept.contains(x, y).then_some((x, y)));
+        self.home = self.home.map(|_| kept);
+        kept
+    }
+
+    /// Whether the infinite plane of a board has the storage for all of a pattern.
+    pub fn has_room_for(pattern: &Pattern) -> bool {
+        let rule = pattern.rule().cloned().unwrap_or_default();
+        let mut space = Space::played(Size::default(), rule, Edges::Infinite);
+        pattern.cells().all(|(x, y, state)| {
+            space.set(x.into(), y.into(), state);
+            !space.overflowed()
+        })
     }
 
     /// The state of a cell; dead outside the board.
@@ -77,15 +93,26 @@ impl Forecast {
     /// Adds a pattern's cells, as [`Board::stamp`](super::Board::stamp) does.
     pub fn stamp(&mut self, pattern: &Pattern, left: i32, top: i32) {
         let (left, top) = (self.window.left + i64::from(left), self.window.top + i64::from(top));
+        let mut kept = None::<Rect>;
         for (x, y, state) in pattern.cells() {
-            self.space.set(left + i64::from(x), top + i64::from(y), state);
+            let (x, y) = (left + i64::from(x), top + i64::from(y));
+            if kept.is_none_or(|kept| kept.contains(x, y)) {
+                self.space.set(x, y, state);
+            }
+            if self.space.overflowed() {
+                kept = Some(self.forget_far_cells());
+                // It may be the cell for which there was no room.
+                if kept.is_some_and(|kept| kept.contains(x, y)) {
+                    self.space.set(x, y, state);
+                }
+            }
         }
         if pattern.population() == 0 || self.space.edges() != Edges::Infinite {
             return;
         }
         // Later stamps never widen the home, or a night's gardening would make it endless.
         let extent = pattern.extent();
-        let area = Rect::new(left + extent.left, top + extent.top, extent.size());
+        let area = kept.unwrap_or(Rect::new(left + extent.left, top + extent.top, extent.size()));
         if self.starting {
             self.home = Some(self.home.map_or(area, |home| home.union(area)));
         } else if !self.size().holds(area.size()) {
@@ -94,7 +121,7 @@ impl Forecast {
     }
 
     pub(super) fn clear(&mut self) {
-        self.space = Space::new(self.size(), self.space.rule().clone(), self.space.edges());
+        self.space = Space::played(self.size(), self.space.rule().clone(), self.space.edges());
         (self.home, self.starting) = (None, true);
     }
 
@@ -113,7 +140,7 @@ impl Forecast {
 
     /// Starts the space anew under `rule`, with each cell wherever `place` says.
     pub(super) fn refill(&mut self, rule: Rule, place: impl Fn(i64, i64) -> Option<(i64, i64)>) {
-        let mut space = Space::new(self.size(), rule, self.space.edges());
+        let mut space = Space::played(self.size(), rule, self.space.edges());
         for (x, y, state) in self.space.cells() {
             // Where two cells land on one place, a live one wins.
             if let Some((x, y)) = place(x, y).filter(|&(x, y)| space.state(x, y) != 1) {

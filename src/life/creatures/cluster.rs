@@ -3,6 +3,9 @@
 use crate::life::bitmap::{Bitmap, low_bits, set_bits};
 use crate::life::geometry::Rect;
 use crate::life::space::Grid;
+use crate::life::{Edges, Size};
+
+const ONE_CELL: Size = Size { width: 1, height: 1 };
 
 /// A cell that is alive or fading.
 #[derive(Clone, Copy)]
@@ -30,15 +33,30 @@ impl Cluster {
             let mut cluster = Self { cells: Vec::new() };
             cluster.take_span(grid, &mut cells, x.into(), x.into(), y.into());
             let mut visited = 0;
-            while let Some(&Member { unrolled: (x, y), .. }) = cluster.cells.get(visited) {
-                for y in y - reach..=y + reach {
-                    cluster.take_row(grid, &mut cells, x - reach, x + reach, y);
-                }
+            while let Some(&member) = cluster.cells.get(visited) {
+                cluster.take_around(grid, &mut cells, member, reach);
                 visited += 1;
             }
             clusters.push(cluster);
         }
         clusters
+    }
+
+    /// Moves the cells within `reach` of a member out of `cells`.
+    #[inline]
+    fn take_around(&mut self, grid: &Grid, cells: &mut Bitmap, member: Member, reach: i64) {
+        let (x, y) = member.unrolled;
+        let square = Rect::new(member.x.into(), member.y.into(), ONE_CELL).grown(reach);
+        // Most rows are empty by now, which is quick to see where no edge is crossed or upturned.
+        let is_plain =
+            Rect::new(0, 0, grid.size()).covers(square) && grid.edges() != Edges::KleinSides;
+        let rows = match is_plain {
+            true => cells.rows_with_cells(square),
+            false => low_bits(2 * reach + 1),
+        };
+        for row in set_bits(rows) {
+            self.take_row(grid, cells, x - reach, x + reach, y - reach + i64::from(row));
+        }
     }
 
     /// Moves the cells from `first` to `last` of an unrolled row out of `cells`.

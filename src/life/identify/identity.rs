@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::text::plural;
+
 /// The fate of a pattern. Periods are in generations, and `cells` counts those not dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -46,10 +48,6 @@ impl Identity {
     }
 }
 
-fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 fn heading(dx: i64, dy: i64) -> String {
     let word =
         |along: i64, back, forth| (along != 0).then_some(if along < 0 { back } else { forth });
@@ -59,7 +57,7 @@ fn heading(dx: i64, dy: i64) -> String {
 
 impl fmt::Display for Identity {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cells_of = |cells| count(cells, "cell");
+        let cells_of = |cells| plural(cells, "cell");
         formatter.write_str(&match *self {
             Self::Empty => "empty".to_owned(),
             Self::StillLife { cells } => format!("still life, {}", cells_of(cells)),
@@ -76,7 +74,7 @@ impl fmt::Display for Identity {
             Self::Grows { generation, period, gain } => format!(
                 "grows without end from generation {generation}, by {} in {}",
                 cells_of(gain),
-                count(period, "generation")
+                plural(period, "generation")
             ),
             Self::Dies { generation } => format!("dies out at generation {generation}"),
             Self::Settles { generation, cells, period } => format!(

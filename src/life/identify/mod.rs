@@ -19,33 +19,32 @@ const USUAL_WORK: u64 = 1 << 38;
 /// The longest period of a spaceship that is recognised in a bounded world.
 const LONGEST_VOYAGE: u64 = 256;
 
-/// Runs `world` until its fate is plain, telling `progress` each generation.
+/// Runs `world` until its fate is plain. `goes_on` is told each generation, and may end the search.
 ///
 /// With no `limit` on generations it gives up after a fixed amount of work.
 pub fn identify(
-    world: &World,
+    world: World,
     limit: Option<u64>,
-    mut progress: impl FnMut(u64),
+    mut goes_on: impl FnMut(u64) -> bool,
 ) -> Result<Identity, WorldError> {
     if world.population() == 0 {
         return Ok(Identity::Empty);
     }
     let mut trial = Trial::new(world)?;
     let mut work = 0;
-    while trial.age() < limit.unwrap_or(USUAL_GENERATIONS) && (limit.is_some() || work < USUAL_WORK)
+    while limit.map_or(trial.age() < USUAL_GENERATIONS && work < USUAL_WORK, |it| trial.age() < it)
+        && goes_on(trial.age())
     {
         if let Some(identity) = trial.step()? {
             return Ok(identity);
         }
         work += trial.world.space().effort();
-        progress(trial.age());
     }
     Ok(Identity::Unsettled { generation: trial.age(), cells: trial.world.population() })
 }
 
-/// A pattern being watched.
-struct Trial<'a> {
-    start: &'a World,
+/// A pattern being watched. Its start is kept as cells, since a world may fill half the memory.
+struct Trial {
     shape: Pattern,
     extent: Rect,
     world: World,
@@ -55,19 +54,18 @@ struct Trial<'a> {
     trend: Trend,
 }
 
-impl<'a> Trial<'a> {
-    fn new(start: &'a World) -> Result<Self, WorldError> {
-        let extent = start.area();
+impl Trial {
+    fn new(world: World) -> Result<Self, WorldError> {
+        let extent = world.area();
         let mut trial = Self {
-            start,
-            shape: start.to_pattern()?.trimmed(),
+            shape: world.to_pattern()?.trimmed(),
             extent,
-            world: start.clone(),
-            populations: vec![start.population()],
+            populations: vec![world.population()],
+            world,
             seen: FxHashMap::default(),
             trend: Trend::new(extent),
         };
-        if start.space().edges() != Edges::Infinite {
+        if trial.world.space().edges() != Edges::Infinite {
             trial.close_cycle();
         }
         Ok(trial)
@@ -89,13 +87,25 @@ impl<'a> Trial<'a> {
         }
         if population == self.shape.population() {
             let now = self.world.area();
-            if now.size() == self.shape.size() && self.world.to_pattern()? == self.shape {
+            if now.size() == self.shape.size() && self.has_shape(&self.world, now) {
                 return Ok(Some(
                     self.periodic(now.left - self.extent.left, now.top - self.extent.top),
                 ));
             }
         }
         self.follow_trend()
+    }
+
+    /// Whether every starting cell is in `world`, counted from the top left of `area`.
+    fn has_shape(&self, world: &World, area: Rect) -> bool {
+        self.shape.cells().all(|(x, y, state)| {
+            world.space().state(area.left + i64::from(x), area.top + i64::from(y)) == state
+        })
+    }
+
+    /// The starting cells on the infinite plane, at its origin.
+    fn restarted(&self) -> Result<World, WorldError> {
+        World::infinite(&self.shape, self.world.space().rule().clone())
     }
 
     /// Describes a pattern that is back in its first shape, having moved so far.
@@ -110,8 +120,8 @@ impl<'a> Trial<'a> {
 
     /// A spaceship that has gone round joined edges is still one, and no slow oscillator.
     fn as_spaceship(&self) -> Option<Identity> {
-        let unbounded = World::infinite(&self.shape, self.world.space().rule().clone()).ok()?;
-        let identity = identify(&unbounded, Some(self.age().min(LONGEST_VOYAGE)), |_| ()).ok()?;
+        let limit = self.age().min(LONGEST_VOYAGE);
+        let identity = identify(self.restarted().ok()?, Some(limit), |_| true).ok()?;
         matches!(identity, Identity::Spaceship { .. }).then_some(identity)
     }
 
@@ -152,12 +162,11 @@ impl<'a> Trial<'a> {
     /// The shortest part of `period` after which all the starting cells are in place, every time.
     /// It is less than the whole when successive ships leave in different phases.
     fn firing_period(&self, period: u64) -> Result<Option<u64>, WorldError> {
-        let start: Vec<_> = self.start.cells().collect();
         let mut candidates: Vec<_> = (1..=period).filter(|&n| period.is_multiple_of(n)).collect();
-        let mut world = self.start.clone();
+        let mut world = self.restarted()?;
         for age in 1..=2 * period {
             world.step()?;
-            let in_place = || start.iter().all(|&(x, y, state)| world.space().state(x, y) == state);
+            let in_place = || self.has_shape(&world, Rect::default());
             candidates.retain(|&candidate| !age.is_multiple_of(candidate) || in_place());
         }
         // Under a rule in which nothing dies, whatever grows keeps its start.

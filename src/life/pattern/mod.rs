@@ -37,6 +37,7 @@ impl Pattern {
     pub(super) fn new(size: Size, mut cells: Vec<(u32, u32, u8)>) -> Self {
         cells.sort_unstable_by_key(|&(x, y, _)| u64::from(y) << 32 | u64::from(x));
         cells.dedup_by_key(|&mut (x, y, _)| (x, y));
+        cells.shrink_to_fit();
         Self { size, cells: Arc::new(cells), ..Self::default() }
     }
 
@@ -107,6 +108,9 @@ impl Pattern {
 
     /// A copy that is mirrored and turned.
     pub fn oriented(&self, orientation: Orientation) -> Self {
+        if orientation == Orientation::default() {
+            return self.clone();
+        }
         let size = orientation.resize(self.size);
         let oriented = self.moved(size, |x, y| orientation.apply(x, y, self.size));
         let bounds = oriented.bounds.map(|bounds| Ok(bounds?.oriented(orientation)));
@@ -116,6 +120,9 @@ impl Pattern {
     /// A copy whose box has no empty border.
     pub(crate) fn trimmed(&self) -> Self {
         let extent = self.extent();
+        if extent.size() == self.size {
+            return self.clone();
+        }
         self.moved(extent.size(), |x, y| (x - extent.left, y - extent.top))
     }
 

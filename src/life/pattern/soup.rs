@@ -1,13 +1,11 @@
 //! Random starts.
 
 use std::fmt;
-use std::hash::Hasher;
 use std::str::FromStr;
 
 use super::Pattern;
-use crate::life::bitmap::Fingerprint;
 use crate::life::limits::MAX_WORLD_SIDE;
-use crate::life::{Size, SpellingError};
+use crate::life::{Size, SpellingError, stir};
 use crate::text::{same_name, unknown_name};
 
 /// How a soup repeats itself. Life keeps a symmetry for ever.
@@ -96,7 +94,8 @@ impl fmt::Display for Symmetry {
 impl Pattern {
     /// Random cells, each alive with a chance of `density`, the same for a seed on every platform.
     ///
-    /// Sides are cut to 4096. A symmetry that needs a square fills the largest in the middle.
+    /// Sides are cut to 4096, and `density` to between 0 and 1, with NaN as 0. A symmetry that
+    /// needs a square fills the largest in the middle.
     pub fn soup(size: Size, density: f64, symmetry: Symmetry, seed: u64) -> Self {
         let [width, height] = [size.width, size.height].map(|side| side.min(MAX_WORLD_SIDE));
         let (size, side) = (Size { width, height }, width.min(height));
@@ -106,10 +105,7 @@ impl Pattern {
         let threshold = (density * (1u64 << 32) as f64) as u64;
         let is_alive = |&(x, y): &(u32, u32)| {
             let (x, y) = symmetry.representative(x, y, filled);
-            let mut dice = Fingerprint::default();
-            dice.write_u64(seed);
-            dice.write_u64(u64::from(y) << 32 | u64::from(x));
-            dice.finish() >> 32 < threshold
+            stir(stir(0, seed), u64::from(y) << 32 | u64::from(x)) >> 32 < threshold
         };
         let cells = (0..filled.height).flat_map(|y| (0..filled.width).map(move |x| (x, y)));
         Self::new(size, cells.filter(is_alive).map(|(x, y)| (left + x, top + y, 1)).collect())

@@ -8,9 +8,12 @@ use super::RULES;
 use super::table::Table;
 use crate::text::{did_you_mean, printable, same_name};
 
+/// Bytes in a spelling. The longest, which lists all of Hensel's letters twice, has about 130.
+const LONGEST: usize = 1024;
+
 /// Text that is not a rule, or is one of a family that cannot be run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("rule `{}` {problem}", printable(text))]
+#[error("rule `{text}` {problem}")]
 pub struct RuleError {
     text: String,
     problem: Problem,
@@ -41,11 +44,12 @@ pub fn without_history(text: &str) -> Option<&str> {
 
 pub fn parse(text: &str) -> Result<Table, RuleError> {
     let table = table(without_history(text).unwrap_or(text).trim());
-    table.map_err(|problem| RuleError { text: text.trim().to_owned(), problem })
+    table.map_err(|problem| RuleError { text: printable(text.trim()), problem })
 }
 
 fn table(text: &str) -> Result<Table, Problem> {
     let text = match text {
+        _ if text.len() > LONGEST => return Err(Problem::Misspelt),
         _ if same_name(text, "conway") || same_name(text, "conways-life") => "life",
         _ => text,
     };

@@ -10,8 +10,10 @@ use std::hash::{Hash, Hasher};
 pub(super) use grid::Grid;
 pub(super) use plane::Plane;
 
-use super::bitmap::{Bitmap, Fingerprint};
+use super::bitmap::Bitmap;
+use super::fingerprint::Fingerprint;
 use super::geometry::Rect;
+use super::limits::MAX_PLAYED_TILES;
 use super::{Edges, Rule, Size};
 use fading::Fading;
 
@@ -41,6 +43,19 @@ impl Space {
             Edges::Infinite => Self::Plane(Plane::new(rule)),
             _ => Self::Grid(Grid::new(size, rule, edges)),
         }
+    }
+
+    /// As [`Self::new`], with a plane that is small enough to be copied often.
+    pub fn played(size: Size, rule: Rule, edges: Edges) -> Self {
+        match Self::new(size, rule, edges) {
+            Self::Plane(plane) => Self::Plane(plane.limited_to(MAX_PLAYED_TILES)),
+            grid => grid,
+        }
+    }
+
+    /// Whether cells have been lost for want of storage.
+    pub fn overflowed(&self) -> bool {
+        matches!(self, Self::Plane(plane) if plane.overflowed())
     }
 
     pub fn rule(&self) -> &Rule {

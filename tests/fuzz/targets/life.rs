@@ -14,14 +14,15 @@ const MOST_CELLS: u64 = 3000;
 const GENERATIONS: u32 = 3;
 
 pub fn pattern(bytes: &[u8]) -> Verdict {
-    let pattern = Pattern::parse(bytes).or_else(|refusal| {
-        fit_to_show(&refusal.to_string());
-        Pattern::parse_with_rule(bytes, &"345/2/4".parse().unwrap()).inspect(use_pattern).ok();
-        Err(refusal)
+    let pattern = Pattern::parse(bytes).inspect_err(|_| {
+        match Pattern::parse_with_rule(bytes, &"345/2/4".parse().unwrap()) {
+            Ok(forced) => use_pattern(&forced),
+            Err(refusal) => fit_to_show(&refusal.to_string()),
+        }
     })?;
     use_pattern(&pattern);
     // No mutation finds a checksum, so whole gzip files are made here.
-    if bytes.len() % 8 == 0 && !bytes.starts_with(&[0x1F, 0x8B]) {
+    if bytes.len().is_multiple_of(8) && !bytes.starts_with(&[0x1F, 0x8B]) {
         let mut gzip = GzEncoder::new(Vec::new(), Compression::none());
         gzip.write_all(bytes).unwrap();
         assert_eq!(Pattern::parse(&gzip.finish().unwrap()).as_ref(), Ok(&pattern));

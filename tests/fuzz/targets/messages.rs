@@ -48,7 +48,7 @@ pub fn midi(bytes: &[u8]) -> Verdict {
         if follower.next_jump().is_some() && choices & 128 != 0 {
             follower.foresee_jump();
         }
-        assert!((1.0..=600.0).contains(&follower.bpm()), "{}", follower.bpm());
+        assert!(follower.bpm().is_normal() && follower.bpm() > 0.0, "{}", follower.bpm());
         assert!(follower.anchor().is_none_or(|(_, time)| time.is_finite()));
         for cue in cues.drain(..) {
             room.stage.ask(match cue {

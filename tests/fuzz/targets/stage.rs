@@ -69,7 +69,9 @@ pub fn check_events(events: &[Event], destinations: &[Destination]) {
             }
             EventKind::NoteOff(id) => assert!(sounding.remove(id), "{id:?}"),
             EventKind::Tempo(bpm) => assert!((1.0..=600.0).contains(bpm), "{bpm}"),
-            EventKind::Route { route, .. } => fit_to_show(&router.fallback(route).unwrap_or_default()),
+            EventKind::Route { route, .. } => {
+                fit_to_show(&router.fallback(route).unwrap_or_default())
+            }
             _ => {}
         }
         router.handle(event, &mut routed);

@@ -186,7 +186,8 @@ impl Device {
                 let keys = Traits::PARAMS.iter().map(|param| param.key);
                 let field = keys.clone().position(|key| same_name(key, &entry.key));
                 let unknown = || unknown_name("key", &entry.key, keys.chain(OTHER_KEYS));
-                let field = field.ok_or_else(|| PieceError::new(unknown()).on_line(entry.line))?;
+                let field =
+                    field.ok_or_else(|| PieceError::new(unknown()).on_line(entry.place.line()))?;
                 self.traits.set(field, &entry.value()?).map_err(refuse)?;
             }
         }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use super::PatternError;
-use crate::text::printable;
+use crate::text::{printable, words};
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -77,8 +77,4 @@ impl<'a> Line<'a> {
         }
         words.next().map_or(Ok(numbers), |extra| Err(self.unexpected(extra, "the end of the line")))
     }
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
 }

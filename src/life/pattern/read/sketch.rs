@@ -11,6 +11,9 @@ const WALL: u8 = 6;
 /// Coordinates up to this far from the origin can be added without overflow.
 const FARTHEST: i64 = 1 << 61;
 
+/// Lines of one file that may give a rule, each of which takes time to compile.
+const MOST_RULES: usize = 16;
+
 /// What the readers have found so far. It keeps the limits, so they need not.
 #[derive(Default)]
 pub struct Sketch {
@@ -24,6 +27,9 @@ pub struct Sketch {
     pub bounds: Option<Result<Bounds, PatternError>>,
     rule: Option<Rule>,
     rule_is_forced: bool,
+    rules_read: usize,
+    /// The highest state that has been read, which any later rule must have too.
+    highest_state: u8,
     /// Whether states are annotations, of which the odd ones are alive.
     is_history: bool,
     pub warning: Option<&'static str>,
@@ -36,13 +42,27 @@ impl Sketch {
 
     /// Takes the file's rule and bounded grid from `text`, a slice of `line`.
     pub fn set_rule(&mut self, line: Line<'_>, text: &str) -> Result<(), PatternError> {
+        self.rules_read += 1;
+        if self.rules_read > MOST_RULES {
+            return Err(
+                line.error(text, format_args!("this passes the limit of {MOST_RULES} rules"))
+            );
+        }
         let (rule, grid) = text.split_once(':').unwrap_or((text, ""));
         self.bounds = if grid.is_empty() { None } else { Bounds::parse(grid).transpose() };
         self.is_history = without_history(rule).is_some();
         if !self.rule_is_forced && !rule.is_empty() {
-            let (line, column) = (line.number, line.column(text));
-            let located = |cause| PatternError::Rule { line, column, cause };
-            self.rule = Some(rule.parse().map_err(located)?);
+            let located =
+                |cause| PatternError::Rule { line: line.number, column: line.column(text), cause };
+            let rule: Rule = rule.parse().map_err(located)?;
+            if !rule.has_state(self.highest_state) {
+                let problem = format!(
+                    "earlier cells have state {}, which this rule lacks",
+                    self.highest_state
+                );
+                return Err(line.error(text, problem));
+            }
+            self.rule = Some(rule);
         }
         Ok(())
     }
@@ -59,7 +79,10 @@ impl Sketch {
                 }
                 Ok(state % 2)
             }
-            Ok(state) if u16::from(state) < states => Ok(state),
+            Ok(state) if u16::from(state) < states => {
+                self.highest_state = self.highest_state.max(state);
+                Ok(state)
+            }
             Ok(_) if self.rule_is_forced => Ok(0),
             _ => {
                 let rule = self.rule.clone().unwrap_or_default();

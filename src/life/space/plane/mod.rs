@@ -49,6 +49,10 @@ impl Plane {
         }
     }
 
+    pub fn limited_to(self, most_tiles: usize) -> Self {
+        Self { most_tiles, ..self }
+    }
+
     pub fn rule(&self) -> &Rule {
         &self.rule
     }
@@ -76,6 +80,11 @@ impl Plane {
     fn find_or_add(&mut self, place: (i64, i64)) -> usize {
         match self.find(place) {
             VOID if self.tiles.len() < self.most_tiles => {
+                if self.tiles.len() == self.tiles.capacity() {
+                    // Doubling would reach past the limit on storage.
+                    let count = self.tiles.len();
+                    self.tiles.reserve_exact(count.min(self.most_tiles - count));
+                }
                 self.tiles.push(Tile::new(place, &self.rule));
                 self.link(self.tiles.len() - 1);
                 self.tiles.len() - 1

@@ -1,58 +1,17 @@
-//! OSC: packets in, requests out; and events out, for visuals.
-
-use std::collections::BTreeMap;
-use std::fmt;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::str::FromStr;
+//! Packets in, requests out.
 
 use rosc::{OscMessage, OscPacket, OscType};
 
-use super::Action;
-use super::action::{checked, counted, split_verb};
-use crate::piece::{Key, MOST_TRACKS, Param, Value, settings, text_settings};
-use crate::protocol::{
-    Command, Event, EventKind, Learnable, Note, NoteId, Request, Snapshot, Transport,
-};
+use crate::control::perform::Action;
+use crate::control::perform::action::{checked, counted, split_verb};
+use crate::piece::{Key, MOST_TRACKS, Param, Setting, Value};
+use crate::protocol::{Command, Learnable, Request, Snapshot};
 use crate::text::{Invalid, printable};
 
 /// Bytes in the largest packet that is read. This also bounds the nesting of bundles.
-pub const LARGEST_PACKET: usize = 4096;
+const LARGEST_PACKET: usize = 4096;
 /// Characters in the longest address or text.
 const LONGEST_TEXT: usize = 200;
-
-/// `[ADDRESS:]PORT`, on this machine unless an address is given.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Endpoint(pub SocketAddr);
-
-text_settings!(Endpoint);
-
-impl FromStr for Endpoint {
-    type Err = Invalid;
-
-    fn from_str(text: &str) -> Result<Self, Invalid> {
-        let port = text.trim().trim_start_matches("localhost:").parse();
-        let local = port.map(|port| SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), port));
-        local.or_else(|_| text.trim().parse()).map(Self).map_err(|_| {
-            Invalid::is_not(text, "a port, or an IP address with a port: 9000 or 192.168.1.5:9000")
-        })
-    }
-}
-
-impl fmt::Display for Endpoint {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(out)
-    }
-}
-
-settings! {
-    /// A studio's `[osc]`.
-    pub struct OscSettings {
-        /// Where commands are taken.
-        listen "listen": Option<Endpoint> = None, Param::text().or("off");
-        /// Where notes and beats are sent.
-        send "send": Option<Endpoint> = None, Param::text().or("off");
-    }
-}
 
 /// The messages of a packet, in order; `None` if it is malformed. Time tags are ignored.
 pub fn decode(packet: &[u8]) -> Option<Vec<OscMessage>> {
@@ -180,45 +139,9 @@ fn value_of(argument: &OscType) -> Result<Value, Invalid> {
 }
 
 fn number(value: &Value, range: Param) -> Result<f64, Invalid> {
-    crate::piece::Setting::read(&range.check(value)?)
+    f64::read(&range.check(value)?)
 }
 
 fn is_on(value: &Value) -> Result<bool, Invalid> {
     Ok(Param::toggle().check(value)? == Value::Toggle(true))
-}
-
-/// Turns events into packets.
-#[derive(Debug, Clone, Default)]
-pub struct Broadcast {
-    sounding: BTreeMap<NoteId, Note>,
-}
-
-impl Broadcast {
-    /// The packet for an event on a board of `rows`, if it has one.
-    pub fn packet(&mut self, event: &Event, rows: u32) -> Option<Vec<u8>> {
-        let whole = |number: u64| OscType::Int(number.try_into().unwrap_or(i32::MAX));
-        let voice = |note: &Note| {
-            vec![whole(u64::from(note.track) + 1), OscType::Float(note.pitch.0 as f32)]
-        };
-        let (name, args) = match &event.kind {
-            EventKind::NoteOn(note) => {
-                self.sounding.insert(note.id, *note);
-                let (column, row) =
-                    note.cell.map_or((0, 0), |(x, y)| (x + 1, rows.saturating_sub(y)));
-                let rest = [note.velocity.into(), column.into(), row.into()].map(whole);
-                ("note", [voice(note), rest.into()].concat())
-            }
-            EventKind::NoteOff(id) => ("note-off", voice(&self.sounding.remove(id)?)),
-            EventKind::Beat { bar, beat } => {
-                ("beat", vec![whole(bar + 1), whole(u64::from(*beat) + 1)])
-            }
-            EventKind::Tempo(bpm) => ("tempo", vec![OscType::Float(*bpm as f32)]),
-            EventKind::Transport(transport) => {
-                ("playing", vec![whole(matches!(transport, Transport::Playing { .. }).into())])
-            }
-            _ => return None,
-        };
-        let message = OscMessage { addr: format!("/lifesynth/{name}"), args };
-        rosc::encoder::encode(&OscPacket::Message(message)).ok()
-    }
 }
