@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Note;
+use super::{Command, Note};
 use crate::life::Board;
 use crate::music::{Meter, Pitch, Position, Tick};
-use crate::piece::{Piece, Region};
+use crate::piece::{Key, Piece, Region};
 
 /// Everything that a window, a pad grid or a status line shows of the music.
 #[derive(Debug, Clone)]
@@ -32,8 +32,8 @@ pub struct Snapshot {
     pub notes: Vec<Heard>,
     /// Changes within the last four beats that Life's rule did not make.
     pub marks: Vec<Mark>,
-    /// What waits for its step, beat or bar, such as "clear" or "track.2.mute".
-    pub pending: Vec<String>,
+    /// What waits for its step, beat or bar. A toggle, turn or nudge has become a `Set`.
+    pub pending: Vec<Command>,
     /// Live cells at each of the last generations, oldest first.
     pub population: Vec<u32>,
     /// The length in bars of the loop that is being kept.
@@ -42,6 +42,13 @@ pub struct Snapshot {
     pub scene: Option<u8>,
     /// How many times a player has changed settings, scenes or cells.
     pub edits: u64,
+}
+
+impl Snapshot {
+    /// Whether a change of `key` waits for its step, beat or bar.
+    pub fn is_pending(&self, key: Key) -> bool {
+        self.pending.iter().any(|command| matches!(command, Command::Set(set, _) if *set == key))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -43,10 +43,6 @@ impl Pending {
             _ => None,
         })
     }
-
-    pub fn labels(&self) -> Vec<String> {
-        self.commands().map(label).collect()
-    }
 }
 
 fn supersedes(later: &Command, earlier: &Command) -> bool {
@@ -61,32 +57,6 @@ fn supersedes(later: &Command, earlier: &Command) -> bool {
         | (Restart, Restart) => true,
         _ => false,
     }
-}
-
-fn label(command: &Command) -> String {
-    let fixed = match command {
-        Command::Set(key, Value::Toggle(_)) => return key.to_string(),
-        Command::Set(key, value) => {
-            let value = key.param().show(value);
-            return if value.len() > 24 { key.to_string() } else { format!("{key} {value}") };
-        }
-        Command::Load(piece) => return piece.name().to_owned(),
-        Command::RecallScene(scene) => return format!("scene {scene}"),
-        Command::Restart => "restart",
-        Command::Clear => "clear",
-        Command::Reseed => "new seed",
-        Command::Step => "step",
-        Command::Update(_) => "edits",
-        Command::Stamp { .. } => "stamp",
-        Command::Shift(..) => "shift",
-        Command::Orient(orientation) if orientation.mirrored => "mirror",
-        Command::Orient(_) => "rotate",
-        Command::Loop(true) => "loop",
-        Command::Loop(false) => "let go",
-        Command::Time { .. } => "time",
-        _ => "chord",
-    };
-    fixed.to_owned()
 }
 
 impl Sequencer {

@@ -92,7 +92,7 @@ impl Sequencer {
                 .filter(|mark| self.now - mark.tick < AFTERGLOW)
                 .cloned()
                 .collect(),
-            pending: self.pending.labels(),
+            pending: self.pending.commands().cloned().collect(),
             population: traces.populations.iter().copied().collect(),
             looping: self.looper.loop_length(),
             scene: self.scene,

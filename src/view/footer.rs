@@ -1,8 +1,9 @@
 //! The bottom line: what to try next, and what the instrument is doing of its own accord.
 
 use super::{Action, Align, Drawing, Frame, Rect, Side, Target, Type};
-use crate::life::LIBRARY;
-use crate::protocol::{Mark, MarkKind};
+use crate::life::{LIBRARY, Orientation};
+use crate::piece::Value;
+use crate::protocol::{Command, Mark, MarkKind};
 use crate::text::printable;
 
 /// A key or gesture, and what it does.
@@ -87,7 +88,8 @@ fn draw_hint(drawing: &mut Drawing, frame: Frame, area: &mut Rect, (key, does): 
 fn draw_news(drawing: &mut Drawing, frame: Frame, area: Rect) {
     let (snapshot, palette) = (frame.snapshot, frame.palette);
     let (news, ink) = if !snapshot.pending.is_empty() {
-        (format!("waiting: {}", snapshot.pending.join(", ")), palette.text)
+        let labels: Vec<_> = snapshot.pending.iter().map(label).collect();
+        (format!("waiting: {}", labels.join(", ")), palette.text)
     } else if let Some(hand) = &frame.state.hand {
         let name =
             hand.entry.and_then(|entry| LIBRARY.get(entry)).map_or("pasted", |entry| entry.name);
@@ -99,10 +101,40 @@ fn draw_news(drawing: &mut Drawing, frame: Frame, area: Rect) {
         let is_gardening = matches!(mark.kind, MarkKind::Planted | MarkKind::Pruned);
         let ink = if is_gardening { palette.gardener } else { palette.quiet };
         (describe(mark), ink.faded(4.0 * frame.freshness(mark.tick)))
+    } else if let Some(monitor) = &frame.status.monitor {
+        (monitor.clone(), palette.quiet)
     } else {
-        (frame.status.monitor.clone().unwrap_or_default(), palette.quiet)
+        (frame.status.faults.clone().unwrap_or_default(), palette.warning)
     };
     drawing.aligned(area, &printable(&news), Type::Body, Align::Right, ink);
+}
+
+/// What a command is called while it waits.
+fn label(command: &Command) -> String {
+    let fixed = match command {
+        Command::Set(key, Value::Toggle(_)) => return key.to_string(),
+        Command::Set(key, value) => {
+            let value = key.param().show(value);
+            return if value.len() > 24 { key.to_string() } else { format!("{key} {value}") };
+        }
+        Command::Load(piece) => return piece.name().to_owned(),
+        Command::RecallScene(scene) => return format!("scene {scene}"),
+        Command::Restart => "restart",
+        Command::Clear => "clear",
+        Command::Reseed => "new seed",
+        Command::Step => "step",
+        Command::Update(_) => "edits",
+        Command::Stamp { .. } => "stamp",
+        Command::Shift(..) => "shift",
+        Command::Orient(Orientation { mirrored: true, quarter_turns: 0 }) => "mirror",
+        Command::Orient(Orientation { mirrored: true, .. }) => "flip",
+        Command::Orient(_) => "rotate",
+        Command::Loop(true) => "loop",
+        Command::Loop(false) => "let go",
+        Command::Time { .. } => "time",
+        _ => "chord",
+    };
+    fixed.to_owned()
 }
 
 fn describe(mark: &Mark) -> String {

@@ -138,19 +138,21 @@ fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
 
 fn draw_links(drawing: &mut Drawing, frame: Frame, area: Rect) {
     let (status, palette) = (frame.status, frame.palette);
+    // Faults are counted together, and without audio they can only be MIDI's.
+    let (faults, has_audio) = (status.faults.as_deref(), status.audio != Link::Off);
     let links = [
-        ("audio", &status.audio, palette.text),
-        ("clock", &status.clock, palette.text),
-        ("MIDI", &status.midi, palette.text),
-        ("record", &status.recording, palette.warning),
+        ("audio", &status.audio, palette.text, faults.filter(|_| has_audio)),
+        ("clock", &status.clock, palette.text, None),
+        ("MIDI", &status.midi, palette.text, faults.filter(|_| !has_audio)),
+        ("record", &status.recording, palette.warning, None),
     ];
-    for (index, (name, link, lit)) in links.into_iter().enumerate() {
+    for (index, (name, link, lit, faults)) in links.into_iter().enumerate() {
         let (x, y) = (area.x + (index % 2) as f32 * 66.0, area.y + (index / 2) as f32 * 18.0 + 2.0);
-        draw_link(drawing, frame, Rect::new(x, y, 52.0, 18.0), name, link, lit);
+        draw_link(drawing, frame, Rect::new(x, y, 52.0, 18.0), name, link, lit, faults);
     }
 }
 
-/// A dot, a ring or an exclamation mark, so that no state is told by colour alone.
+/// A dot, a diamond, a ring or an exclamation mark, so that no state is told by colour alone.
 fn draw_link(
     drawing: &mut Drawing,
     frame: Frame,
@@ -158,20 +160,28 @@ fn draw_link(
     name: &str,
     link: &Link,
     lit: Colour,
+    faults: Option<&str>,
 ) {
-    drawing.offer(area, Target::Label, || match link {
-        Link::Off => format!("{name}: off"),
-        Link::Working(words) => format!("{name}: {}", printable(words)),
-        Link::Waiting(words) => format!("{name}: waiting, {}", printable(words)),
+    drawing.offer(area, Target::Label, || {
+        let state = match link {
+            Link::Off => "off".to_owned(),
+            Link::Working(words) => printable(words),
+            Link::Waiting(words) => format!("waiting, {}", printable(words)),
+        };
+        let faults = faults.map(|faults| format!("; {faults} so far")).unwrap_or_default();
+        format!("{name}: {state}{faults}")
     });
     let lamp = area.cut_left(7.0).centred(7.0, 7.0);
     let ink = match link {
         Link::Off => frame.palette.quiet,
-        Link::Working(_) => lit,
-        Link::Waiting(_) => frame.palette.warning,
+        Link::Working(_) if faults.is_none() => lit,
+        Link::Working(_) | Link::Waiting(_) => frame.palette.warning,
     };
     match link {
         Link::Off => drawing.outline(lamp, 7.0, 1.0, ink.faded(0.7)),
+        Link::Working(_) if faults.is_some() => {
+            drawing.add(lamp.inset(-1.0, -1.0), Form::Diamond, ink)
+        }
         Link::Working(_) => drawing.dot(lamp, ink),
         Link::Waiting(_) => drop(drawing.text(lamp, "!", Type::Body, ink)),
     }

@@ -33,7 +33,7 @@ fn an_action_waits_as_chosen_and_shows_that_it_does() {
         let mut player =
             Player::new(&piece("plain", &format!("track.1.rate=1/8; quantize={quantize}")));
         player.to(1000).send(Command::Clear).to(due);
-        assert_eq!(player.sequencer.snapshot().pending, ["clear"]);
+        assert_eq!(player.sequencer.snapshot().pending, [Command::Clear]);
         assert!(player.board().population() > 0);
         assert_eq!(player.to(due + 1).board().population(), 0, "{quantize}");
     }

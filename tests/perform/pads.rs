@@ -150,6 +150,18 @@ fn what_waits_blinks_until_it_is_done() {
 }
 
 #[test]
+fn of_the_pads_that_stamp_only_the_one_that_waits_blinks() {
+    let mut desk = Desk::new("", MINI);
+    desk.sequencer.apply(Command::Start).unwrap();
+    desk.sequencer.advance_to(Tick(500), &mut Vec::new());
+    tap(&mut desk, 0xB0, 95);
+    all_lights(&mut desk);
+    tap(&mut desk, 0x90, 51);
+    let changed: Vec<_> = all_lights(&mut desk).iter().map(|light| light[1]).collect();
+    assert_eq!(changed, [51]);
+}
+
+#[test]
 fn the_nanokontrol_has_tracks_and_macros_and_yields_to_a_mapping() {
     let mut desk = Desk::new("map = [{ control = 'cc 16', target = 'nothing' }]", "nanoKONTROL2");
     [0, 16, 23].into_iter().for_each(|controller| desk.turn(controller, &[0, 127]));

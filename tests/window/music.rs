@@ -1,8 +1,9 @@
 //! What is heard is seen.
 
+use lifesynth::unstable::control::desk::{Input, Keycap};
 use lifesynth::unstable::music::BEAT;
-use lifesynth::unstable::protocol::{Command, Mark, MarkKind, Message};
-use lifesynth::unstable::view::{Colour, Palette, Theme, WindowSettings, compose};
+use lifesynth::unstable::protocol::{Command, Link, Mark, MarkKind, Message};
+use lifesynth::unstable::view::{Colour, Form, Palette, Theme, WindowSettings, compose};
 
 use crate::player::{Player, piece};
 
@@ -79,6 +80,38 @@ fn an_action_shows_as_waiting_until_its_bar() {
     assert!(player.shows("waiting: clear"));
     player.wait_beats(4);
     assert!(!player.shows("waiting"));
+}
+
+#[test]
+fn a_setting_is_marked_in_the_panel_while_it_waits() {
+    let mut player = Player::new(&piece("plain", &[]), WindowSettings::default());
+    player.wait(100);
+    player.key(Keycap::Tab);
+    player.key(Keycap::PageDown);
+    player.command(Command::Set("scale".parse().unwrap(), "minor".into()));
+    assert!(player.shows("scale …") && player.shows("waiting: scale minor"), "{}", player.text());
+    player.wait_beats(1);
+    assert!(!player.shows("scale …"));
+}
+
+#[test]
+fn faults_show_beside_the_output_that_is_on_but_not_on_the_stage() {
+    let diamond = |player: &Player| {
+        player.drawing().shapes().iter().find(|it| it.form == Form::Diamond).map(|it| it.area)
+    };
+    let working = || Link::Working("box".to_owned());
+    for (audio, name) in [(working(), "audio"), (Link::Off, "MIDI")] {
+        let mut player = Player::empty(&[]);
+        (player.status.audio, player.status.midi) = (audio, working());
+        assert_eq!(diamond(&player), None);
+        player.status.faults = Some("2 dropouts".to_owned());
+        assert!(player.shows("2 dropouts"));
+        let lamp = diamond(&player).unwrap();
+        player.input(Input::Move(lamp.right as f32, lamp.bottom as f32));
+        assert!(player.shows(&format!("{name}: box; 2 dropouts so far")));
+        player.type_text("v");
+        assert_eq!((diamond(&player), &*player.text()), (None, ""));
+    }
 }
 
 #[test]

@@ -128,7 +128,7 @@ impl Binding {
     /// Where this control has put the parameter, while the snapshot cannot be trusted to show it.
     fn gripped(&self, key: Key, now: Duration, snapshot: &Snapshot) -> Option<f64> {
         let grip = self.grips.iter().find(|grip| grip.key == key)?;
-        (now.saturating_sub(grip.time) < LAG || is_pending(key, snapshot)).then_some(grip.position)
+        (now.saturating_sub(grip.time) < LAG || snapshot.is_pending(key)).then_some(grip.position)
     }
 
     fn pick_up(&self, key: Key, present: Option<f64>, gesture: Gesture) -> Move {
@@ -147,11 +147,6 @@ impl Binding {
             Move::Wait(if (present > position) == (span > 0.0) { "up" } else { "down" })
         }
     }
-}
-
-/// Whether a change of `key` waits for its step, beat or bar.
-pub fn is_pending(key: Key, snapshot: &Snapshot) -> bool {
-    snapshot.pending.iter().any(|label| label.split(' ').next() == Some(&key.to_string()))
 }
 
 #[derive(Debug, Clone, Copy)]

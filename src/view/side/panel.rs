@@ -84,7 +84,7 @@ fn draw_line(
     }
     let mut area = area.inset(8.0, 0.0);
     let rail = Rect { y: area.bottom() - 4.0, height: 2.0, ..area };
-    let is_waiting = frame.snapshot.pending.contains(&key.to_string());
+    let is_waiting = frame.snapshot.is_pending(key);
     let label = format!("{}{}", param.key, if is_waiting { " …" } else { "" });
     let width = drawing.text(
         area,

@@ -102,9 +102,10 @@ fn draw_switches(
     for (letter, key, is_on, action, tip) in switches {
         let switch = area.cut_left(19.0).centred(17.0, (area.height - 2.0).min(18.0));
         let is_hovered = drawing.button(switch, action, tip);
+        let key = format!("track.{}.{key}", index + 1).parse();
         if is_on {
             drawing.rounded(switch, 4.0, palette.text);
-        } else if frame.snapshot.pending.contains(&format!("track.{}.{key}", index + 1)) {
+        } else if key.is_ok_and(|key| frame.snapshot.is_pending(key)) {
             drawing.outline(switch, 4.0, 1.0, palette.text);
         } else if is_hovered {
             drawing.rounded(switch, 4.0, palette.line);

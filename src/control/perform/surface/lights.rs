@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use super::device::Traits;
 use super::{LONG_PRESS, Role, Surface};
-use crate::control::perform::binding::is_pending;
 use crate::control::perform::{Action, Control};
 use crate::music::BEAT;
 use crate::piece::Value;
@@ -104,7 +103,7 @@ impl Surface {
         let board = snapshot.board.size();
         match role {
             Role::Action(action) => action_light(action, snapshot),
-            Role::Scene(number) if snapshot.pending.contains(&format!("scene {number}")) => {
+            Role::Scene(number) if snapshot.pending.contains(&Command::RecallScene(*number)) => {
                 Light::Blinking
             }
             Role::Scene(number) if !snapshot.piece.scenes.contains_key(number) => Light::Off,
@@ -135,11 +134,13 @@ fn cell_light((x, y): (u32, u32), snapshot: &Snapshot) -> Light {
 fn action_light(action: &Action, snapshot: &Snapshot) -> Light {
     let Request::Command(command) = &action.request else { return Light::Dim };
     let lit_if = |is_on: bool| if is_on { Light::Green } else { Light::Dim };
-    let is_waiting = |label: &&str| snapshot.pending.iter().any(|pending| pending == label);
     match command {
         _ if action.misses(&snapshot.piece) => Light::Off,
-        _ if action.key().is_some_and(|key| is_pending(key, snapshot)) => Light::Blinking,
-        _ if pending_labels(command).iter().any(is_waiting) => Light::Blinking,
+        _ if action.key().is_some_and(|key| snapshot.is_pending(key)) => Light::Blinking,
+        _ if snapshot.pending.contains(command) => Light::Blinking,
+        Command::ToggleLoop if snapshot.pending.iter().any(|it| matches!(it, Command::Loop(_))) => {
+            Light::Blinking
+        }
         Command::Toggle(key) => {
             let is_on = snapshot.piece.get(*key) == Value::Toggle(true);
             match (key.param().key, key.track().map(usize::from)) {
@@ -154,22 +155,5 @@ fn action_light(action: &Action, snapshot: &Snapshot) -> Light {
         Command::ToggleLoop => lit_if(snapshot.looping.is_some()),
         Command::Clear | Command::Panic => Light::Red,
         _ => Light::Dim,
-    }
-}
-
-/// What a snapshot calls a command while it waits.
-fn pending_labels(command: &Command) -> &'static [&'static str] {
-    match command {
-        Command::Restart => &["restart"],
-        Command::Clear => &["clear"],
-        Command::Reseed => &["new seed"],
-        Command::Step => &["step"],
-        Command::Stamp { .. } => &["stamp"],
-        Command::Shift(..) => &["shift"],
-        Command::Orient(orientation) if orientation.mirrored => &["mirror"],
-        Command::Orient(_) => &["rotate"],
-        Command::ToggleLoop => &["loop", "let go"],
-        Command::HoldChord(_) | Command::FollowChords => &["chord"],
-        _ => &[],
     }
 }
