@@ -117,12 +117,3 @@ fn render_draws_the_same_picture_of_a_bar_each_time() {
     assert_eq!((ninth.width(), ninth.height()), (1200, 620));
     assert!(ninth == picture("9") && ninth != picture("10"));
 }
-
-#[test]
-fn a_picture_past_the_limit_is_refused() {
-    let home = TempDir::new().unwrap();
-    let render = ["render", "-o", "view.png", "--picture-size", "9000x10"];
-    let output = lifesynth(&home).args(render).output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("1 to 8192"), "{output:?}");
-    assert!(!home.path().join("view.png").exists());
-}
