@@ -25,6 +25,8 @@ pub struct Snapshot {
     pub key: String,
     /// Such as "Bm7"; empty in a piece without chords.
     pub chord: String,
+    /// Whether a player has set that chord in place of the piece's own.
+    pub is_chord_held: bool,
     /// `None` in a piece that never returns to earlier material.
     pub phrase: Option<PhraseView>,
     pub tracks: Vec<TrackView>,

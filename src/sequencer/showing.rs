@@ -78,6 +78,7 @@ impl Sequencer {
             generation_ticks: self.piece.generation_ticks(song.meter()),
             key: tuning.harmony.key_name(),
             chord: if tuning.has_chords { tuning.harmony.chord_name() } else { String::new() },
+            is_chord_held: self.held.is_some(),
             phrase: song.phrase_view(&self.piece),
             tracks: (0..self.piece.tracks.len()).map(|index| self.track_view(index)).collect(),
             notes: traces

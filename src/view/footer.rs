@@ -56,7 +56,7 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     for hint in shown.into_iter().chain([HELP_HINT]) {
         draw_hint(drawing, frame, &mut hints, hint);
     }
-    draw_news(drawing, frame, area);
+    draw_news(drawing, frame, Rect::new(hints.x, area.y, area.right() - hints.x, area.height));
 }
 
 fn hints_for(frame: Frame) -> &'static [Hint] {

@@ -65,7 +65,14 @@ fn readouts(frame: Frame) -> Vec<Readout> {
     tempo.target = "bpm".parse().map_or(Target::Label, Target::Knob);
     let key = readout("key", printable(&snapshot.key), 8, 3, "The root and scale. Keys: o O a A");
     let mut readouts = vec![tempo, key];
-    if !snapshot.chord.is_empty() {
+    if snapshot.is_chord_held {
+        let tip = "The chord that you played. Click to return to the piece's own. Key: h";
+        readouts.push(Readout {
+            stands_out: true,
+            target: Target::Button(Action::Ask(Command::FollowChords.into())),
+            ..readout("held chord", printable(&snapshot.chord), 7, 1, tip)
+        });
+    } else if !snapshot.chord.is_empty() {
         readouts.push(readout("chord", printable(&snapshot.chord), 7, 1, "The chord now."));
     }
     let number = (snapshot.position.bar + 1).to_string();
@@ -169,7 +176,9 @@ fn draw_link(
             Link::Waiting(words) => format!("waiting, {}", printable(words)),
         };
         let faults = faults.map(|faults| format!("; {faults} so far")).unwrap_or_default();
-        format!("{name}: {state}{faults}")
+        // Inputs work whatever this lamp shows.
+        let way = if name == "MIDI" { " out" } else { "" };
+        format!("{name}{way}: {state}{faults}")
     });
     let lamp = area.cut_left(7.0).centred(7.0, 7.0);
     let ink = match link {

@@ -18,7 +18,7 @@ fn a_knob_picks_its_parameter_up_and_lets_go_when_something_else_moves_it() {
     desk.turn(7, &[0, 20, 40]);
     assert_eq!(desk.get("density"), "0.5");
     let monitor = desk.controllers.take_monitor().unwrap();
-    assert_eq!(monitor, "knobs: channel 1, cc 7 = 40 → density (turn up to pick it up)");
+    assert_eq!(monitor, "cc 7 = 40 → density (turn up to pick it up) · knobs, channel 1");
     desk.turn(7, &[90, 127]);
     assert_eq!(desk.get("density"), "1");
     desk.wait(1000);

@@ -3,7 +3,9 @@
 use lifesynth::unstable::control::desk::{Input, Keycap};
 use lifesynth::unstable::music::BEAT;
 use lifesynth::unstable::protocol::{Command, Link, Mark, MarkKind, Message};
-use lifesynth::unstable::view::{Colour, Form, Palette, Theme, WindowSettings, compose};
+use lifesynth::unstable::view::{
+    Action, Colour, Form, Palette, Target, Theme, WindowSettings, compose,
+};
 
 use crate::player::{Player, piece};
 
@@ -100,7 +102,7 @@ fn faults_show_beside_the_output_that_is_on_but_not_on_the_stage() {
         player.drawing().shapes().iter().find(|it| it.form == Form::Diamond).map(|it| it.area)
     };
     let working = || Link::Working("box".to_owned());
-    for (audio, name) in [(working(), "audio"), (Link::Off, "MIDI")] {
+    for (audio, name) in [(working(), "audio"), (Link::Off, "MIDI out")] {
         let mut player = Player::empty(&[]);
         (player.status.audio, player.status.midi) = (audio, working());
         assert_eq!(diamond(&player), None);
@@ -112,6 +114,31 @@ fn faults_show_beside_the_output_that_is_on_but_not_on_the_stage() {
         player.type_text("v");
         assert_eq!((diamond(&player), &*player.text()), (None, ""));
     }
+}
+
+#[test]
+fn a_held_chord_is_marked_until_it_is_let_go() {
+    let mut player = Player::empty(&[("chords", "I")]);
+    player.command(Command::HoldChord(vec![57, 60, 64]));
+    assert!(player.shows("held chord Am"));
+    player.click(&Target::Button(Action::Ask(Command::FollowChords.into())));
+    assert!(player.shows("chord C") && !player.shows("held"));
+}
+
+#[test]
+fn a_strip_names_its_destination_where_there_is_midi_to_reach_it() {
+    let mut player = Player::empty(&[("track.1.destination", "moog")]);
+    assert!(player.shows("sine · 1/4") && !player.shows("moog"));
+    player.status.midi = Link::Working("box".to_owned());
+    assert!(player.shows("→ moog · 1/4"));
+}
+
+#[test]
+fn the_footer_has_room_for_what_a_knob_is_doing() {
+    let mut player = Player::new(&piece("plain", &[]), WindowSettings::default());
+    let words = "cc 7 = 40 → density (turn up to pick it up)";
+    player.status.monitor = Some(format!("{words} · KeyStep 37, channel 1"));
+    assert!(player.shows(words) && player.shows("0.50 density"));
 }
 
 #[test]

@@ -151,6 +151,12 @@ impl fmt::Display for Control {
 
 /// A message in the words that a mapping uses.
 pub fn describe(message: Message) -> String {
+    let channel = message.channel().map(|channel| format!("channel {}, ", channel + 1));
+    channel.unwrap_or_default() + &describe_move(message)
+}
+
+/// The same without its channel.
+pub(super) fn describe_move(message: Message) -> String {
     let value = match message {
         Message::NoteOn { key, velocity, .. } => format!(" ({}) = {velocity}", Pitch(key.into())),
         Message::NoteOff { key, .. } => format!(" ({}) off", Pitch(key.into())),
@@ -166,5 +172,5 @@ pub fn describe(message: Message) -> String {
         Message::Stop => return "stop".into(),
     };
     let control = Control::of(message).map(|control| control.to_string()).unwrap_or_default();
-    format!("channel {}, {control}{value}", message.channel().unwrap_or(0) + 1)
+    control + &value
 }

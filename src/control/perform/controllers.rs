@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::binding::Binding;
+use super::control::describe_move;
 use super::keyboard::{Keyboard, Zone, lets_go};
 use super::learn::Learner;
 use super::mapping::is_on_port;
 use super::surface::Surface;
-use super::{Device, Lesson, Mode, Setup, Target, describe};
+use super::{Device, Lesson, Mode, Setup, Target};
 use crate::midi::Message;
 use crate::piece::MOST_SCENES;
 use crate::protocol::{Command, Request, Snapshot};
@@ -159,7 +160,10 @@ impl Controllers {
         });
         // ALSA's names repeat the device's after a colon.
         let name = port.name.trim_start_matches("jack:").split(':').next().unwrap_or_default();
-        Some(format!("{name}: {}{}", describe(message), effects.collect::<String>()))
+        let channel =
+            message.channel().map(|it| format!(", channel {}", it + 1)).unwrap_or_default();
+        // A narrow window cuts the end off, so what the player can guess comes last.
+        Some(format!("{}{} · {name}{channel}", describe_move(message), effects.collect::<String>()))
     }
 
     fn prompt(&self, reply: &mut Reply) {

@@ -24,13 +24,7 @@ pub(super) fn draw_knobs(drawing: &mut Drawing, frame: Frame, area: Rect) {
         let ink = if is_hovered { palette.text } else { palette.quiet };
         drawing.arc(knob, 1.0, 3.0, palette.line);
         drawing.arc(knob, position, 3.0, palette.text);
-        drawing.aligned(
-            knob,
-            &format!("{:.0}", 100.0 * position),
-            Type::Caption,
-            Align::Centre,
-            ink,
-        );
+        drawing.aligned(knob, &format!("{position:.2}"), Type::Caption, Align::Centre, ink);
         drawing.aligned(place.cut_top(12.0), key.param().key, Type::Caption, Align::Centre, ink);
     }
 }

@@ -1,7 +1,7 @@
 //! A strip for each track: its voice, its last notes, mute and solo.
 
-use crate::piece::Track;
-use crate::protocol::{Row, TrackView};
+use crate::piece::{Output, Track};
+use crate::protocol::{Link, Row, TrackView};
 use crate::text::printable;
 use crate::view::frame::MEMORY;
 use crate::view::{Action, Align, Drawing, Frame, Rect, Target, Type};
@@ -43,10 +43,11 @@ fn draw_strip(
     settings: &Track,
 ) {
     let (palette, colour) = (frame.palette, frame.palette.track(index));
-    let (name, play, voice) = (printable(&track.name), &settings.play, settings.sound.voice);
+    let (name, play) = (printable(&track.name), &settings.play);
+    let instrument = instrument(frame, settings);
     let is_hovered = drawing.offer(area, Target::Button(Action::SelectTrack(index)), || {
         format!(
-            "{name}: {voice}, a step every {}. It hears: {}",
+            "{name}: {instrument}, a step every {}; it hears: {}",
             play.rate,
             play.hears.help().to_lowercase()
         )
@@ -76,15 +77,24 @@ fn draw_strip(
         let state = if track.resting { "resting".to_owned() } else { play.rate.to_string() };
         words = words.centred(words.width, 30.0);
         drawing.text(words.cut_top(16.0), &name, Type::Body, ink);
-        drawing.text(words, &format!("{voice} · {state}"), Type::Caption, palette.quiet);
+        drawing.text(words, &format!("{instrument} · {state}"), Type::Caption, palette.quiet);
     } else {
         let width = drawing.text(words, &name, Type::Body, ink);
         words.cut_left(width + 6.0);
-        if name != voice.name() && drawing.measure(voice.name(), Type::Caption) <= words.width {
-            drawing.text(words, voice.name(), Type::Caption, palette.quiet);
+        if name != instrument && drawing.measure(&instrument, Type::Caption) <= words.width {
+            drawing.text(words, &instrument, Type::Caption, palette.quiet);
         }
     }
     draw_roll(drawing, frame, area.inset(4.0, area.height * 0.2), index, track);
+}
+
+/// The destination that a track names, or its voice. Without any MIDI output, the voice plays.
+fn instrument(frame: Frame, settings: &Track) -> String {
+    let is_sent = settings.route.output != Output::Synth && frame.status.midi != Link::Off;
+    match settings.route.destination.as_deref().filter(|_| is_sent) {
+        Some(destination) => format!("→ {}", printable(destination)),
+        None => settings.sound.voice.to_string(),
+    }
 }
 
 fn draw_switches(
