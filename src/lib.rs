@@ -46,8 +46,7 @@ mod cli;
 pub use files::FileError;
 pub use files::preset::load;
 pub use life::{
-    Bounds, Edges, Orientation, Pattern, PatternError, Rule, RuleError, Size, SpellingError,
-    Symmetry, World, WorldError,
+    Bounds, Edges, Pattern, PatternError, Rule, RuleError, Size, SpellingError, World, WorldError,
 };
 pub use music::{Pitch, Tick};
 pub use piece::{Key, Piece, PieceError, Value};

@@ -25,6 +25,7 @@ pub enum Edges {
 
 impl Edges {
     /// The name of each kind.
+    #[doc(hidden)]
     pub const NAMES: &[&str] = &["wrap", "dead", "infinite", "klein", "klein-sides"];
     const ALL: [Self; 5] = [Self::Wrap, Self::Dead, Self::Infinite, Self::Klein, Self::KleinSides];
 

@@ -89,10 +89,14 @@ pub fn parse(text: &str, newest: i64) -> Result<Document<&str>, PieceError> {
         let line = Place::of(text, error.span()).line();
         let written = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
         let problem = printable(&error.message().replace('\n', "; "));
-        let advice = match written.contains(['“', '”', '„', '‘', '’']) {
-            true => "; quotes must be straight, and some editors curl them",
-            false => "",
-        };
+        let advice = written.chars().find_map(|c| match c {
+            '“' | '”' | '„' | '‘' | '’' => {
+                Some("; quotes must be straight, and some editors curl them")
+            }
+            '\u{a0}' => Some("; it has a no-break space, as text from a web page often does"),
+            _ => None,
+        });
+        let advice = advice.unwrap_or_default();
         let problem = format!("{problem}, in `{}`{advice}", printable(written.trim()));
         PieceError::new(problem).on_line(line)
     })?;

@@ -7,7 +7,7 @@ use lifesynth::unstable::files::take::Take;
 use lifesynth::unstable::midi::Destination;
 use lifesynth::unstable::piece::{Kind, MasterSound, Param, Settings, TrackRoute, TrackSound};
 use lifesynth::unstable::view::{WallSettings, WindowSettings};
-use lifesynth::{Command, Pattern, Piece, RenderOptions, Sequencer, Size, Symmetry, render};
+use lifesynth::{Command, Piece, RenderOptions, Sequencer, Tick, render};
 use rosc::{OscMessage, OscType};
 
 use crate::support::Desk;
@@ -206,7 +206,7 @@ fn every_option_that_takes_a_number_refuses_them() {
 }
 
 #[test]
-fn the_rest_of_the_library_refuses_or_bounds_them() {
+fn the_rest_of_the_library_refuses_them() {
     let (desk, piece) = (Desk::new(), Piece::preset("plain").unwrap());
     for (sample_rate, from_bar) in [(0, 1), (u32::MAX, 1), (48_000, 0), (48_000, u64::MAX)] {
         let mut options = RenderOptions::default();
@@ -214,8 +214,7 @@ fn the_rest_of_the_library_refuses_or_bounds_them() {
         assert!(render(&piece, desk.path("a.wav"), &options).is_err(), "{options:?}");
     }
     let cell = Command::SetCell { x: u32::MAX, y: 0, alive: true };
-    assert!(Sequencer::new(&piece).apply(cell).is_err());
-    let row = Size { width: u32::MAX, height: 1 };
-    let cells = [f64::NAN, -1.0, f64::INFINITY].map(|it| Pattern::soup(row, it, Symmetry::None, 1));
-    assert_eq!(cells.map(|soup| soup.population()), [0, 0, 4096]);
+    for command in [cell, Command::Locate(Tick(u64::MAX))] {
+        assert!(Sequencer::new(&piece).apply(command).is_err());
+    }
 }

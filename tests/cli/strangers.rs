@@ -63,6 +63,14 @@ fn a_preset_waits_for_no_pipe_and_shows_no_other_file() {
 }
 
 #[test]
+fn a_file_that_a_preset_names_many_times_is_read_once() {
+    let desk = Desk::new();
+    desk.write("cut.rle", "x = 3, y = 9\n3o");
+    desk.write("many.toml", "place = [{ pattern = 'cut.rle' }, { pattern = './cut.rle' }]");
+    assert_eq!(all_that_it_prints(&desk, "check many.toml").matches("cut short").count(), 1);
+}
+
+#[test]
 fn control_characters_in_any_key_or_value_do_not_reach_the_terminal() {
     let desk = Desk::new();
     let odd = r#""a\u001b[2J\u009b\u202e""#;

@@ -116,7 +116,8 @@ fn a_bounded_grid_becomes_the_box() {
         ("K10,6*", Edges::KleinSides),
     ] {
         let centred = parse(&format!("x = 3, y = 1, rule = B3/S23:{suffix}\no!"));
-        assert_eq!(centred.bounds(), Ok(Some(Bounds { size: size(10, 6), edges })));
+        let bounds = centred.bounds().unwrap().unwrap();
+        assert_eq!((bounds.size, bounds.edges), (size(10, 6), edges));
         assert_eq!((centred.size(), cells(&centred)), (size(10, 6), vec![(4, 3, 1)]));
     }
     let placed = parse("#CXRLE Pos=-5,2\nx = 1, y = 1, rule = Life:T10,6\no!");

@@ -1,7 +1,8 @@
 //! Commands while the piece plays.
 
+use lifesynth::unstable::life::Orientation;
 use lifesynth::unstable::protocol::Transport;
-use lifesynth::{Command, EventKind, Orientation, Tick};
+use lifesynth::{Command, EventKind, Tick};
 
 use crate::support::*;
 

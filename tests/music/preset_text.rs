@@ -58,8 +58,11 @@ fn an_error_names_line_key_value_and_remedy() {
         let error = Piece::from_toml(text).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
     }
-    let curled = Piece::from_toml("scale = “dorian”").unwrap_err().to_string();
-    assert!(curled.contains("quotes must be straight"), "{curled}");
+    for (text, advice) in [("scale = “dorian”", "must be straight"), ("bpm =\u{a0}90", "no-break")]
+    {
+        let error = Piece::from_toml(text).unwrap_err().to_string();
+        assert!(error.contains(advice), "{error}");
+    }
 }
 
 #[test]

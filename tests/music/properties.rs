@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use lifesynth::unstable::life::Orientation;
 use lifesynth::unstable::music::{Dice, Scale};
 use lifesynth::unstable::piece::Section;
-use lifesynth::{Command, EventKind, Key, Orientation, Pattern, Piece, Tick};
+use lifesynth::{Command, EventKind, Key, Pattern, Piece, Tick};
 
 use crate::support::*;
 

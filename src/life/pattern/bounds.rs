@@ -6,6 +6,7 @@ use crate::text::printable;
 
 /// The size and the edges of a bounded world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Bounds {
     /// Columns and rows.
     pub size: Size,

@@ -107,6 +107,7 @@ impl Pattern {
     }
 
     /// A copy that is mirrored and turned.
+    #[doc(hidden)]
     pub fn oriented(&self, orientation: Orientation) -> Self {
         if orientation == Orientation::default() {
             return self.clone();

@@ -96,6 +96,7 @@ impl Pattern {
     ///
     /// Sides are cut to 4096, and `density` to between 0 and 1, with NaN as 0. A symmetry that
     /// needs a square fills the largest in the middle.
+    #[doc(hidden)]
     pub fn soup(size: Size, density: f64, symmetry: Symmetry, seed: u64) -> Self {
         let [width, height] = [size.width, size.height].map(|side| side.min(MAX_WORLD_SIDE));
         let (size, side) = (Size { width, height }, width.min(height));

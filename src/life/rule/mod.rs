@@ -39,6 +39,7 @@ impl Rule {
     }
 
     /// How many states a cell has: dead, alive, and under a Generations rule those of fading.
+    #[doc(hidden)]
     pub fn states(&self) -> u16 {
         self.0.table.states
     }

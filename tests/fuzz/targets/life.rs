@@ -4,8 +4,8 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use lifesynth::unstable::life::Board;
-use lifesynth::{Edges, Orientation, Pattern, Rule, Size, Symmetry, World};
+use lifesynth::unstable::life::{Board, Orientation, Symmetry};
+use lifesynth::{Edges, Pattern, Rule, Size, World};
 
 use super::{Verdict, fit_to_show};
 

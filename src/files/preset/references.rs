@@ -1,56 +1,30 @@
-//! Finds and reads presets, and the patterns and tunings that they name.
+//! The patterns and tunings that a preset or an option names.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{FileError, pattern, read_text};
+use crate::files::{FileError, pattern, read_text};
 use crate::life::{Pattern, Rule};
 use crate::music::{Keymap, Scale};
-use crate::piece::{PRESET_FORMAT, Param, Piece, Shape, Value, toml};
+use crate::piece::{Param, Shape, Value};
 use crate::text::{Invalid, printable};
 
 /// The usual endings of a pattern file, before any `.gz`.
 const PATTERN_ENDINGS: &[&str] = &["rle", "cells", "lif", "life", "mc", "mcl"];
-
-/// Reads a preset file, with any pattern, scale and keyboard mapping that it names. Their paths
-/// count from the preset's own folder.
-pub fn load(path: impl AsRef<Path>) -> Result<Piece, FileError> {
-    read(path.as_ref()).map(|(piece, _)| piece)
-}
-
-/// Reads a preset file, with the notices that a player should see.
-pub fn read(path: &Path) -> Result<(Piece, Vec<String>), FileError> {
-    let text = read_text(path)?;
-    let rule = given_rule(&text).map_err(|problem| FileError::invalid(path, problem))?;
-    let mut references = References::new(path.parent().unwrap_or(Path::new("")), rule);
-    let mut resolve = |param: &Param, value| references.resolve_for_preset(param, value);
-    let (mut piece, notice) =
-        Piece::read(&text, &mut resolve).map_err(|problem| FileError::invalid(path, problem))?;
-    piece.name = printable(&path.file_stem().unwrap_or_default().to_string_lossy()).into();
-    references.notices.extend(notice);
-    Ok((piece, references.notices))
-}
-
-/// The rule of a preset, which its patterns need to know wherever it stands.
-fn given_rule(text: &str) -> Result<Option<Rule>, Invalid> {
-    let document = toml::parse(text, PRESET_FORMAT).map_err(Invalid::because)?;
-    if document.is_empty() {
-        let problem = "this file has no settings; `lifesynth show` prints some to start from";
-        return Err(Invalid::because(problem));
-    }
-    Ok(toml::value_at(document.as_table(), "rule").and_then(|rule| rule.to_string().parse().ok()))
-}
 
 /// Reads the files that values name, so that a piece need name none.
 pub struct References {
     folder: PathBuf,
     /// Takes the place of a pattern's own rule, which then need not be supported.
     rule: Option<Rule>,
+    /// What each file that a preset has named holds, since it may name one thousands of times.
+    known: HashMap<(&'static str, PathBuf), Value>,
     pub notices: Vec<String>,
 }
 
 impl References {
     pub fn new(folder: &Path, rule: Option<Rule>) -> Self {
-        Self { folder: folder.to_owned(), rule, notices: Vec::new() }
+        Self { folder: folder.to_owned(), rule, known: HashMap::new(), notices: Vec::new() }
     }
 
     /// What the file holds, if `value` names one; otherwise `value` itself.
@@ -71,7 +45,11 @@ impl References {
 
     /// As [`Self::resolve`], for a value that a stranger may have written. It reaches no other
     /// machine, waits for no device or pipe, and shows nothing of a file of another kind.
-    fn resolve_for_preset(&mut self, param: &Param, value: Value) -> Result<Value, Invalid> {
+    pub(super) fn resolve_for_preset(
+        &mut self,
+        param: &Param,
+        value: Value,
+    ) -> Result<Value, Invalid> {
         let Some(text) = self.file_named(param, &value) else { return Ok(value) };
         let refusal = |problem: &str| Invalid(format!("`{}` {problem}", printable(text)));
         if text == pattern::STANDARD_INPUT {
@@ -83,20 +61,26 @@ impl References {
         let path = self.folder.join(text);
         let real =
             path.canonicalize().map_err(|cause| Invalid::because(FileError::read(&path, cause)))?;
+        let folder = self.folder.join(".").canonicalize();
+        let is_of_its_kind = has_ending(&real, endings(param));
         if !real.is_file() {
             return Err(refusal("is a folder, a device or a pipe, not a file"));
-        } else if has_ending(&real, endings(param)) {
-            return self.resolve(param, value).map_err(Invalid::because);
-        }
-        let endings = endings(param).join(", .");
-        let folder = self.folder.join(".").canonicalize();
-        if !folder.is_ok_and(|folder| real.starts_with(folder)) {
+        } else if !is_of_its_kind && !folder.is_ok_and(|folder| real.starts_with(folder)) {
+            let endings = endings(param).join(", .");
             return Err(refusal(&format!(
                 "is outside the preset's folder, where a file must end in .{endings}"
             )));
         }
-        let unreadable = refusal("cannot be read; `lifesynth check` on it says why");
-        self.resolve(param, value).map_err(|_| unreadable)
+        let file = (param.key, real);
+        if let Some(held) = self.known.get(&file) {
+            return Ok(held.clone());
+        }
+        let held = self.resolve(param, value.clone()).map_err(|error| match is_of_its_kind {
+            true => Invalid::because(error),
+            false => refusal("cannot be read; `lifesynth check` on it says why"),
+        })?;
+        self.known.insert(file, held.clone());
+        Ok(held)
     }
 
     /// The name of the file that `value` stands for, if it stands for one.

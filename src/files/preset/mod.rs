@@ -1,0 +1,41 @@
+//! Reads a preset file.
+
+mod references;
+
+use std::path::Path;
+
+pub use references::{References, read_keymap, read_scale};
+
+use super::{FileError, read_text};
+use crate::life::Rule;
+use crate::piece::{PRESET_FORMAT, Param, Piece, toml};
+use crate::text::{Invalid, printable};
+
+/// Reads a preset file, with any pattern, scale and keyboard mapping that it names. Their paths
+/// count from the preset's own folder.
+pub fn load(path: impl AsRef<Path>) -> Result<Piece, FileError> {
+    read(path.as_ref()).map(|(piece, _)| piece)
+}
+
+/// Reads a preset file, with the notices that a player should see.
+pub fn read(path: &Path) -> Result<(Piece, Vec<String>), FileError> {
+    let text = read_text(path)?;
+    let rule = given_rule(&text).map_err(|problem| FileError::invalid(path, problem))?;
+    let mut references = References::new(path.parent().unwrap_or(Path::new("")), rule);
+    let mut resolve = |param: &Param, value| references.resolve_for_preset(param, value);
+    let (mut piece, notice) =
+        Piece::read(&text, &mut resolve).map_err(|problem| FileError::invalid(path, problem))?;
+    piece.name = printable(&path.file_stem().unwrap_or_default().to_string_lossy()).into();
+    references.notices.extend(notice);
+    Ok((piece, references.notices))
+}
+
+/// The rule of a preset, which its patterns need to know wherever it stands.
+fn given_rule(text: &str) -> Result<Option<Rule>, Invalid> {
+    let document = toml::parse(text, PRESET_FORMAT).map_err(Invalid::because)?;
+    if document.is_empty() {
+        let problem = "this file has no settings; `lifesynth show` prints some to start from";
+        return Err(Invalid::because(problem));
+    }
+    Ok(toml::value_at(document.as_table(), "rule").and_then(|rule| rule.to_string().parse().ok()))
+}
