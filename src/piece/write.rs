@@ -34,15 +34,19 @@ impl Piece {
         for section in Section::LISTS {
             self.update_list(document.as_table_mut(), section, &blank);
         }
+        self.update_scenes(&mut document);
+        document.to_string()
+    }
+
+    fn update_scenes(&self, document: &mut DocumentMut) {
         document.remove(SCENE);
         if !self.scenes.is_empty() {
             let scenes = self.scenes.iter().map(|(number, scene)| self.scene_table(*number, scene));
             document.insert(SCENE, Item::ArrayOfTables(scenes.collect()));
         }
-        document.to_string()
     }
 
-    /// A preset with every key of the piece, each under its help.
+    /// A preset with every key of the piece, each under its help, and then its scenes.
     pub(crate) fn to_annotated_toml(&self) -> String {
         let mut text = format!("version = {FORMAT}\n");
         let mut item = None;
@@ -55,7 +59,9 @@ impl Piece {
             let value = written(param, &self.get(key));
             text += &format!("\n# {} ({})\n{} = {value}\n", param.help(), param.range(), param.key);
         }
-        text
+        let mut scenes = DocumentMut::new();
+        self.update_scenes(&mut scenes);
+        format!("{}\n", format!("{text}\n{scenes}").trim_end())
     }
 
     /// Defaults throughout, with lists as long as this piece's.

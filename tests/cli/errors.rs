@@ -60,6 +60,14 @@ fn a_mistake_is_named_and_leaves_the_earlier_file_alone() {
 }
 
 #[test]
+fn a_song_shown_with_every_key_keeps_its_scenes() {
+    let desk = Desk::new();
+    desk.write("song.toml", "song = '1:1 2:1'\n[[scene]]\n[[scene]]\nroot = 'G3'");
+    desk.write("all.toml", desk.output("show song.toml --all"));
+    assert_eq!(desk.notes("all.toml --bars 4"), desk.notes("song.toml --bars 4"));
+}
+
+#[test]
 fn check_reads_every_kind_of_file_and_goes_on_after_a_bad_one() {
     let desk = Desk::new();
     desk.write("piece.toml", desk.output("show waltz"));
