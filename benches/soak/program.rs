@@ -91,6 +91,7 @@ pub struct Playing {
 /// What a running process holds.
 #[derive(Debug, Clone, Copy)]
 pub struct Holdings {
+    /// Its own memory: neither its code nor the large buffers that JACK shares.
     pub megabytes: f64,
     pub threads: usize,
     pub files: usize,
@@ -104,7 +105,7 @@ impl Playing {
     pub fn holdings(&self) -> Holdings {
         let folder = PathBuf::from(format!("/proc/{}", self.process.0.id()));
         let status = fs::read_to_string(folder.join("status")).unwrap();
-        let resident = status.split_once("VmRSS:").unwrap_or_else(|| panic!("{}", self.said())).1;
+        let resident = status.split_once("RssAnon:").unwrap_or_else(|| panic!("{}", self.said())).1;
         let kilobytes: f64 = resident.split_whitespace().next().unwrap().parse().unwrap();
         let count = |name| folder.join(name).read_dir().unwrap().count();
         Holdings { megabytes: kilobytes / 1024.0, threads: count("task"), files: count("fd") }

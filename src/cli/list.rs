@@ -15,6 +15,10 @@ use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[arg(
+        value_name = "presets|patterns|rules|scales|voices|params|actions|devices",
+        hide_possible_values = true
+    )]
     what: Topic,
     /// Print a JSON array of objects
     #[arg(long)]
@@ -22,7 +26,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Topic {
+pub enum Topic {
     Presets,
     Patterns,
     Rules,

@@ -6,6 +6,8 @@ mod failure;
 mod find;
 mod identify;
 mod list;
+mod man;
+mod mistakes;
 mod monitor;
 mod piece_args;
 mod play;
@@ -23,8 +25,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use failure::Failure;
 
 const EXAMPLES: &str = "\
-Examples:
-  lifesynth                                   play the default piece
+\x20 lifesynth                                   play the default piece
   lifesynth groove --midi-out virtual         play a preset, and send it as MIDI too
   lifesynth plain --pattern pulsar            hear a pattern with nothing added
   lifesynth render sleep --duration 8h -o night.flac
@@ -33,7 +34,7 @@ Examples:
 /// A generative synthesizer driven by Conway's Game of Life. With no command, it plays.
 #[derive(Parser)]
 #[command(name = "lifesynth", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = EXAMPLES, max_term_width = 100)]
+#[command(after_help = format!("Examples:\n{EXAMPLES}"), max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -73,12 +74,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        // clap repeats a refused word as it is, and that may be the name of a stranger's file.
-        Err(refusal) if refusal.use_stderr() && has_control_characters() => {
-            say(without_controls(refusal.to_string().trim_end()));
-            return ExitCode::from(2);
-        }
-        Err(refusal) => refusal.exit(),
+        Err(refusal) => return mistakes::refused_call(refusal).report(),
     };
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(args) => play::run(args),
@@ -92,13 +88,9 @@ pub fn main() -> ExitCode {
         Command::TestNote(args) => test_note::run(args),
         Command::Monitor(args) => monitor::run(args),
         Command::Completions { shell } => print_completions(shell),
-        Command::Man => print_manual(),
+        Command::Man => man::run(),
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
-}
-
-fn has_control_characters() -> bool {
-    std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control))
 }
 
 /// Text of several lines that cannot steer a terminal.
@@ -111,25 +103,6 @@ fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "lifesynth", &mut script);
     Ok(io::stdout().write_all(&script)?)
-}
-
-/// One page for the program, with the options of each command in a section of its own.
-fn print_manual() -> Result<(), Failure> {
-    let mut page = Vec::new();
-    let man = clap_mangen::Man::new(Cli::command());
-    man.render_title(&mut page)?;
-    man.render_name_section(&mut page)?;
-    man.render_synopsis_section(&mut page)?;
-    man.render_description_section(&mut page)?;
-    for command in Cli::command().get_subcommands() {
-        let (name, about) = (command.get_name(), command.get_about().cloned().unwrap_or_default());
-        writeln!(page, ".SH \"LIFESYNTH {}\"\n{about}.", name.to_uppercase())?;
-        let mut options = Vec::new();
-        clap_mangen::Man::new(command.clone()).render_options_section(&mut options)?;
-        page.extend(String::from_utf8_lossy(&options).replace(".SH ", ".SS ").bytes());
-    }
-    man.render_extra_section(&mut page)?;
-    Ok(io::stdout().write_all(&page)?)
 }
 
 /// Writes a line to stderr. Unlike `eprintln!`, it survives a closed terminal.

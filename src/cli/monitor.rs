@@ -7,7 +7,7 @@ use crossbeam_channel::{Sender, bounded};
 
 use super::{Failure, say};
 use crate::control::perform::describe;
-use crate::devices::{DeviceError, midi};
+use crate::devices::{DeviceError, DeviceKind, jack, midi};
 use crate::midi::{Message, PortName};
 
 const SCAN: Duration = Duration::from_millis(500);
@@ -17,7 +17,7 @@ const SYSTEM_EXCLUSIVE: u8 = 0xF0;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Ports to watch: part of a name, virtual[:NAME] or jack:NAME [default: all of the system's]
+    /// Ports to watch: part of a name, virtual[:NAME] or jack:NAME [default: all]
     #[arg(value_name = "PORT")]
     ports: Vec<PortName>,
     /// Show clock pulses too
@@ -29,8 +29,16 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let (sender, lines) = bounded(LINES);
     let open =
         |name: &PortName| watch(name, args.clock, sender.clone()).map(|it| (name.clone(), it));
-    let mut inputs = args.ports.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-    if args.ports.is_empty() && midi::inputs().is_empty() {
+    let advised = |name| {
+        open(name).map_err(|it| it.with_advice(&midi::jack_advice(name, DeviceKind::MidiIn)))
+    };
+    let mut inputs = args.ports.iter().map(advised).collect::<Result<Vec<_>, _>>()?;
+    if args.ports.is_empty() {
+        // Only once, since each look at JACK disturbs its server.
+        let names = jack::list(DeviceKind::MidiIn).into_iter().flat_map(|name| name.parse());
+        inputs.extend(names.flat_map(|name| open(&name)));
+    }
+    if inputs.is_empty() && midi::inputs().is_empty() {
         say("no MIDI input yet; plug one in, or press Ctrl-C");
     }
     loop {

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use super::mistakes::{other_kind_of_file, unknown_preset};
 use super::{Failure, say};
 use crate::files::preset::{self, References};
-use crate::files::{pattern, user_presets};
+use crate::files::user_presets;
 use crate::live::fresh_seed;
 use crate::piece::{DEFAULT_PRESET, Given, Piece};
-use crate::text::{printable, same_name, unknown_name};
+use crate::text::{printable, same_name};
 
 #[derive(clap::Args, Debug, Clone)]
 #[command(next_help_heading = "The piece")]
 pub struct PieceArgs {
-    /// A preset's name (see `list presets`) or a TOML file
+    /// A preset's name (see `list presets`) or a TOML file; for `render`, also a take
     #[arg(value_name = "PRESET", help_heading = None::<&str>)]
     pub preset: Option<PathBuf>,
     /// The first cells: a name (see `list patterns`), a file, or - for standard input
@@ -25,11 +26,12 @@ pub struct PieceArgs {
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
     /// What lies past the board's sides
-    #[arg(long, value_name = "wrap|dead|infinite|klein")]
+    #[arg(long, value_name = "wrap|dead|infinite|klein|klein-sides")]
     edges: Option<String>,
-    /// Decides the soup and every other roll of the dice
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub seed: Option<u64>,
+    /// Decides the soup and every other roll of the dice [default: the preset's; else random in
+    /// `play`, and 1 elsewhere]
+    #[arg(long, value_name = "N|random", allow_negative_numbers = true)]
+    seed: Option<String>,
     /// Tempo, from 1 to 600
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     bpm: Option<String>,
@@ -45,7 +47,7 @@ pub struct PieceArgs {
     /// Set any key (see `list params`), such as density=0.7 or track.2.level=-6
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// End the piece after this many bars
+    /// End the piece after this many bars [default: never, or 32 in `render`]
     #[arg(long, value_name = "N", conflicts_with = "duration", allow_negative_numbers = true)]
     bars: Option<u64>,
     /// End the piece after this long, such as 90s, 10m or 8h
@@ -108,7 +110,7 @@ impl PieceArgs {
             let value = value.trim().trim_matches('"').to_owned();
             overrides.push(Override { flag: "--set", key: key.trim().to_owned(), value });
         }
-        overrides.extend(given(("--seed", "seed", self.seed.map(|seed| seed.to_string()))));
+        overrides.extend(given(("--seed", "seed", self.seed.clone())));
         Ok(overrides)
     }
 
@@ -128,10 +130,16 @@ impl PieceArgs {
         preset.chain(overrides.flat_map(words)).collect()
     }
 
+    /// The seed that `--seed` names, unless that is `random`.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed.as_ref()?.trim().parse().ok()
+    }
+
     pub fn load(&self, seeding: Seeding) -> Result<Loaded, Failure> {
+        let is_asked_for = self.overrides()?.iter().any(|it| same_name(&it.key, "seed"));
         let (mut piece, path) = find(self.preset.as_deref().unwrap_or(Path::new(DEFAULT_PRESET)))?;
         self.apply(&mut piece)?.into_iter().for_each(say);
-        if seeding == Seeding::Fresh && piece.music.seed.is_none() {
+        if (seeding == Seeding::Fresh || is_asked_for) && piece.music.seed.is_none() {
             piece.music.seed = Some(fresh_seed());
             say(format_args!("{}, seed {}", piece.name(), piece.seed()));
         }
@@ -190,22 +198,11 @@ fn find(wanted: &Path) -> Result<(Piece, Option<PathBuf>), Failure> {
         None => {
             let names =
                 Piece::preset_names().map(str::to_owned).chain(own.into_iter().map(|it| it.0));
-            let problem = unknown_name("preset", &name, names);
-            return Err(Failure::usage(format!(
-                "{problem} (`lifesynth list presets` shows them all)"
-            )));
+            return Err(unknown_preset(&name, names.collect()));
         }
     };
-    // A pipe cannot be read a second time.
-    let is_pattern =
-        || path.is_file() && pattern::read(&path, None).is_ok_and(|it| it.population() > 0);
-    let (piece, notices) = preset::read(&path).map_err(|error| match is_pattern() {
-        true => Failure::usage(format!(
-            "{0} is a pattern, not a preset: play it with --pattern {0}",
-            printable(&name)
-        )),
-        false => Failure::work(error),
-    })?;
+    let (piece, notices) = preset::read(&path)
+        .map_err(|error| other_kind_of_file(&path).unwrap_or_else(|| error.into()))?;
     notices.into_iter().for_each(say);
     Ok((piece, Some(path)))
 }

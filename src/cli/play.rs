@@ -45,6 +45,9 @@ struct DeviceArgs {
     /// Follow the MIDI clock of a port
     #[arg(long, value_name = "PORT")]
     clock_in: Option<PortName>,
+    /// Keep the piece's own tempo, though the studio file names a clock to follow
+    #[arg(long, conflicts_with = "clock_in")]
+    no_clock_in: bool,
     /// Send MIDI clock to a port; may repeat
     #[arg(long, value_name = "PORT")]
     clock_out: Vec<PortName>,
@@ -111,7 +114,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         learn: devices.learn,
         record: devices.record,
         preset_path: loaded.path,
-        seed: piece.seed,
+        seed: piece.seed(),
         studio: studio.clone(),
         wait: devices.wait,
     };
@@ -138,7 +141,8 @@ fn studio(devices: &DeviceArgs, looks: &LookArgs) -> Result<Studio, Failure> {
     studio.window.stage |= looks.stage;
     studio.audio.is_on = !devices.no_audio && (studio.audio.is_on || devices.audio.is_some());
     studio.audio.device = devices.audio.clone().or(studio.audio.device);
-    studio.clock.input = devices.clock_in.clone().or(studio.clock.input);
+    studio.clock.input =
+        devices.clock_in.clone().or(studio.clock.input.filter(|_| !devices.no_clock_in));
     studio.clock_out.extend(devices.clock_out.iter().cloned());
     devices.midi_out.iter().for_each(|port| studio.set_midi_out(port.clone()));
     Ok(studio)

@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "HZ", default_value_t = RenderOptions::default().sample_rate,
           value_parser = clap::value_parser!(u32).range(i64::from(*SAMPLE_RATES.start())..=i64::from(*SAMPLE_RATES.end())))]
     sample_rate: u32,
-    /// Bits a sample: 16 (dithered), 24 or float
+    /// Bits a sample: 16 (dithered), 24 or float [default: 16]
     #[arg(long, value_name = "16|24|float", value_parser = depth)]
     depth: Option<Depth>,
     /// Start at this bar, with the notes that it has when the piece is played from bar 1

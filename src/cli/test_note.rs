@@ -7,8 +7,8 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use super::{Failure, say};
-use crate::devices::midi::Output;
-use crate::devices::{Connection, DeviceError};
+use crate::devices::midi::{Output, jack_advice};
+use crate::devices::{Connection, DeviceError, DeviceKind};
 use crate::files::studio::Studio;
 use crate::live::quit_on_signals;
 use crate::midi::{Destination, Message, PortName};
@@ -71,10 +71,14 @@ fn chosen(args: &Args) -> Result<Vec<Destination>, Failure> {
 
 fn play(destination: &Destination, args: &Args) -> Result<(), DeviceError> {
     let Some(port) = &destination.port else { return Ok(()) };
-    let mut output = Output::open(port)?;
+    let mut output = Output::open(port)
+        .map_err(|error| error.with_advice(&jack_advice(port, DeviceKind::MidiOut)))?;
     let number = args.channel.or(destination.channel).unwrap_or(1);
     let label = if destination.name.is_empty() { "default" } else { &destination.name };
     say(format!("{}: {} on channel {number} of {}", printable(label), args.note, output.name()));
+    if args.channel.or(destination.channel).is_none() && !destination.name.is_empty() {
+        say("  it has no `channel`, so a track that plays it uses the channel of its own number");
+    }
     let (channel, key) = (number - 1, args.note.key());
     let (on, off) =
         (Message::NoteOn { channel, key, velocity: 100 }, Message::NoteOff { channel, key });

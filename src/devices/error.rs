@@ -30,6 +30,13 @@ impl DeviceError {
         }
     }
 
+    /// Adds `advice` to the first line, if the device is absent.
+    pub fn with_advice(self, advice: &str) -> Self {
+        let Self::Absent(mut problem) = self else { return self };
+        problem.insert_str(problem.find('\n').unwrap_or(problem.len()), advice);
+        Self::Absent(problem)
+    }
+
     pub(super) fn absent_among(problem: &str, present: &[String]) -> Self {
         Self::Absent(match present {
             [] => format!("{problem}: there are none"),

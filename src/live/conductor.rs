@@ -112,7 +112,9 @@ impl Conductor {
         self.player.foresees_loops = self.outputs.rack.feed().is_some();
         self.player.advance(now, horizon, &mut self.outputs);
         self.publish();
-        let elapsed = self.outputs.ended.map(|ended| self.now() - ended);
+        // A performer who ends an endless piece may go on to another.
+        let has_length = self.player.sequencer().piece().form.length.is_some();
+        let elapsed = self.outputs.ended.filter(|_| has_length).map(|ended| self.now() - ended);
         if self.tail.is_over(elapsed, self.outputs.rack.feed()) {
             self.handle.send(Request::Quit);
         }
@@ -179,8 +181,15 @@ impl Conductor {
         for (order, _) in orders.into_iter().zip(is_outdated).filter(|(_, outdated)| !outdated) {
             match order {
                 Order::Command(command) => {
-                    if let Err(refusal) = self.player.command(command, now, &mut self.outputs) {
-                        self.handle.warn(refusal);
+                    let is_undo = command == Command::Undo;
+                    let scenes = self.player.sequencer().piece().scenes.clone();
+                    match self.player.command(command, now, &mut self.outputs) {
+                        Err(refusal) => self.handle.warn(refusal),
+                        // Every other step of undo can be heard.
+                        Ok(()) if is_undo && scenes != self.player.sequencer().piece().scenes => {
+                            self.handle.say("undo took back a stored scene; redo stores it again");
+                        }
+                        Ok(()) => {}
                     }
                 }
                 Order::Visit(visit) => visit(self.player.sequencer()),

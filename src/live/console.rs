@@ -1,10 +1,12 @@
 //! The terminal while it plays: messages, and beneath them a status line.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Handle;
+use crate::piece::Piece;
 use crate::protocol::{Link, Snapshot, Status};
 
 const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -18,20 +20,30 @@ pub struct Console {
     line: ProgressBar,
     /// Faults counted when they were last logged.
     logged_faults: u64,
+    /// The piece as it was last seen.
+    piece: Arc<Piece>,
 }
 
 impl Console {
-    pub fn new() -> Self {
+    pub fn new(handle: &Handle) -> Self {
         let style = ProgressStyle::with_template("{wide_msg}");
         let line = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let line = line.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-        Self { line, logged_faults: 0 }
+        Self { line, logged_faults: 0, piece: handle.snapshot().piece.clone() }
     }
 
     pub fn print_messages(&self, handle: &Handle) {
         for message in handle.take_unprinted() {
             let label = if message.is_error { "warning: " } else { "" };
             self.print(&format!("{label}{}", message.text));
+        }
+    }
+
+    /// Prints each new seed of a piece, so that it can be heard again. A new piece has told its own.
+    pub fn print_seed(&mut self, handle: &Handle) {
+        let before = std::mem::replace(&mut self.piece, handle.snapshot().piece.clone());
+        if Arc::ptr_eq(&before.name, &self.piece.name) && before.seed() != self.piece.seed() {
+            self.print(&format!("{}, seed {}", self.piece.name(), self.piece.seed()));
         }
     }
 

@@ -5,23 +5,46 @@ use std::time::Duration;
 use crossbeam_channel::{RecvTimeoutError, Sender, bounded};
 
 use super::Handle;
+use crate::devices::midi::jack_advice;
 use crate::devices::threads::Worker;
-use crate::devices::{Connection, DeviceError};
+use crate::devices::{Connection, DeviceError, DeviceKind};
+use crate::midi::PortName;
 use crate::protocol::Link;
 
 /// How often an open connection is checked, and a missing one is looked for.
 const CHECK: Duration = Duration::from_millis(250);
 const RETRY: Duration = Duration::from_millis(500);
 
-/// What is wanted, and how much.
+/// What is kept open.
 #[derive(Debug, Clone)]
-pub struct Wanted {
-    /// Such as "MIDI output".
-    pub kind: &'static str,
+pub enum Wanted {
     /// As it was typed; empty for whichever there is.
-    pub name: String,
-    /// Whether its absence at the start is an error.
-    pub is_required: bool,
+    Audio(String),
+    JackServer,
+    MidiOut(PortName),
+    MidiIn(PortName),
+    ClockIn(PortName),
+}
+
+impl Wanted {
+    /// Its kind, its name, and what happens while it is missing.
+    fn words(&self) -> (&'static str, String, &'static str) {
+        match self {
+            Self::Audio(name) => ("audio device", name.clone(), "playing on"),
+            Self::JackServer => ("JACK server", String::new(), "playing on"),
+            Self::MidiOut(name) => ("MIDI output", name.to_string(), "playing on"),
+            Self::MidiIn(name) => ("MIDI input", name.to_string(), "playing on"),
+            Self::ClockIn(name) => ("clock input", name.to_string(), "waiting"),
+        }
+    }
+
+    fn advice(&self) -> String {
+        match self {
+            Self::MidiOut(name) => jack_advice(name, DeviceKind::MidiOut),
+            Self::MidiIn(name) | Self::ClockIn(name) => jack_advice(name, DeviceKind::MidiIn),
+            Self::Audio(_) | Self::JackServer => String::new(),
+        }
+    }
 }
 
 /// Closes the connection when dropped.
@@ -31,24 +54,28 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    /// Opens the connection now if it can, and from then on whenever it is missing. `report` hears
-    /// of the first state before this returns, and then of each change.
+    /// Opens the connection now, which must work if it `is_required`, and from then on whenever it
+    /// is missing. `report` hears of the first state before this returns, and then of each change.
     pub fn start<C: Connection>(
         handle: &Handle,
         wanted: Wanted,
+        is_required: bool,
         mut open: impl FnMut() -> Result<C, DeviceError> + Send + 'static,
         mut report: impl FnMut(Link) + Send + 'static,
     ) -> Result<Self, DeviceError> {
-        let Wanted { kind, name, is_required } = wanted;
+        let (kind, name, meanwhile) = wanted.words();
         let mut connection = match open() {
             Ok(connection) => Some(connection),
             Err(DeviceError::Absent(_)) if !is_required => None,
-            Err(error) => return Err(error),
+            Err(error) => return Err(error.with_advice(&wanted.advice())),
         };
         match (&connection, name.as_str()) {
             (Some(_), _) => {}
-            (None, "") => handle.say(format!("no {kind}; playing on until one appears")),
-            (None, _) => handle.say(format!("no {kind} `{name}`; playing on until it appears")),
+            (None, "") => handle.say(format!("no {kind}; {meanwhile} until one appears")),
+            (None, _) => handle.say(format!(
+                "no {kind} `{name}`; {meanwhile} until it appears{}",
+                wanted.advice()
+            )),
         }
         let waiting = Link::Waiting(if name.is_empty() { format!("no {kind}") } else { name });
         report(connection.as_ref().map_or(waiting.clone(), |open| Link::Working(open.name())));
@@ -69,7 +96,7 @@ impl Keeper {
                         handle.warn(format!("lost {kind} {lost} for a moment"))
                     }
                     (Some(lost), _) => {
-                        handle.warn(format!("lost {kind} {lost}; playing on until it is back"));
+                        handle.warn(format!("lost {kind} {lost}; {meanwhile} until it is back"));
                     }
                     (None, Some(Ok(found))) => handle.say(format!("found {kind} {}", found.name())),
                     (None, _) => {}

@@ -44,9 +44,10 @@ pub fn run(
     thread::spawn({
         let (handle, has_window) = (handle.clone(), has_window.clone());
         move || {
-            let (mut console, _printing) = (Console::new(), printing);
+            let (mut console, _printing) = (Console::new(&handle), printing);
             while finished.recv_timeout(REFRESH).is_err_and(|error| error.is_timeout()) {
                 console.print_messages(&handle);
+                console.print_seed(&handle);
                 console.show_status(&handle, has_window.load(Ordering::Relaxed));
             }
             handle.faults().summary().into_iter().for_each(|summary| handle.warn(summary));

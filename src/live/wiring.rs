@@ -46,22 +46,24 @@ impl Wiring<'_> {
                 .map_or_else(|| has_jack_midi && jack::is_running(), |it| it.host == jack::HOST);
         plan.audio_to = named.and_then(|named| named.device.clone());
 
-        let name = named.map(ToString::to_string).unwrap_or_default();
-        let mut wanted = Wanted { kind: "audio device", name, is_required: self.demands.audio };
+        let wanted = Wanted::Audio(named.map(ToString::to_string).unwrap_or_default());
         let show = self.shower(|status, link| status.audio = link);
         if plan.has_audio {
-            wanted.is_required |= is_jack_required;
-            self.keep(wanted, attach(self.jack_opener(plan), arrivals), show)?;
+            self.keep(
+                wanted,
+                self.demands.audio || is_jack_required,
+                attach(self.jack_opener(plan), arrivals),
+                show,
+            )?;
             return Ok(arrived);
         }
         if audio.is_on {
             let open = attach(self.audio_opener(), arrivals.clone());
-            self.keep(wanted, open, show).map_err(with_choices)?;
+            self.keep(wanted, self.demands.audio, open, show).map_err(with_choices)?;
         }
         if has_jack_midi {
-            let (name, is_required) = (String::new(), is_jack_required);
-            let wanted = Wanted { kind: "JACK server", name, is_required };
-            self.keep(wanted, attach(self.jack_opener(plan), arrivals), drop)?;
+            let open = attach(self.jack_opener(plan), arrivals);
+            self.keep(Wanted::JackServer, is_jack_required, open, drop)?;
         }
         Ok(arrived)
     }
@@ -81,16 +83,17 @@ impl Wiring<'_> {
                 links[index] = link;
                 show(summary(&links));
             };
-            let wanted = self.port("MIDI output", &name);
+            let (wanted, is_required) =
+                (Wanted::MidiOut(name.clone()), self.demands.ports.contains(&name));
             let clock_offset = self.studio.clock_offset(&name);
             let carrier = if let PortName::Jack(part) = name {
                 let (patchbay, socket) = (self.patchbay.clone(), Socket::Outlet(jack_outlets));
-                self.keep(wanted, move || patchbay.connect(socket, &part), report)?;
+                self.keep(wanted, is_required, move || patchbay.connect(socket, &part), report)?;
                 jack_outlets += 1;
                 Carrier::Jack(jack_outlets - 1)
             } else {
                 let sender = midi::Sender::start(self.epoch, self.handle.faults().clone());
-                self.keep(wanted, plug(name, sender.clone()), report)?;
+                self.keep(wanted, is_required, plug(name, sender.clone()), report)?;
                 Carrier::System(sender)
             };
             ports.push(Port::new(carrier, clock_offset));
@@ -107,7 +110,9 @@ impl Wiring<'_> {
     pub fn open_clock_in(&mut self) -> Result<Receiver<(Instant, Message)>, DeviceError> {
         let (messages, received) = bounded(CLOCK_MESSAGES);
         let Some(name) = self.studio.clock.input.clone() else { return Ok(received) };
-        let (wanted, patchbay) = (self.port("clock input", &name), self.patchbay.clone());
+        let (wanted, is_required) =
+            (Wanted::ClockIn(name.clone()), self.demands.ports.contains(&name));
+        let patchbay = self.patchbay.clone();
         let open = move || match &name {
             PortName::Jack(part) => patchbay.connect(Socket::Inlet, part),
             name => {
@@ -121,22 +126,19 @@ impl Wiring<'_> {
                 midi::open_input(name, Box::new(listener))
             }
         };
-        self.keep(wanted, open, self.shower(|status, link| status.clock = link))?;
+        self.keep(wanted, is_required, open, self.shower(|status, link| status.clock = link))?;
         Ok(received)
     }
 
     fn keep(
         &mut self,
         wanted: Wanted,
+        is_required: bool,
         open: impl FnMut() -> Result<Box<dyn Connection>, DeviceError> + Send + 'static,
         report: impl FnMut(Link) + Send + 'static,
     ) -> Result<(), DeviceError> {
-        self.keepers.push(Keeper::start(self.handle, wanted, open, report)?);
+        self.keepers.push(Keeper::start(self.handle, wanted, is_required, open, report)?);
         Ok(())
-    }
-
-    fn port(&self, kind: &'static str, name: &PortName) -> Wanted {
-        Wanted { kind, name: name.to_string(), is_required: self.demands.ports.contains(name) }
     }
 
     fn shower(&self, show: fn(&mut Status, Link)) -> impl Fn(Link) + use<> {

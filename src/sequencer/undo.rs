@@ -110,6 +110,7 @@ impl Sequencer {
             self.each_song(|song, _| song.rework(|board| *board = restored.clone()));
         }
         self.adopt(before.piece.unwrap_or_else(|| self.piece.clone()));
+        self.scene.take_if(|scene| !self.piece.scenes.contains_key(scene));
         replaced
     }
 }

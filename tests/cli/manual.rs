@@ -102,9 +102,7 @@ fn every_preset_and_studio_shown_is_valid() {
 fn every_command_shown_runs() {
     let desk = Desk::new();
     desk.write("tuning.scl", "fifths\n2\n3/2\n2/1\n");
-    for name in ["pattern.rle", "gun.rle"] {
-        desk.write(name, desk.output("evolve gosper-glider-gun --generations 0"));
-    }
+    desk.write("pattern.rle", desk.output("evolve gosper-glider-gun --generations 0"));
     let sink = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
     let shell = include_str!("manual.bash");
     desk.write("mine.toml", desk.output("show garden"));

@@ -90,3 +90,11 @@ fn a_render_under_nohup_outlives_its_terminal_and_any_other_ends_cleanly() {
         assert_eq!(render.files().len(), left);
     }
 }
+
+#[test]
+fn the_studios_clock_is_waited_for_unless_it_is_turned_off() {
+    let (_file, studio) = studio("clock.in = 'daw'");
+    let options = format!("--no-audio --bars 1 --bpm 600 {studio}");
+    bare(&options).wait_to_say("no clock input `daw`; waiting until it appears");
+    assert!(!bare(&format!("{options} --no-clock-in")).exits_with(0).contains("clock"));
+}

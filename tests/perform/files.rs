@@ -171,3 +171,27 @@ fn wrong_options_are_refused_before_a_take_is_made() {
         assert!(said.contains(reason) && !folder.path().join("set.take").exists(), "{said}");
     }
 }
+
+#[test]
+fn an_endless_piece_that_is_ended_can_be_started_again() {
+    let mut stage = Stage::start(room(), "", "mine.toml");
+    stage.send("/end", &[]);
+    stage.wait_for_event("the end", |kind| *kind == EventKind::End);
+    // Longer than a piece with a length takes to quit.
+    std::thread::sleep(Duration::from_millis(500));
+    stage.send("/start", &[]);
+    stage.wait_for_bars(2);
+    stage.program.quit(libc::SIGINT);
+}
+
+#[test]
+fn what_cannot_be_heard_is_told() {
+    let mut stage = Stage::start(room(), "", "mine.toml --seed 5");
+    stage.send("/store-scene/2", &[]);
+    stage.send("/undo", &[]);
+    stage.program.wait_to_say("undo took back a stored scene");
+    stage.send("/set/seed", &[Int(77)]);
+    stage.program.wait_to_say("mine, seed 77");
+    stage.send("/preset/plain", &[]);
+    stage.program.wait_to_say("unsaved changes are kept in config/recovered/mine-");
+}

@@ -10,8 +10,8 @@ pub use presence::Presence;
 pub use scan::{inputs, outputs};
 pub use sender::{Sender, Sink};
 
-use super::{Connection, DeviceError, jack};
-use crate::midi::PortName;
+use super::{Connection, DeviceError, DeviceKind, jack};
+use crate::midi::{PortName, match_name};
 
 /// An open port that sends at once. It takes system exclusive messages too.
 pub struct Output(Box<dyn Sink>, Box<dyn Connection>);
@@ -55,6 +55,15 @@ pub type Listener = Box<dyn FnMut(&[u8]) + Send>;
 
 /// The two halves of an output.
 pub(super) type Halves = (Box<dyn Sink>, Box<dyn Connection>);
+
+/// Points to the JACK port that a name without `jack:` fits, if there is one.
+pub fn jack_advice(name: &PortName, kind: DeviceKind) -> String {
+    let PortName::System(part) = name else { return String::new() };
+    let ports = jack::list(kind);
+    match_name(part, &ports)
+        .map(|found| format!("; did you mean `{}`?", ports[found]))
+        .unwrap_or_default()
+}
 
 pub fn open_input(name: &PortName, listener: Listener) -> Result<Input, DeviceError> {
     match name {

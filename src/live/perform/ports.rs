@@ -42,8 +42,11 @@ impl Ports {
             kept: Vec::new(),
         };
         options.midi_in.iter().try_for_each(|name| ports.keep(name.clone(), !options.wait))?;
-        for name in &options.studio.midi_in {
-            ports.keep(name.clone(), false).unwrap_or_else(|refusal| handle.warn(refusal));
+        // JACK's ports are not scanned, since each look at them disturbs the server.
+        let mapped = setup.mappings.iter().filter_map(|it| it.port.as_ref()?.parse().ok());
+        let on_jack = mapped.filter(|name| matches!(name, PortName::Jack(_)));
+        for name in options.studio.midi_in.iter().cloned().chain(on_jack) {
+            ports.keep(name, false).unwrap_or_else(|refusal| handle.warn(refusal));
         }
         Ok(ports)
     }
@@ -70,10 +73,15 @@ impl Ports {
 
     fn keep(&mut self, name: PortName, is_required: bool) -> Result<(), DeviceError> {
         if self.kept.iter().all(|(kept, _)| *kept != name) {
-            let wanted = Wanted { kind: "MIDI input", name: name.to_string(), is_required };
+            let wanted = Wanted::MidiIn(name.clone());
             let (port, inbox) = (name.clone(), self.inbox.clone());
-            let keeper =
-                Keeper::start(&self.handle, wanted, move || Plug::open(&port, &inbox), drop)?;
+            let keeper = Keeper::start(
+                &self.handle,
+                wanted,
+                is_required,
+                move || Plug::open(&port, &inbox),
+                drop,
+            )?;
             self.kept.push((name, keeper));
         }
         Ok(())

@@ -69,7 +69,7 @@ impl Recovery {
         let snapshot = handle.snapshot();
         if !Arc::ptr_eq(&snapshot.piece.name, &self.last.piece.name) {
             self.write(handle);
-            self.path = None;
+            self.let_go(handle);
         }
         self.last = snapshot;
         if self.written.is_none_or(|written| written.elapsed() >= INTERVAL) {
@@ -91,7 +91,12 @@ impl Recovery {
         if self.written.is_some() {
             remove_marker();
         }
-        if let Some(path) = self.path {
+        self.let_go(handle);
+    }
+
+    /// Tells where the piece that has stopped playing is.
+    fn let_go(&mut self, handle: &Handle) {
+        if let Some(path) = self.path.take() {
             handle.say(format!("unsaved changes are kept in {}", shown(&path)));
         }
     }

@@ -212,6 +212,31 @@ fn single_ports_carry_a_test_note_out_and_any_message_in_but_never_our_own() {
 
 #[test]
 #[ignore = "needs jackd"]
+fn a_port_is_pointed_out_when_its_prefix_is_missing_and_connects_once_it_is_mapped() {
+    with_jack(|| {
+        let (_tap, _keys) = (Tap::start(), Process::run("jack_midiseq keys 24000 0 61 8000"));
+        connect("keys:out", "tap:second");
+        for (call, port) in [
+            ("--midi-in keys:out", "keys:out"),
+            ("monitor keys:out", "keys:out"),
+            ("--midi-out tap:first", "tap:first"),
+            ("test-note --midi-out tap:first", "tap:first"),
+        ] {
+            let said = Process::start(&mut lifesynth(call)).exits_with(1);
+            assert!(said.contains(&format!("did you mean `jack:{port}`?")), "{call}: {said}");
+        }
+        Process::start(&mut lifesynth("monitor")).wait_to_say("watching jack:keys:out");
+
+        let (_file, studio) =
+            studio("map = [{ port = 'jack:keys:out', control = 'note 61', target = 'quit' }]");
+        assert!(
+            on_piece("play", &[], &studio).exits_with(0).contains("listening to jack:keys:out")
+        );
+    });
+}
+
+#[test]
+#[ignore = "needs jackd"]
 fn a_panic_in_any_thread_releases_every_note() {
     with_jack(|| {
         let tap = Tap::start();
