@@ -10,7 +10,7 @@ use crate::life::{LIBRARY, Orientation, Pattern};
 use crate::music::Pitch;
 use crate::piece::{Key, Kind, MOST_SCENES, MOST_TRACKS, Piece, Value};
 use crate::protocol::{Command, Learnable, Request};
-use crate::text::{Invalid, same_name, unknown_name, words};
+use crate::text::{Invalid, printable, same_name, unknown_name, words};
 
 const DIRECTIONS: [(&str, (i32, i32)); 4] =
     [("left", (-1, 0)), ("right", (1, 0)), ("up", (0, -1)), ("down", (0, 1))];
@@ -214,7 +214,16 @@ fn scene(text: &str) -> Result<u8, Invalid> {
 }
 
 fn track_key(track: &str, name: &str) -> Result<Key, Invalid> {
-    key(&format!("track.{}.{name}", counted(track, "track", MOST_TRACKS as u64)?))
+    let number = counted(track, "track", MOST_TRACKS as u64).map_err(|problem| {
+        if track.parse::<f64>().is_ok() {
+            return problem;
+        }
+        Invalid(format!(
+            "{problem}; by name, use the parameter `track.{}.{name}`",
+            printable(track)
+        ))
+    })?;
+    key(&format!("track.{number}.{name}"))
 }
 
 pub(super) fn direction(text: &str) -> Result<(i32, i32), Invalid> {
