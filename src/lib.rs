@@ -1,4 +1,21 @@
 //! A generative synthesizer driven by Conway's Game of Life.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Get a piece | [`Piece::preset`], [`Piece::from_toml`] or [`load`] |
+//! | Turn it into notes | [`Sequencer`], which takes [`Command`]s and gives [`Event`]s |
+//! | Write it as audio or MIDI | [`render()`] |
+//! | Run Life alone | [`Pattern`] and [`World`] |
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! let mut piece = lifesynth::Piece::preset("waltz")?;
+//! piece.set("length", "8 bars")?;
+//! lifesynth::render(&piece, folder.path().join("waltz.mid"), &Default::default())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! With `default-features = false` it builds without the program, and so without any device crate.
 
 // Internals are documented where a name does not say it all.
 #![cfg_attr(feature = "unstable", allow(missing_docs))]

@@ -63,8 +63,7 @@ pub fn report(bars: &mut Bars) {
 
 fn report_lateness(notes: &punctuality::Punctuality, stalls: &[Stall], bars: &mut Bars) {
     let unexplained = |times: &[Instant], within: Duration| {
-        let explains = |at: &Instant, stall: &Stall| (stall.from..stall.to + within).contains(at);
-        times.iter().filter(|at| !stalls.iter().any(|stall| explains(at, stall))).count()
+        times.iter().filter(|at| !stalls.iter().any(|stall| stall.explains(**at, within))).count()
     };
     let unexplained =
         unexplained(&notes.late, AFTERMATH) + unexplained(&notes.pauses, AFTER_A_PAUSE);

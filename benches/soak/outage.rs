@@ -4,19 +4,21 @@ use std::fs;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::peer::{Peer, note_ons, stuck_notes};
+use crate::peer::{Peer, Received, note_ons, stuck_notes};
 use crate::program::Room;
 use crate::pulse::{self, Ear};
-use crate::{Bars, extremes};
+use crate::{Bars, extremes, stalls};
 
 const OUTAGES: usize = 10;
 /// One note on every beat, eight times a second.
 const METRONOME: &str = "bpm = 480\nsize = '1x1'\nfill = 1\nfreeze = true\nrepeat = 0\n\
                          [[track]]\nvoice = 'sine'\npick = 'all'\nrange = 'C5-C6'\nreverb = 0";
 const BEAT_SECONDS: f64 = 0.125;
+/// How long after a stall the fits of both servers' clocks have taken it in.
+const AFTERMATH: Duration = Duration::from_millis(750);
 
 pub fn report(bars: &mut Bars) {
-    let (room, peer) = (Room::small(), Peer::start());
+    let (room, peer, stalls) = (Room::small(), Peer::start(), stalls::watch());
     fs::write(room.path("metronome.toml"), METRONOME).unwrap();
     let playing = room.play("metronome.toml --audio pulseaudio --wait --midi-out jack:peer:in");
     let mut returns = Vec::new();
@@ -32,14 +34,27 @@ pub fn report(bars: &mut Bars) {
     let losses = playing.quit().matches("lost audio device").count();
 
     let (received, rate) = (peer.received(), peer.rate);
-    let times: Vec<f64> = note_ons(&received).map(|(it, _)| it.frame as f64 / rate).collect();
-    let errors = times.windows(2).map(|pair| (pair[1] - pair[0] - BEAT_SECONDS).abs() * 1000.0);
+    let (beats, stalls) = (Vec::from_iter(note_ons(&received)), Vec::from_iter(stalls.try_iter()));
+    let undisturbed = beats
+        .windows(2)
+        .filter(|pair| !stalls.iter().any(|it| it.explains(pair[1].0.at, AFTERMATH)));
+    let length = |pair: &[(Received, u8)]| (pair[1].0.frame - pair[0].0.frame) as f64 / rate;
+    let errors: Vec<f64> =
+        undisturbed.map(|pair| (length(pair) - BEAT_SECONDS).abs() * 1000.0).collect();
+    let judged = errors.len();
     let (worst_step, (soonest, latest)) = (extremes(errors).1, extremes(returns[1..].to_vec()));
     println!("\nA server that appears after the start is heard after {:.2} s", returns[0]);
     println!("{OUTAGES} restarts at other rates: heard after {soonest:.2} to {latest:.2} s");
-    println!("{} MIDI beats meanwhile, the worst {worst_step:.1} ms off its length", times.len());
+    println!(
+        "Of {} MIDI beats meanwhile, {judged} were clear of the machine's stalls",
+        beats.len()
+    );
+    println!("The worst of those was {worst_step:.1} ms off its length");
     bars.check(latest.max(returns[0]) < 2.0, "sound within two seconds of its server");
     bars.check(losses == OUTAGES + 1, "one message for each loss of the server");
-    bars.check(worst_step < 10.0, "MIDI keeps time to 10 ms through an outage");
+    bars.check(
+        worst_step < 10.0 && 2 * judged > beats.len(),
+        "MIDI keeps time to 10 ms through an outage",
+    );
     bars.check(stuck_notes(&received) == 0, "no stuck note after outages");
 }

@@ -16,6 +16,13 @@ pub struct Stall {
     pub to: Instant,
 }
 
+impl Stall {
+    /// Whether it lasted until at most `within` before `moment`.
+    pub fn explains(&self, moment: Instant, within: Duration) -> bool {
+        (self.from..self.to + within).contains(&moment)
+    }
+}
+
 /// Starts a thread on each core, above the conductor's priority, so that the program's own work
 /// does not count as a stall.
 pub fn watch() -> Receiver<Stall> {

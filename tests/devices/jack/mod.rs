@@ -170,8 +170,9 @@ fn a_port_or_server_that_returns_is_played_to_again() {
         signal_the_rigs_server(libc::SIGTERM);
         program.wait_to_say("lost audio device jack");
         let name = std::env::var("JACK_DEFAULT_SERVER").unwrap();
-        let lock = format!("/proc/{}/exe", std::env::var("RIG_SERVER_PID").unwrap());
-        wait_for("the server to end", || std::fs::read_link(&lock).is_err());
+        // JACK counts a server as active until its process has been reaped.
+        let process = format!("/proc/{}", std::env::var("RIG_SERVER_PID").unwrap());
+        wait_for("the server to end", || !std::path::Path::new(&process).exists());
         let mut server = Process::run(&format!("jackd -n {name} --sync -d dummy -r 44100 -p 4096"));
         program.wait_to_say("found audio device jack at 44100 Hz");
         let tap = Tap::start();
