@@ -53,8 +53,11 @@ fn describe_toml(path: &Path) -> Result<String, FileError> {
         Ok(format!("the controller {}", printable(read_device(path)?.name())))
     } else if is_studio || path.file_stem().is_some_and(|stem| stem == "studio") {
         let studio = Studio::load(Some(path))?;
-        studio.read_with(Setup::read)?;
-        Ok(format!("a studio with {}", plural(studio.destinations.len(), "destination")))
+        let mappings = plural(studio.read_with(Setup::read)?.mappings.len(), "mapping");
+        Ok(format!(
+            "a studio with {} and {mappings}",
+            plural(studio.destinations.len(), "destination")
+        ))
     } else {
         let (piece, notices) = preset::read(path)?;
         notices.into_iter().for_each(say);

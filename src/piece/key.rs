@@ -158,8 +158,8 @@ impl Key {
                     ": it belongs to a track, under [[track]] or as track.1.{}",
                     printable(name)
                 ),
-                Some(list) if Self::all_of(None, 0).any(|key| called(&key)) => {
-                    format!(": it belongs to the whole piece, above the first [[{list}]]")
+                Some(_) if Self::all_of(None, 0).any(|key| called(&key)) => {
+                    ": it belongs to the whole piece, at the top, above every [[…]]".to_owned()
                 }
                 _ if near.is_empty() => "; `lifesynth list params` shows them all".to_owned(),
                 _ => near,

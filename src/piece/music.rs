@@ -14,7 +14,7 @@ settings! {
         /// A line about the piece, for lists.
         about "about": String = String::new(), Param::text().local();
         /// Decides the soup and every other roll of the dice.
-        seed "seed": Option<u64> = None, Param::text().or("random").waits();
+        seed "seed": Option<u64> = None, Param::typed("a whole number").or("random").waits();
         /// Tempo, in quarter notes a minute.
         bpm "bpm": f64 = 120.0, Param::logarithmic(1.0, 600.0).unit("BPM");
         /// Time signature.

@@ -33,6 +33,8 @@ pub struct Param {
     help: &'static str,
     pub kind: Kind,
     pub unit: &'static str,
+    /// What typed text must be, in a few words.
+    typed: &'static str,
     /// The word for having no value, where that is allowed.
     pub unset: Option<&'static str>,
     /// Whether a network message may set it.
@@ -43,7 +45,16 @@ pub struct Param {
 
 impl Param {
     const fn new(kind: Kind) -> Self {
-        Self { key: "", help: "", kind, unit: "", unset: None, remote: true, waits: false }
+        Self {
+            key: "",
+            help: "",
+            kind,
+            unit: "",
+            typed: "text",
+            unset: None,
+            remote: true,
+            waits: false,
+        }
     }
 
     pub const fn toggle() -> Self {
@@ -73,6 +84,11 @@ impl Param {
 
     pub const fn text() -> Self {
         Self::new(Kind::Text)
+    }
+
+    /// Text of a narrower sort, such as "a whole number".
+    pub const fn typed(typed: &'static str) -> Self {
+        Self { typed, ..Self::text() }
     }
 
     pub const fn unit(self, unit: &'static str) -> Self {
@@ -121,7 +137,7 @@ impl Param {
                 few if few.len() <= 9 => few.join(", "),
                 many => format!("{}, …", many[..4].join(", ")),
             },
-            Kind::Text => "text".to_owned(),
+            Kind::Text => self.typed.to_owned(),
         };
         let range = range.trim_end();
         self.unset.map_or_else(|| range.to_owned(), |word| format!("{range}, or {word}"))

@@ -179,7 +179,9 @@ impl Piece {
             return Err(PieceError::new(format!("`{}` is too long for a key", printable(text))));
         }
         let Some((section, item, name)) = Key::split(text.trim()) else {
-            return Ok(vec![text.parse()?]);
+            let key =
+                text.parse().map_err(|unknown| self.track_meant(text.trim()).unwrap_or(unknown));
+            return Ok(vec![key?]);
         };
         let is_track = section.list() == Some("track");
         let is_meant = |index: &usize| match item.parse::<usize>() {
@@ -195,6 +197,15 @@ impl Piece {
             return Err(PieceError::of(text, self.too_few(section)));
         }
         items.into_iter().map(|item| Key::find(section.list(), item, name)).collect()
+    }
+
+    /// The error for `bass.level`, if the piece has such a track with such a key.
+    fn track_meant(&self, text: &str) -> Option<PieceError> {
+        let meant = format!("track.{text}");
+        Key::split(&meant)?;
+        self.keys_matching(&meant).ok()?;
+        let (text, meant) = (printable(text), printable(&meant));
+        Some(PieceError::new(format!("unknown key `{text}`; did you mean `{meant}`?")))
     }
 
     fn too_few(&self, section: Section) -> String {
