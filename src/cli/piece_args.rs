@@ -7,7 +7,7 @@ use super::{Failure, say};
 use crate::files::preset::{self, References};
 use crate::files::user_presets;
 use crate::live::fresh_seed;
-use crate::piece::{DEFAULT_PRESET, Given, Piece};
+use crate::piece::{DEFAULT_PRESET, Given, Piece, PieceError};
 use crate::text::{printable, same_name};
 
 #[derive(clap::Args, Debug, Clone)]
@@ -153,7 +153,7 @@ impl PieceArgs {
             overrides.iter().rfind(|it| it.key == "rule").and_then(|it| it.value.parse().ok());
         let (mut references, mut given) = (References::new(Path::new(""), rule), Given::default());
         for Override { flag, key, value } in overrides {
-            let refuse = |mut error: crate::PieceError| {
+            let refuse = |mut error: PieceError| {
                 if flag != "--set" {
                     error.key = None;
                 }
