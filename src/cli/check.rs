@@ -10,7 +10,7 @@ use crate::files::take::{Take, is_take};
 use crate::files::{FileError, pattern, preset, read_text};
 use crate::live::perform::read_device;
 use crate::piece::toml;
-use crate::text::{plural, printable};
+use crate::text::{plural, printable, printable_path};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,9 +23,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut faults = 0;
     for path in &args.files {
         match describe(path) {
-            Ok(summary) => {
-                writeln!(io::stdout(), "{}: {summary}", printable(&path.to_string_lossy()))?
-            }
+            Ok(summary) => writeln!(io::stdout(), "{}: {summary}", printable_path(path))?,
             Err(error) if args.files.len() == 1 => return Err(error.into()),
             Err(error) => {
                 say(format_args!("error: {error}"));

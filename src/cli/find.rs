@@ -8,12 +8,12 @@ use std::thread;
 
 use super::piece_args::{PieceArgs, Seeding};
 use super::progress::Progress;
-use super::{Failure, say, without_controls};
+use super::{Failure, say};
 use crate::music::Tick;
 use crate::piece::Piece;
 use crate::protocol::EventKind;
 use crate::sequencer::Sequencer;
-use crate::text::Invalid;
+use crate::text::{Invalid, without_controls};
 
 /// Bars over which density is measured, unless the piece ends sooner.
 const MEASURED_BARS: u64 = 32;

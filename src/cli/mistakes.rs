@@ -6,13 +6,13 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, ValueEnum};
 
 use super::list::Topic;
-use super::{Cli, Failure, without_controls};
+use super::{Cli, Failure};
 use crate::files::audio::is_audio_path;
 use crate::files::pattern;
 use crate::files::take::is_take;
 use crate::piece::Key;
 use crate::render::is_midi_path;
-use crate::text::{did_you_mean, printable, unknown_name};
+use crate::text::{did_you_mean, printable, printable_path, unknown_name, without_controls};
 
 /// Other programs' words for our options.
 const SYNONYMS: [(&str, &str); 4] =
@@ -100,7 +100,7 @@ pub fn unknown_preset(name: &str, presets: Vec<String>) -> Failure {
 
 /// For a file that could not be read as a preset, if it is something else that we know.
 pub fn other_kind_of_file(path: &Path) -> Option<Failure> {
-    let name = printable(&path.to_string_lossy());
+    let name = printable_path(path);
     // A pipe cannot be read a second time.
     let (kind, advice) = if !path.is_file() {
         return None;

@@ -93,11 +93,6 @@ pub fn main() -> ExitCode {
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-/// Text of several lines that cannot steer a terminal.
-fn without_controls(text: &str) -> String {
-    text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "")
-}
-
 fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {
     // Through a buffer, since the generator panics on a closed pipe.
     let mut script = Vec::new();

@@ -8,7 +8,7 @@ use crate::files::preset::{self, References};
 use crate::files::user_presets;
 use crate::live::fresh_seed;
 use crate::piece::{DEFAULT_PRESET, Given, Piece, PieceError};
-use crate::text::{printable, same_name};
+use crate::text::{printable, printable_path, same_name};
 
 #[derive(clap::Args, Debug, Clone)]
 #[command(next_help_heading = "The piece")]
@@ -187,7 +187,7 @@ fn find(wanted: &Path) -> Result<(Piece, Option<PathBuf>), Failure> {
     let namesake = own.iter().find(|(known, _)| same_name(known, &name)).map(|(_, path)| path);
     if Piece::preset_names().any(|known| same_name(known, &name)) {
         if let Some(path) = namesake {
-            let path = printable(&path.to_string_lossy());
+            let path = printable_path(path);
             say(format_args!("this is the built-in preset; for your own, name its file: {path}"));
         }
         return Ok((Piece::preset(&name)?, None));

@@ -15,7 +15,7 @@ use crate::render::{
     Performance, RenderError, RenderOptions, is_midi_path, render_take, render_watched,
 };
 use crate::synth::SAMPLE_RATES;
-use crate::text::{Invalid, printable};
+use crate::text::{Invalid, printable_path};
 
 /// Seconds that `play` renders where there is nothing to play on.
 const FALLBACK_SECONDS: f64 = 60.0;
@@ -104,7 +104,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let output = &args.output;
     let is_picture = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
     if !(is_audio_path(output) || is_midi_path(output) || is_picture) {
-        let name = printable(&output.to_string_lossy());
+        let name = printable_path(output);
         return Err(Failure::usage(format!("{name} must end in .wav, .flac, .mid or .png")));
     }
     let is_for_audio =
@@ -172,7 +172,7 @@ fn failure(error: RenderError) -> Failure {
 }
 
 fn report(paths: &[PathBuf]) {
-    paths.iter().for_each(|path| say(format_args!("wrote {}", printable(&path.to_string_lossy()))));
+    paths.iter().for_each(|path| say(format_args!("wrote {}", printable_path(path))));
 }
 
 /// What `play` does with no audio, no display and no output: a new WAV file in this folder.

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use super::Failure;
 use super::piece_args::{PieceArgs, Seeding};
-use super::{Failure, without_controls};
+use crate::text::without_controls;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -13,7 +13,7 @@ use crate::files::studio::Studio;
 use crate::live::quit_on_signals;
 use crate::midi::{Destination, Message, PortName};
 use crate::music::Pitch;
-use crate::text::{printable, same_name, unknown_name};
+use crate::text::{printable, printable_path, same_name, unknown_name};
 
 const LENGTH: Duration = Duration::from_millis(600);
 const GAP: Duration = Duration::from_millis(200);
@@ -56,7 +56,7 @@ fn chosen(args: &Args) -> Result<Vec<Destination>, Failure> {
     match &args.destination {
         _ if all.is_empty() => Err(Failure::usage(format!(
             "{} names no destination; try a port with --midi-out",
-            printable(&studio.path().to_string_lossy())
+            printable_path(studio.path())
         ))),
         None => Ok(all),
         Some(name) => match all.iter().find(|destination| same_name(&destination.name, name)) {

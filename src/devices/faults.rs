@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::text::plural;
+
 /// Shared by every real-time thread, and read for the status line and at exit.
 #[derive(Debug, Default)]
 pub struct Faults {
@@ -40,8 +42,7 @@ impl Faults {
         ];
         let worded = counts.into_iter().filter_map(|(counter, what)| match counter.get() {
             0 => None,
-            1 => Some(format!("1 {what}")),
-            count => Some(format!("{count} {what}s")),
+            count => Some(plural(count, what)),
         });
         worded.reduce(|first, second| format!("{first}, {second}"))
     }

@@ -3,14 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::text::printable;
+use crate::text::printable_path;
 
 /// A file could not be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum FileError {
     /// The system refused to read it.
-    #[error("cannot read {}: {cause}", shown(path))]
+    #[error("cannot read {}: {cause}", printable_path(path))]
     #[non_exhaustive]
     Read {
         /// The file.
@@ -19,7 +19,7 @@ pub enum FileError {
         cause: io::Error,
     },
     /// The system refused to write it.
-    #[error("cannot write {}: {cause}", shown(path))]
+    #[error("cannot write {}: {cause}", printable_path(path))]
     #[non_exhaustive]
     Write {
         /// The file.
@@ -28,7 +28,7 @@ pub enum FileError {
         cause: io::Error,
     },
     /// It is larger than a file of its kind may be.
-    #[error("{} is larger than the limit of {megabytes} MB", shown(path))]
+    #[error("{} is larger than the limit of {megabytes} MB", printable_path(path))]
     #[non_exhaustive]
     TooLarge {
         /// The file.
@@ -37,7 +37,7 @@ pub enum FileError {
         megabytes: u64,
     },
     /// What it holds is wrong.
-    #[error("{}: {problem}", shown(path))]
+    #[error("{}: {problem}", printable_path(path))]
     #[non_exhaustive]
     Invalid {
         /// The file.
@@ -59,8 +59,4 @@ impl FileError {
     pub(crate) fn invalid(path: &Path, problem: impl ToString) -> Self {
         Self::Invalid { path: path.to_owned(), problem: problem.to_string() }
     }
-}
-
-fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy())
 }

@@ -64,6 +64,12 @@ pub struct Orientation {
 }
 
 impl Orientation {
+    pub const CLOCKWISE: Self = Self { quarter_turns: 1, mirrored: false };
+    /// Left and right change places.
+    pub const MIRRORED: Self = Self { quarter_turns: 0, mirrored: true };
+    /// Top and bottom change places.
+    pub const FLIPPED: Self = Self { quarter_turns: 2, mirrored: true };
+
     /// The size that a box has afterwards.
     pub(crate) fn resize(self, size: Size) -> Size {
         match self.quarter_turns % 2 {

@@ -12,6 +12,7 @@ mod scala;
 mod scale;
 mod scale_names;
 mod span;
+mod spelling;
 mod tempo;
 mod time;
 

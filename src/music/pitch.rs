@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use crate::text::Invalid;
 
-const CLASS_NAMES: [&str; 12] = ["C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"];
 /// The octave of a note written without one.
 const USUAL_OCTAVE: i32 = 3;
 
@@ -29,9 +28,9 @@ impl Pitch {
         self.0 - f64::from(self.key())
     }
 
-    /// The nearest note's name without its octave.
-    pub(crate) fn class_name(self) -> &'static str {
-        CLASS_NAMES[(self.0.round() as i64).rem_euclid(12) as usize]
+    /// The nearest note's octave.
+    pub(crate) fn octave(self) -> i64 {
+        (self.0.round() as i64).div_euclid(12) - 1
     }
 }
 
@@ -70,7 +69,7 @@ impl FromStr for Pitch {
 /// The nearest note's name, such as `F#3`.
 impl fmt::Display for Pitch {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}{}", self.class_name(), (self.0.round() as i64).div_euclid(12) - 1)
+        write!(out, "{}{}", self.class_name(), self.octave())
     }
 }
 

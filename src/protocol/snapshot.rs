@@ -88,6 +88,8 @@ pub enum Row {
     /// `in_chord` is true for the root alone in a piece without chords.
     Pitched {
         pitch: Pitch,
+        /// As the key spells it, without its octave.
+        name: &'static str,
         in_chord: bool,
     },
     Drum(&'static str),

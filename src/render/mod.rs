@@ -15,7 +15,7 @@ pub use take::render_take;
 use crate::files::FileError;
 use crate::files::audio::{AudioOptions, Depth};
 use crate::piece::Piece;
-use crate::text::printable;
+use crate::text::printable_path;
 
 /// Bars that are rendered of a piece without a `length`.
 const USUAL_BARS: u64 = 32;
@@ -74,7 +74,7 @@ pub enum RenderError {
     #[error(transparent)]
     File(#[from] FileError),
     /// The file's extension names no format.
-    #[error("{} must end in .wav, .flac or .mid", printable(&.0.to_string_lossy()))]
+    #[error("{} must end in .wav, .flac or .mid", printable_path(.0))]
     UnknownFormat(PathBuf),
     /// The piece does not have the first bar that was asked for.
     #[error(

@@ -110,7 +110,11 @@ impl Sequencer {
             Some(pitch) if track.is_drums() => {
                 Row::Drum(Kit::name_of(pitch.key()).unwrap_or("drum"))
             }
-            Some(pitch) => Row::Pitched { pitch, in_chord: tuning.harmony.has(stressed, pitch) },
+            Some(pitch) => Row::Pitched {
+                pitch,
+                name: tuning.harmony.name_of(pitch),
+                in_chord: tuning.harmony.has(stressed, pitch),
+            },
         };
         TrackView {
             name: track.name().to_owned(),

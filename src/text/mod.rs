@@ -8,4 +8,4 @@ mod show;
 pub use decode::decode;
 pub use invalid::Invalid;
 pub use names::{did_you_mean, same_name, unknown_name, words};
-pub use show::{plural, printable};
+pub use show::{plural, printable, printable_path, without_controls};

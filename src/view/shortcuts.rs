@@ -4,10 +4,6 @@ use super::Action::{self, *};
 use crate::life::Orientation;
 use crate::protocol::{Command, Request};
 
-const CLOCKWISE: Orientation = Orientation { quarter_turns: 1, mirrored: false };
-const MIRRORED: Orientation = Orientation { quarter_turns: 0, mirrored: true };
-const UPSIDE_DOWN: Orientation = Orientation { quarter_turns: 2, mirrored: true };
-
 /// A line of the help card.
 #[derive(Debug)]
 pub struct Shortcut {
@@ -69,9 +65,9 @@ shortcuts! {
             "↑" => MoveCursor(0, -1), "↓" => MoveCursor(0, 1);
         "flip a cell, or stamp": "enter" => Press;
         "next, previous pattern": "p" => BrowsePatterns(1), "P" => BrowsePatterns(-1);
-        "rotate pattern or board": "r" => Orient(CLOCKWISE);
+        "rotate pattern or board": "r" => Orient(Orientation::CLOCKWISE);
         "mirror it, flip it":
-            "x" => Orient(MIRRORED), "y" => Orient(UPSIDE_DOWN);
+            "x" => Orient(Orientation::MIRRORED), "y" => Orient(Orientation::FLIPPED);
         "put down, close, cancel": "esc" => Back;
         "undo, redo": "ctrl+z" => send(Command::Undo), "ctrl+y" => send(Command::Redo);
         "copy board, paste RLE": "ctrl+c" => Copy, "ctrl+v" => Paste;

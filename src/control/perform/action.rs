@@ -14,9 +14,6 @@ use crate::text::{Invalid, printable, same_name, unknown_name, words};
 
 const DIRECTIONS: [(&str, (i32, i32)); 4] =
     [("left", (-1, 0)), ("right", (1, 0)), ("up", (0, -1)), ("down", (0, 1))];
-const QUARTER_TURN: Orientation = Orientation { quarter_turns: 1, mirrored: false };
-const MIRRORED: Orientation = Orientation { quarter_turns: 0, mirrored: true };
-const FLIPPED: Orientation = Orientation { quarter_turns: 2, mirrored: true };
 /// A chord has no more notes than a keyboard has keys.
 const MOST_CHORD_NOTES: usize = 128;
 
@@ -60,9 +57,9 @@ pub const ACTIONS: &[Verb] = verbs! {
         |way| direction(way).map(|(right, down)| Command::Shift(right, down))?;
     "pan" "left|right|up|down" "Moves the board over the infinite plane":
         |way| direction(way).map(|(right, down)| Command::Pan(right, down))?;
-    "rotate" "" "Turns the cells clockwise": |_| Command::Orient(QUARTER_TURN);
-    "mirror" "" "Swaps left and right": |_| Command::Orient(MIRRORED);
-    "flip" "" "Swaps top and bottom": |_| Command::Orient(FLIPPED);
+    "rotate" "" "Turns the cells clockwise": |_| Command::Orient(Orientation::CLOCKWISE);
+    "mirror" "" "Swaps left and right": |_| Command::Orient(Orientation::MIRRORED);
+    "flip" "" "Swaps top and bottom": |_| Command::Orient(Orientation::FLIPPED);
     "mute" "TRACK" "Mutes or unmutes a track": |track| Command::Toggle(track_key(track, "mute")?);
     "solo" "TRACK" "Solos a track, or ends that": |track| Command::Toggle(track_key(track, "solo")?);
     "set" "KEY VALUE" "Sets a parameter, as in `set scale dorian`": |text| setting(text)?;

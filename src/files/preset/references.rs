@@ -7,7 +7,7 @@ use crate::files::{FileError, pattern, read_text};
 use crate::life::{Pattern, Rule};
 use crate::music::{Keymap, Scale};
 use crate::piece::{Param, Shape, Value};
-use crate::text::{Invalid, printable};
+use crate::text::{Invalid, printable, printable_path};
 
 /// The usual endings of a pattern file, before any `.gz`.
 const PATTERN_ENDINGS: &[&str] = &["rle", "cells", "lif", "life", "mc", "mcl"];
@@ -36,7 +36,7 @@ impl References {
             "keymap" => read_keymap(&path)?.to_string().into(),
             _ => {
                 let cells = pattern::load(name, &self.folder, self.rule.as_ref())?;
-                let name = printable(&pattern::name(name).to_string_lossy());
+                let name = printable_path(pattern::name(name));
                 self.notices.extend(cells.warning().map(|warning| format!("{name}: {warning}")));
                 Value::Cells(cells.into())
             }

@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
 use super::PerformOptions;
 use super::recovery::{Recovery, is_recovered, piece_of};
-use super::saving::{new_preset_path, save_excerpt, shown, text_of};
+use super::saving::{new_preset_path, save_excerpt, text_of};
 use super::shelf::Shelf;
 use crate::control::perform::Lesson;
 use crate::files::studio::Studio;
@@ -15,6 +15,7 @@ use crate::files::{Draft, FileError};
 use crate::live::Handle;
 use crate::protocol::Command;
 use crate::sequencer::Sequencer;
+use crate::text::printable_path;
 
 /// The time between looks at the preset's file. Two must agree before it is read as an edit.
 const GLANCE: Duration = Duration::from_millis(100);
@@ -112,7 +113,7 @@ impl Clerk {
             }
         };
         self.recovery.note_saved(edits);
-        self.handle.say(format!("saved {}", shown(&path)));
+        self.handle.say(format!("saved {}", printable_path(&path)));
         self.shelf.note_saved(&piece, path, &text);
         Ok(())
     }
@@ -122,7 +123,11 @@ impl Clerk {
             Some(Some(excerpt)) => {
                 let [midi, preset] = save_excerpt(&excerpt)?;
                 let name = preset.file_name().unwrap_or_default();
-                self.handle.say(format!("kept {} and {}", shown(&midi), shown(name.as_ref())));
+                self.handle.say(format!(
+                    "kept {} and {}",
+                    printable_path(&midi),
+                    printable_path(name.as_ref())
+                ));
             }
             Some(None) => self.handle.warn("there is nothing to keep until a bar has been played"),
             None => self.handle.warn("the music had ended before its last bars could be kept"),
@@ -136,7 +141,7 @@ impl Clerk {
         match source.edited(&playing) {
             Some(Ok(piece)) => {
                 self.handle.send(Command::Update(Arc::new(piece)));
-                self.handle.say(format!("reloaded {}", shown(&source.path)));
+                self.handle.say(format!("reloaded {}", printable_path(&source.path)));
             }
             Some(Err(error)) => self.handle.warn(format!("{error}; playing on without the edit")),
             None => {}

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::saving::shown;
 use crate::devices::threads::Worker;
 use crate::files::FileError;
 use crate::files::take::{TakeWriter, create_take};
 use crate::live::{Handle, TimedEvent};
 use crate::protocol::Link;
+use crate::text::printable_path;
 
 /// What a killed process loses at most, and what a power cut does.
 const FLUSH: Duration = Duration::from_millis(200);
@@ -26,17 +26,23 @@ pub fn start(handle: &Handle, wanted: &Path) -> Result<Worker, FileError> {
     let writer = TakeWriter::new(BufWriter::new(file), handle.snapshot().piece.name());
     let mut writer = writer.map_err(|cause| FileError::write(&path, cause))?;
     handle.say(match path == wanted {
-        true => format!("recording to {}", shown(&path)),
-        false => format!("{} is there already; recording to {}", shown(wanted), shown(&path)),
+        true => format!("recording to {}", printable_path(&path)),
+        false => format!(
+            "{} is there already; recording to {}",
+            printable_path(wanted),
+            printable_path(&path)
+        ),
     });
-    let name = shown(Path::new(path.file_name().unwrap_or_default()));
+    let name = printable_path(Path::new(path.file_name().unwrap_or_default()));
     handle.update_status(|status| status.recording = Link::Working(name));
     let (events, handle) = (handle.subscribe(), handle.clone());
     Ok(Worker::spawn("take", move || {
         let problem = match record(&mut writer, &events) {
             Ok(()) if handle.is_quitting() => {
-                return handle
-                    .say(format!("recorded {}; `lifesynth render` takes it", shown(&path)));
+                return handle.say(format!(
+                    "recorded {}; `lifesynth render` takes it",
+                    printable_path(&path)
+                ));
             }
             Ok(()) => "the disk could not keep up".to_owned(),
             Err(cause) => FileError::write(&path, cause).to_string(),

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::saving::{made, shown, stem, text_of};
+use super::saving::{made, stem, text_of};
 use crate::files::{Draft, FileError, config_folder, unused_path};
 use crate::live::Handle;
 use crate::piece::Piece;
 use crate::protocol::Snapshot;
+use crate::text::printable_path;
 
 /// What a crash loses at most.
 const INTERVAL: Duration = Duration::from_secs(2);
@@ -57,7 +58,7 @@ impl Recovery {
             Some(folder.join(Path::new(&name).file_name()?)).filter(|path| path.is_file())
         });
         if let Some(path) = left {
-            handle.say(format!("the last run left unsaved changes in {}", shown(&path)));
+            handle.say(format!("the last run left unsaved changes in {}", printable_path(&path)));
             remove_marker();
         }
         let last = handle.snapshot();
@@ -97,7 +98,7 @@ impl Recovery {
     /// Tells where the piece that has stopped playing is.
     fn let_go(&mut self, handle: &Handle) {
         if let Some(path) = self.path.take() {
-            handle.say(format!("unsaved changes are kept in {}", shown(&path)));
+            handle.say(format!("unsaved changes are kept in {}", printable_path(&path)));
         }
     }
 

@@ -7,14 +7,9 @@ use crate::files::midi::MidiExport;
 use crate::files::{Draft, FileError, MEGABYTE, presets_folder, unused_path};
 use crate::piece::Piece;
 use crate::sequencer::Excerpt;
-use crate::text::printable;
 
 /// Characters of a piece's name that go into a file's.
 const LONGEST_STEM: usize = 48;
-
-pub fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy())
-}
 
 /// A piece's name and seed, which no built-in preset is called.
 pub fn stem(piece: &Piece) -> String {

@@ -24,8 +24,9 @@ pub(super) fn draw_rows(drawing: &mut Drawing, frame: Frame, width: f32) {
         let (name, size, ink) = match *plays {
             Row::Silent => continue,
             Row::Drum(name) => (name.to_owned(), Type::Caption, colour),
-            Row::Pitched { pitch, in_chord } => {
-                (pitch.to_string(), size, if in_chord { colour } else { frame.palette.quiet })
+            Row::Pitched { pitch, name, in_chord } => {
+                let ink = if in_chord { colour } else { frame.palette.quiet };
+                (format!("{name}{}", pitch.octave()), size, ink)
             }
         };
         if area.centre().y > lowest_free {
