@@ -191,9 +191,9 @@ impl Harmony {
         format!("{} {}", self.tonic.class_name(), self.written.name())
     }
 
-    /// A note's name in this key, without its octave.
-    pub fn name_of(&self, pitch: Pitch) -> &'static str {
-        pitch.class_name_in(self.tonic)
+    /// With transposition.
+    pub fn tonic(&self) -> Pitch {
+        self.tonic
     }
 
     /// Such as "Bm7"; a chord with no usual name is called by its root.
@@ -201,7 +201,7 @@ impl Harmony {
         let above_root = |note: &f64| (note - self.root).rem_euclid(self.period).round() as i32;
         let mut tones: Vec<i32> = self.chord.iter().map(above_root).collect();
         tones.sort_unstable();
-        let root = self.name_of(Pitch(self.tonic.0 + self.root));
+        let root = Pitch(self.tonic.0 + self.root).class_name_in(self.tonic);
         format!("{root}{}", suffix(&tones).unwrap_or_default())
     }
 }

@@ -29,7 +29,7 @@ impl Pitch {
     }
 
     /// The nearest note's octave.
-    pub(crate) fn octave(self) -> i64 {
+    pub(super) fn octave(self) -> i64 {
         (self.0.round() as i64).div_euclid(12) - 1
     }
 }

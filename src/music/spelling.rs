@@ -28,6 +28,11 @@ impl Pitch {
         let names = [place, place - 12, place + 12].map(|it| NAMES.get(usize::try_from(it).ok()?));
         names.into_iter().flatten().next().map_or(self.class_name(), |name| name)
     }
+
+    /// That name with its octave.
+    pub(crate) fn name_in(self, tonic: Self) -> String {
+        format!("{}{}", self.class_name_in(tonic), self.octave())
+    }
 }
 
 #[cfg(test)]
@@ -46,8 +51,8 @@ mod tests {
     #[test]
     fn every_name_in_every_key_is_of_its_own_pitch() {
         for (tonic, key) in (48..60).flat_map(|tonic| (60..72).map(move |key| (tonic, key))) {
-            let name = Pitch(key.into()).class_name_in(Pitch(tonic.into()));
-            assert_eq!(format!("{name}4").parse::<Pitch>().unwrap().key(), key);
+            let name = Pitch(key.into()).name_in(Pitch(tonic.into()));
+            assert_eq!(name.parse::<Pitch>().unwrap().key(), key);
         }
     }
 }

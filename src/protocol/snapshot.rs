@@ -23,6 +23,8 @@ pub struct Snapshot {
     pub generation_ticks: u64,
     /// Such as "D major", with transposition.
     pub key: String,
+    /// Its tonic, from which notes are spelt.
+    pub tonic: Pitch,
     /// Such as "Bm7"; empty in a piece without chords.
     pub chord: String,
     /// Whether a player has set that chord in place of the piece's own.
@@ -88,8 +90,6 @@ pub enum Row {
     /// `in_chord` is true for the root alone in a piece without chords.
     Pitched {
         pitch: Pitch,
-        /// As the key spells it, without its octave.
-        name: &'static str,
         in_chord: bool,
     },
     Drum(&'static str),

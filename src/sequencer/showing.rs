@@ -77,6 +77,7 @@ impl Sequencer {
             stepped: traces.stepped,
             generation_ticks: self.piece.generation_ticks(song.meter()),
             key: tuning.harmony.key_name(),
+            tonic: tuning.harmony.tonic(),
             chord: if tuning.has_chords { tuning.harmony.chord_name() } else { String::new() },
             is_chord_held: self.held.is_some(),
             phrase: song.phrase_view(&self.piece),
@@ -110,11 +111,7 @@ impl Sequencer {
             Some(pitch) if track.is_drums() => {
                 Row::Drum(Kit::name_of(pitch.key()).unwrap_or("drum"))
             }
-            Some(pitch) => Row::Pitched {
-                pitch,
-                name: tuning.harmony.name_of(pitch),
-                in_chord: tuning.harmony.has(stressed, pitch),
-            },
+            Some(pitch) => Row::Pitched { pitch, in_chord: tuning.harmony.has(stressed, pitch) },
         };
         TrackView {
             name: track.name().to_owned(),

@@ -2,15 +2,12 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use super::merge::{merge, overridden};
 use crate::files::{FileError, preset, read_text, user_presets};
 use crate::music::Dice;
 use crate::piece::{Key, Piece};
-
-/// Undo reaches no further back than so many changes of preset.
-const MOST_SOURCES: usize = 256;
 
 /// A seed that differs from call to call, and is short enough to note down.
 pub fn fresh_seed() -> u64 {
@@ -21,8 +18,9 @@ pub fn fresh_seed() -> u64 {
 #[derive(Debug)]
 pub struct Source {
     /// Each reading of a preset has a name of its own in memory, which the piece keeps through
-    /// every change. That tells a file from a built-in preset of the same name.
-    name: Arc<str>,
+    /// every change. That tells a file from a built-in preset of the same name, and shows when
+    /// not even undo can bring the piece back.
+    name: Weak<str>,
     pub path: PathBuf,
     /// The piece as the file last had it without a fault.
     written: Piece,
@@ -38,6 +36,10 @@ pub struct Source {
 }
 
 impl Source {
+    fn is_of(&self, piece: &Piece) -> bool {
+        self.name.ptr_eq(&Arc::downgrade(&piece.name))
+    }
+
     /// Whether saving `piece` here loses nothing that someone has typed into the file.
     pub fn can_take(&self, piece: &Piece) -> bool {
         let is_known = |text: String| *text == *piece.text || text == self.saved;
@@ -99,7 +101,7 @@ impl Shelf {
 
     /// `None` for a built-in preset that has not been saved.
     pub fn source_of(&mut self, piece: &Piece) -> Option<&mut Source> {
-        self.sources.iter_mut().rfind(|source| Arc::ptr_eq(&source.name, &piece.name))
+        self.sources.iter_mut().find(|source| source.is_of(piece))
     }
 
     /// Notes that `piece` has been saved as `text`, so that this is not taken for an edit.
@@ -155,13 +157,12 @@ impl Shelf {
         }
     }
 
-    fn add(&mut self, piece: &Piece, path: PathBuf, written: Piece) -> &mut Source {
-        self.sources.retain(|source| !Arc::ptr_eq(&source.name, &piece.name));
-        if self.sources.len() == MOST_SOURCES {
-            self.sources.remove(0);
-        }
+    fn add(&mut self, piece: &Piece, path: PathBuf, mut written: Piece) -> &mut Source {
+        self.sources.retain(|source| source.name.strong_count() > 0 && !source.is_of(piece));
+        // With the piece's own name, this copy would keep its source for ever.
+        written.name = Arc::default();
         self.sources.push_mut(Source {
-            name: piece.name.clone(),
+            name: Arc::downgrade(&piece.name),
             path,
             seen: written.text.to_string(),
             glimpsed: String::new(),
@@ -170,5 +171,22 @@ impl Shelf {
             written,
             pinned: Vec::new(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_file_of_a_piece_is_remembered_for_as_long_as_the_piece_is() {
+        let [kept, dropped, last] = ["plain"; 3].map(|name| Piece::preset(name).unwrap());
+        let mut shelf = Shelf::new(&kept, None, None);
+        shelf.add(&kept, "kept.toml".into(), kept.clone());
+        shelf.add(&dropped, "dropped.toml".into(), dropped.clone());
+        drop(dropped);
+        shelf.add(&last, "last.toml".into(), last.clone());
+        assert_eq!(shelf.sources.len(), 2);
+        assert_eq!(shelf.source_of(&kept).unwrap().path, Path::new("kept.toml"));
     }
 }

@@ -73,7 +73,7 @@ fn draw_note(
         write_name(
             drawing,
             area,
-            &heard.note.pitch.to_string(),
+            &heard.note.pitch.name_in(frame.snapshot.tonic),
             ink.faded(4.0 * light.level - 3.0),
         );
     }

@@ -24,9 +24,9 @@ pub(super) fn draw_rows(drawing: &mut Drawing, frame: Frame, width: f32) {
         let (name, size, ink) = match *plays {
             Row::Silent => continue,
             Row::Drum(name) => (name.to_owned(), Type::Caption, colour),
-            Row::Pitched { pitch, name, in_chord } => {
+            Row::Pitched { pitch, in_chord } => {
                 let ink = if in_chord { colour } else { frame.palette.quiet };
-                (format!("{name}{}", pitch.octave()), size, ink)
+                (pitch.name_in(frame.snapshot.tonic), size, ink)
             }
         };
         if area.centre().y > lowest_free {

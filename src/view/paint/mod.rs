@@ -33,6 +33,7 @@ impl Painter {
             self.pixels = vec![0; self.size.0 as usize * self.size.1 as usize];
             self.tiles.clear();
         }
+        self.stencils.next_frame();
         let tiles = self.hash_tiles(drawing.shapes());
         let is_changed: Vec<bool> =
             (0..tiles.len()).map(|index| self.tiles.get(index) != tiles.get(index)).collect();

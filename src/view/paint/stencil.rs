@@ -10,6 +10,8 @@ use super::Form;
 
 /// Past this many bytes the stencils are made afresh, so that resizing cannot pile them up.
 const MOST_BYTES: usize = 8 << 20;
+/// Frames after which a stencil that none has used is dropped, since sizes come and go.
+const IDLE_FRAMES: u64 = 600;
 /// How far along its tangents the control points of a quarter circle lie.
 const QUARTER_CIRCLE: f32 = 0.552_285;
 /// Where the baseline lies in a line of text, from its top.
@@ -19,22 +21,34 @@ const TEXT_GAMMA: f32 = 0.8;
 
 #[derive(Default)]
 pub(super) struct Stencils {
-    made: FxHashMap<(Form, u32, u32), Vec<u8>>,
+    /// Each with the frame that used it last.
+    made: FxHashMap<(Form, u32, u32), (Vec<u8>, u64)>,
     bytes: usize,
+    frame: u64,
 }
 
 impl Stencils {
+    pub fn next_frame(&mut self) {
+        self.frame += 1;
+        if self.frame.is_multiple_of(IDLE_FRAMES) {
+            self.made.retain(|_, (_, used)| self.frame - *used <= IDLE_FRAMES);
+            self.bytes = self.made.values().map(|(coverage, _)| coverage.len()).sum();
+        }
+    }
+
     /// One byte of coverage for each pixel, row by row.
     pub fn get(&mut self, form: Form, width: u32, height: u32) -> &[u8] {
         // A shape asks once for each of its tiles, so even the largest stencil must stay for now.
         if self.bytes > MOST_BYTES && !self.made.contains_key(&(form, width, height)) {
             *self = Self::default();
         }
-        self.made.entry((form, width, height)).or_insert_with(|| {
+        let (coverage, used) = self.made.entry((form, width, height)).or_insert_with(|| {
             let pixels = width as usize * height as usize;
             self.bytes += pixels;
-            cover(form, width, height).unwrap_or_else(|| vec![0; pixels])
-        })
+            (cover(form, width, height).unwrap_or_else(|| vec![0; pixels]), 0)
+        });
+        *used = self.frame;
+        coverage
     }
 }
 
@@ -137,6 +151,17 @@ fn cover_letter(letter: char, mut mask: Mask) -> Option<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_stencils_that_are_in_use_are_kept() {
+        let mut stencils = Stencils::default();
+        stencils.get(Form::Diamond, 9, 9);
+        for _ in 0..2 * IDLE_FRAMES {
+            stencils.get(Form::Diamond, 10, 10);
+            stencils.next_frame();
+        }
+        assert_eq!((stencils.made.len(), stencils.bytes), (1, 100));
+    }
 
     #[test]
     fn a_stencil_past_the_limit_is_kept_until_another_is_needed() {
