@@ -4,6 +4,8 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod drift;
+mod flac;
 mod live;
 mod outage;
 mod peer;
@@ -20,11 +22,12 @@ use std::process::ExitCode;
 
 type Part = fn(&mut Bars);
 
-const PARTS: [(&str, Part); 5] = [
+const PARTS: [(&str, Part); 6] = [
     ("start", start::report),
     ("outage", outage::report),
     ("scaling", scaling::report),
     ("render", render::report),
+    ("drift", drift::report),
     ("live", live::report),
 ];
 

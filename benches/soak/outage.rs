@@ -5,21 +5,19 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use crate::peer::{Peer, Received, note_ons, stuck_notes};
-use crate::program::Room;
+use crate::program::{Room, metronome};
 use crate::pulse::{self, Ear};
 use crate::{Bars, extremes, stalls};
 
 const OUTAGES: usize = 10;
-/// One note on every beat, eight times a second.
-const METRONOME: &str = "bpm = 480\nsize = '1x1'\nfill = 1\nfreeze = true\nrepeat = 0\n\
-                         [[track]]\nvoice = 'sine'\npick = 'all'\nrange = 'C5-C6'\nreverb = 0";
-const BEAT_SECONDS: f64 = 0.125;
+const BPM: u64 = 480;
+const BEAT_SECONDS: f64 = 60.0 / BPM as f64;
 /// How long after a stall the fits of both servers' clocks have taken it in.
 const AFTERMATH: Duration = Duration::from_millis(750);
 
 pub fn report(bars: &mut Bars) {
     let (room, peer, stalls) = (Room::small(), Peer::start(), stalls::watch());
-    fs::write(room.path("metronome.toml"), METRONOME).unwrap();
+    fs::write(room.path("metronome.toml"), metronome(BPM)).unwrap();
     let playing = room.play("metronome.toml --audio pulseaudio --wait --midi-out jack:peer:in");
     let mut returns = Vec::new();
     for round in 0..=OUTAGES {

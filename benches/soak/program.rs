@@ -23,6 +23,15 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// A preset with the same short, dry note on every beat.
+pub fn metronome(bpm: u64) -> String {
+    format!(
+        "bpm = {bpm}\nsize = '1x1'\nfill = 1\nfreeze = true\nrepeat = 0\n[[track]]\nvoice = 'sine'\n\
+         pick = 'all'\nrange = 'C5-C6'\nlength = 0.2\ndynamics = 0\nmotion = 0\nreverb = 0\n\
+         attack = 0\ndecay = 0"
+    )
+}
+
 /// A process that ends with its owner.
 pub struct Owned(pub Child);
 
