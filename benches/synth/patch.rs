@@ -12,6 +12,7 @@ use lifesynth::unstable::synth::Synth;
 use crate::voices::{play, send_note, send_sound};
 use crate::{Outcome, RATE, least, peer, supercollider, timed};
 
+const ROUNDS: usize = 4;
 const NOTES: usize = 64;
 pub const SECONDS: u32 = 20;
 /// The second saw's frequency, as a multiple of the first's.
@@ -72,21 +73,26 @@ fn net_seconds(folder: &Path, run: impl Fn(usize) -> Outcome<f64>) -> Outcome<f6
 pub fn compare() -> Outcome<()> {
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
-    let peers = [
-        (
-            "Csound: vco2, zdf_2pole",
-            net_seconds(folder, |count| csound(folder, "zdf_2pole", count))?,
-        ),
-        ("Csound: vco2, lowpass2", net_seconds(folder, |count| csound(folder, "lowpass2", count))?),
-        ("scsynth: Saw, RLPF", net_seconds(folder, |count| supercollider::run(folder, count))?),
+    let with_filter = |filter| net_seconds(folder, |count| csound(folder, filter, count));
+    let players: [(&str, &dyn Fn() -> Outcome<f64>); 5] = [
+        ("Csound: vco2, zdf_2pole", &|| with_filter("zdf_2pole")),
+        ("Csound: vco2, lowpass2", &|| with_filter("lowpass2")),
+        ("scsynth: Saw, RLPF", &|| net_seconds(folder, |count| supercollider::run(folder, count))),
+        ("analog", &|| least(|| ours(Synth::new(RATE)))),
+        ("analog, oldest instructions", &|| least(|| ours(Synth::baseline(RATE)))),
     ];
-    let fastest = peers.iter().map(|(_, seconds)| *seconds).fold(f64::MAX, f64::min);
-    let best = least(|| ours(Synth::new(RATE)))?;
-    let baseline = least(|| ours(Synth::baseline(RATE)))?;
+    // In turns, since a shared machine is slow for seconds at a time.
+    let mut seconds = [f64::MAX; 5];
+    for _ in 0..ROUNDS {
+        for ((_, play), least) in players.iter().zip(&mut seconds) {
+            *least = play()?.min(*least);
+        }
+    }
+    let [peers @ .., best, _] = seconds;
+    let fastest = peers.into_iter().fold(f64::MAX, f64::min);
 
     println!("\nThe reference patch             notes in real time   against the fastest peer");
-    let ours = [("analog", best), ("analog, oldest instructions", baseline)];
-    for (name, seconds) in peers.into_iter().chain(ours) {
+    for ((name, _), seconds) in players.iter().zip(seconds) {
         let notes = NOTES as f64 * f64::from(SECONDS) / seconds;
         println!("{name:32}{notes:18.0}{:26.2}x", fastest / seconds);
     }
