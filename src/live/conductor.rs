@@ -180,21 +180,26 @@ impl Conductor {
             (0..orders.len()).map(|at| is_replaced(&orders[at], &orders[at + 1..])).collect();
         for (order, _) in orders.into_iter().zip(is_outdated).filter(|(_, outdated)| !outdated) {
             match order {
-                Order::Command(command) => {
-                    let is_undo = command == Command::Undo;
-                    let scenes = self.player.sequencer().piece().scenes.clone();
-                    match self.player.command(command, now, &mut self.outputs) {
-                        Err(refusal) => self.handle.warn(refusal),
-                        // Every other step of undo can be heard.
-                        Ok(()) if is_undo && scenes != self.player.sequencer().piece().scenes => {
-                            self.handle.say("undo took back a stored scene; redo stores it again");
-                        }
-                        Ok(()) => {}
-                    }
-                }
+                Order::Command(Command::Undo) => self.undo(now),
+                Order::Command(command) => self.command(command, now),
                 Order::Visit(visit) => visit(self.player.sequencer()),
                 Order::Subscribe(subscriber) => self.outputs.subscribers.push(subscriber),
             }
+        }
+    }
+
+    fn command(&mut self, command: Command, now: f64) {
+        if let Err(refusal) = self.player.command(command, now, &mut self.outputs) {
+            self.handle.warn(refusal);
+        }
+    }
+
+    /// Tells of a scene that it takes back, since every other step of undo can be heard.
+    fn undo(&mut self, now: f64) {
+        let scenes = self.player.sequencer().piece().scenes.clone();
+        self.command(Command::Undo, now);
+        if scenes != self.player.sequencer().piece().scenes {
+            self.handle.say("undo took back a stored scene; redo stores it again");
         }
     }
 

@@ -8,7 +8,6 @@ use crossbeam_channel::Receiver;
 
 use super::Handle;
 use crate::devices::led_wall::LedWall;
-use crate::life::{MAX_BOARD_SIDE, Size};
 use crate::text::printable;
 use crate::view::{WallSettings, light_wall};
 
@@ -40,21 +39,12 @@ impl Drop for Wall {
 /// Starts the thread if the wall has an address. It ends when the instrument quits.
 pub fn start(handle: &Handle, settings: &WallSettings) -> Wall {
     let (running, ended) = crossbeam_channel::bounded(0);
-    let largest = Size { width: MAX_BOARD_SIDE, height: MAX_BOARD_SIDE };
-    match (settings.address.clone(), settings.size) {
-        (None, _) => {}
-        (_, Some(size)) if !largest.holds(size) => {
-            handle.warn(format!(
-                "wall.size is {size}, and the limit is {largest}; the wall stays dark"
-            ));
-        }
-        (Some(address), _) => {
-            let (handle, settings) = (handle.clone(), settings.clone());
-            thread::spawn(move || {
-                mirror(&handle, &address, &settings);
-                drop(running);
-            });
-        }
+    if let Some(address) = settings.address.clone() {
+        let (handle, settings) = (handle.clone(), settings.clone());
+        thread::spawn(move || {
+            mirror(&handle, &address, &settings);
+            drop(running);
+        });
     }
     Wall { handle: handle.clone(), ended }
 }
