@@ -53,7 +53,7 @@ mod files;
 mod devices;
 
 #[cfg(feature = "app")]
-mod live;
+mod app;
 
 mod render;
 
@@ -86,5 +86,5 @@ pub mod unstable {
     }
     expose!(text life music piece protocol sequencer synth midi files render);
     #[cfg(feature = "app")]
-    expose!(view control devices live);
+    expose!(view control devices app);
 }

@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, unbounded};
 use lifesynth::unstable::devices::threads::{Priority, raise_priority};
 
 const NAP: Duration = Duration::from_millis(1);
-/// The conductor's margin beyond two buffers. A shorter stall is no excuse for a late note.
+/// The scheduler's margin beyond two buffers. A shorter stall is no excuse for a late note.
 const SHORTEST: Duration = Duration::from_millis(5);
 
 #[derive(Debug, Clone, Copy)]
@@ -23,7 +23,7 @@ impl Stall {
     }
 }
 
-/// Starts a thread on each core, above the conductor's priority, so that the program's own work
+/// Starts a thread on each core, above the scheduler's priority, so that the program's own work
 /// does not count as a stall.
 pub fn watch() -> Receiver<Stall> {
     let (stalls, seen) = unbounded();

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use jack::contrib::ClosureProcessHandler;
 use jack::{AudioIn, Client, ClientOptions, Control, ProcessScope};
+use lifesynth::unstable::app::{Demands, Instrument};
 use lifesynth::unstable::files::studio::Studio;
-use lifesynth::unstable::live::{Demands, Instrument};
 use lifesynth::unstable::piece::Piece;
 use lifesynth::unstable::protocol::Command;
 
@@ -42,17 +42,17 @@ pub fn report() {
     let studio = Studio::from_text("audio.device = 'jack:ear'").unwrap();
     let piece = Piece::preset("plain").unwrap();
     let mut instrument = Instrument::open(&piece, &studio, &Demands::default()).unwrap();
-    let handle = instrument.handle().clone();
-    handle.send(Command::Stop);
+    let ends = instrument.ends().clone();
+    ends.requests.send(Command::Stop);
     instrument.begin();
     let press = |count: u64| {
-        // An uneven rest, so that keys fall at every phase of the conductor and the period.
+        // An uneven rest, so that keys fall at every phase of the scheduler and the period.
         sleep(Duration::from_micros(250_000 + count * 371 % 5000));
         onsets.try_iter().for_each(drop);
         let pressed = Instant::now();
-        handle.send(Command::Play { track: 0, key: 81, velocity: 127 });
+        ends.requests.send(Command::Play { track: 0, key: 81, velocity: 127 });
         let heard = onsets.recv_timeout(Duration::from_secs(5)).unwrap();
-        handle.send(Command::Play { track: 0, key: 81, velocity: 0 });
+        ends.requests.send(Command::Play { track: 0, key: 81, velocity: 0 });
         (heard - pressed).as_secs_f64() * 1000.0
     };
     let [median, high, worst] = quantiles((0..KEYS).map(press).collect(), [0.5, 0.95, 1.0]);

@@ -1,5 +1,5 @@
 //! How late MIDI is sent, how soon a key sounds, and how much of their time the audio callback and
-//! the conductor take: `cargo bench --features jack --bench timing [-- midi|key|work]`.
+//! the scheduler take: `cargo bench --features jack --bench timing [-- midi|key|work]`.
 
 #![allow(clippy::unwrap_used)]
 

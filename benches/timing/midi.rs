@@ -62,7 +62,7 @@ pub fn report() {
             }
         });
         scope.spawn(|| {
-            let granted = if raise_priority(Priority::Conductor) { "granted" } else { "refused" };
+            let granted = if raise_priority(Priority::Scheduler) { "granted" } else { "refused" };
             println!("MIDI error in ms, {} messages; real-time priority {granted}", ours.len());
             let sender = Sender::start(epoch, Arc::default());
             assert!(sender.plug(Box::new(Stopwatch(our_watch))));

@@ -1,4 +1,4 @@
-//! The CPU time of the audio callback and of the conductor, for every preset.
+//! The CPU time of the audio callback and of the scheduler, for every preset.
 
 use std::hint::black_box;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ const AUDIO_SECONDS: usize = 120;
 const STEPS: usize = 16_384;
 
 pub fn report() {
-    println!("\nAudio callback: % of a {BUFFER}-frame period. Conductor: ms for a sixteenth");
+    println!("\nAudio callback: % of a {BUFFER}-frame period. Scheduler: ms for a sixteenth");
     let heads = ["median", "p99.9", "worst"].map(|head| format!("{head:>8}")).join(" ");
     println!("{:12} {heads} | {heads} | ms to jump ahead to bar 257, and back by 8", "");
     let period = BUFFER as f64 / f64::from(RATE);

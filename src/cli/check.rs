@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Failure, say};
+use crate::app::read_device;
 use crate::control::perform::Setup;
 use crate::files::studio::Studio;
 use crate::files::take::{Take, is_take};
 use crate::files::{FileError, pattern, preset, read_text};
-use crate::live::perform::read_device;
 use crate::piece::toml;
 use crate::text::{plural, printable, printable_path};
 

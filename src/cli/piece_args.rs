@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::mistakes::{other_kind_of_file, unknown_preset};
 use super::{Failure, say};
+use crate::app::fresh_seed;
 use crate::files::preset::{self, References};
 use crate::files::user_presets;
-use crate::live::fresh_seed;
 use crate::piece::{DEFAULT_PRESET, Given, Piece, PieceError};
 use crate::text::{printable, printable_path, same_name};
 

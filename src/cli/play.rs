@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use super::Failure;
 use super::piece_args::{PieceArgs, Seeding};
 use super::render::render_fallback;
+use crate::app::{self, Demands, Instrument, ServiceOptions, Services, Signals, wall, window};
 use crate::control::perform::Target;
 use crate::control::perform::osc::Endpoint;
 use crate::files::studio::{AudioName, Studio};
-use crate::live::perform::{self, PerformOptions};
-use crate::live::{Demands, Instrument, Signals, show, wall, window};
 use crate::midi::PortName;
 use crate::piece::Value;
 use crate::protocol::{Link, Status};
@@ -96,9 +95,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let studio = studio(&devices, &looks)?;
     let loaded = piece.load(Seeding::Fresh)?;
     let instrument = Instrument::open(&loaded.piece, &studio, &devices.demands())?;
-    let handle = instrument.handle().clone();
+    let ends = instrument.ends().clone();
 
-    let status = handle.status();
+    let status = ends.state.status();
     let is_seen = !looks.no_window && window::display_available();
     let is_heard = matches!(status.audio, Link::Working(_));
     if !(is_seen || is_heard || devices.wait || has_other_use(&devices, &studio)) {
@@ -106,8 +105,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
         return render_fallback(&loaded);
     }
 
-    let signals = Signals::catch(&handle)?;
-    let options = PerformOptions {
+    let signals = Signals::catch(&ends.requests)?;
+    let options = ServiceOptions {
         midi_in: devices.midi_in,
         osc: devices.osc,
         osc_out: devices.osc_out,
@@ -118,10 +117,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
         studio: studio.clone(),
         wait: devices.wait,
     };
-    let performance = perform::start(&handle, &options)?;
-    let _wall = wall::start(&handle, &studio.wall);
+    let services = Services::start(&instrument, &options)?;
+    let _wall = wall::start(&ends, &studio.wall);
     super::say(greeting(&loaded.name, &status));
-    Ok(show::run(instrument, &signals, performance, (!looks.no_window).then_some(&studio.window))?)
+    Ok(app::run(instrument, &signals, services, (!looks.no_window).then_some(&studio.window))?)
 }
 
 /// The studio file, with the options laid over it.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::live::quit_on_signals;
+use crate::app::quit_on_signals;
 
 const STEPS: u64 = 1000;
 

@@ -7,10 +7,10 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use super::{Failure, say};
+use crate::app::quit_on_signals;
 use crate::devices::midi::{Output, jack_advice};
 use crate::devices::{Connection, DeviceError, DeviceKind};
 use crate::files::studio::Studio;
-use crate::live::quit_on_signals;
 use crate::midi::{Destination, Message, PortName};
 use crate::music::Pitch;
 use crate::text::{printable, printable_path, same_name, unknown_name};

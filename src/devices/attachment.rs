@@ -1,4 +1,4 @@
-//! What the conductor gets of a device that counts frames.
+//! What the scheduler gets of a device that counts frames.
 
 use ringbuf::{HeapCons, HeapProd};
 

@@ -63,7 +63,7 @@ impl Reporter {
     }
 }
 
-/// The conductor's end.
+/// The scheduler's end.
 pub struct Progress {
     pub rate: u32,
     pub vitals: Arc<Vitals>,

@@ -8,7 +8,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 /// Real-time priorities. They are modest, so that the sound server's own threads come first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Priority {
-    Conductor = 2,
+    Scheduler = 2,
     Audio = 3,
     Midi = 4,
 }
@@ -24,7 +24,7 @@ pub fn raise_priority(priority: Priority) -> bool {
         libc::prctl(libc::PR_SET_TIMERSLACK, 1 as libc::c_ulong);
         // Some desktops kill a real-time thread that works for long, as a far jump can.
         libc::getrlimit(libc::RLIMIT_RTTIME, &mut limit);
-        if priority == Priority::Conductor && limit.rlim_cur != libc::RLIM_INFINITY {
+        if priority == Priority::Scheduler && limit.rlim_cur != libc::RLIM_INFINITY {
             return false;
         }
         let mut parameters: libc::sched_param = std::mem::zeroed();

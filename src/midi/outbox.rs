@@ -9,7 +9,7 @@ const CAPACITY: usize = 4096;
 /// The time of a message that waits only for those before it on its channel.
 pub const AT_ONCE: i64 = i64::MIN;
 
-/// What the conductor tells a port. Times are in the port's own unit: nanoseconds or frames.
+/// What the scheduler tells a port. Times are in the port's own unit: nanoseconds or frames.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Post {
     At(i64, Message),

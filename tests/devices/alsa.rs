@@ -4,9 +4,9 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use lifesynth::unstable::app::{Demands, Instrument};
 use lifesynth::unstable::devices::midi::{self, Output};
 use lifesynth::unstable::files::studio::Studio;
-use lifesynth::unstable::live::{Demands, Instrument};
 use lifesynth::unstable::midi::Message;
 use lifesynth::unstable::protocol::Command;
 
@@ -23,7 +23,7 @@ fn against_a_real_kernel() {
             ("render", the_notes_are_those_that_render_writes),
             ("signals", each_signal_releases_every_note),
             ("two ports", two_ports_play_at_once_and_one_is_killed_and_restarted_mid_note),
-            ("panic", a_panic_in_the_conductor_releases_every_note),
+            ("panic", a_panic_in_the_scheduler_releases_every_note),
             ("follow", a_second_lifesynth_follows_through_a_virtual_port),
             ("own ports", we_never_listen_to_our_own_output),
             ("test note", a_test_note_reaches_its_destination),
@@ -154,21 +154,21 @@ fn two_ports_play_at_once_and_one_is_killed_and_restarted_mid_note() {
     }
 }
 
-fn a_panic_in_the_conductor_releases_every_note() {
+fn a_panic_in_the_scheduler_releases_every_note() {
     let dump = Dump::start();
     let studio = Studio::from_text("audio.on = false\nmidi.out = 'aseqdump'").unwrap();
     let piece = piece(&[LONG_NOTES, "bpm=20"]);
     let mut instrument = Instrument::open(&piece, &studio, &Demands::default()).unwrap();
-    let handle = instrument.handle().clone();
+    let ends = instrument.ends().clone();
     instrument.begin();
     dump.wait_for_a_note();
-    handle.send(Command::Panic);
+    ends.requests.send(Command::Panic);
     dump.wait_for_silence();
     wait_for("All Sound Off", || dump.text().matches("controller 120").count() == 16);
 
     dump.wait_for_a_note();
-    handle.with_sequencer(|_| panic!("a fault, on purpose"));
-    wait_for("the instrument to quit", || handle.is_quitting());
+    ends.state.panic_in("scheduler");
+    wait_for("the instrument to quit", || ends.state.is_quitting());
     drop(instrument);
     dump.wait_for_silence();
 }

@@ -1,24 +1,24 @@
-//! The conductor on the system's clock, through its handle.
+//! The scheduler on the system's clock, through its ends.
 
 use std::time::{Duration, Instant};
 
+use lifesynth::unstable::app::{Demands, Ends, Instrument, TimedEvent, status_line};
 use lifesynth::unstable::files::studio::Studio;
-use lifesynth::unstable::live::{Demands, Handle, Instrument, TimedEvent, status_line};
 use lifesynth::unstable::music::Tick;
 use lifesynth::unstable::piece::{Piece, Value};
-use lifesynth::unstable::protocol::{Command, EventKind, Link, Request};
+use lifesynth::unstable::protocol::{Command, EventKind, Link};
 use lifesynth::unstable::sequencer::Sequencer;
 
 use crate::music::piece;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
-fn silent(piece: &Piece) -> (Instrument, Handle) {
+fn silent(piece: &Piece) -> (Instrument, Ends) {
     let mut studio = Studio::default();
     studio.audio.is_on = false;
     let instrument = Instrument::open(piece, &studio, &Demands::default()).unwrap();
-    let handle = instrument.handle().clone();
-    (instrument, handle)
+    let ends = instrument.ends().clone();
+    (instrument, ends)
 }
 
 fn wait_until(is_done: impl Fn() -> bool) {
@@ -34,11 +34,11 @@ fn live_gives_the_events_of_a_render_at_their_seconds_and_quits_at_the_end() {
     let mut piece = Piece::preset("garden").unwrap();
     piece.set("bpm", 600.0).unwrap();
     piece.set("length", "6 bars").unwrap();
-    let (mut instrument, handle) = silent(&piece);
-    let events = handle.subscribe();
+    let (mut instrument, ends) = silent(&piece);
+    let events = ends.state.subscribe();
     instrument.begin();
     let live: Vec<TimedEvent> = std::iter::from_fn(|| events.recv_timeout(PATIENCE).ok()).collect();
-    assert!(handle.is_quitting());
+    assert!(ends.state.is_quitting());
 
     let mut rendered = Vec::new();
     Sequencer::new(&piece).advance_to(Tick::from_beats(100), &mut rendered);
@@ -53,12 +53,12 @@ fn live_gives_the_events_of_a_render_at_their_seconds_and_quits_at_the_end() {
 
 #[test]
 fn a_snapshot_is_never_shown_before_it_is_heard() {
-    let (mut instrument, handle) = silent(&piece(&["bpm=600"]));
-    let events = handle.subscribe();
+    let (mut instrument, ends) = silent(&piece(&["bpm=600"]));
+    let events = ends.state.subscribe();
     instrument.begin();
     for timed in events.iter().filter(|it| matches!(it.event.kind, EventKind::Beat { .. })).take(8)
     {
-        wait_until(|| handle.snapshot().tick > timed.event.tick);
+        wait_until(|| ends.state.snapshot().tick > timed.event.tick);
         assert!(Instant::now() >= timed.deadline);
     }
 }
@@ -66,13 +66,13 @@ fn a_snapshot_is_never_shown_before_it_is_heard() {
 #[test]
 fn a_flood_of_knob_turns_ends_on_its_last_value_and_quitting_ends_every_note() {
     let piece = piece(&["track.1.length=4"]);
-    let (mut instrument, handle) = silent(&piece);
-    let events = handle.subscribe();
+    let (mut instrument, ends) = silent(&piece);
+    let events = ends.state.subscribe();
     instrument.begin();
-    wait_until(|| !handle.snapshot().notes.is_empty());
+    wait_until(|| !ends.state.snapshot().notes.is_empty());
     let key = piece.key("track.1.brightness").unwrap();
-    (0..=4000).for_each(|step| handle.send(Command::Turn(key, f64::from(step) / 4000.0)));
-    wait_until(|| handle.snapshot().piece.get(key) == Value::Number(1.0));
+    (0..=4000).for_each(|step| ends.requests.send(Command::Turn(key, f64::from(step) / 4000.0)));
+    wait_until(|| ends.state.snapshot().piece.get(key) == Value::Number(1.0));
     drop(instrument);
 
     let events: Vec<EventKind> = events.iter().map(|timed| timed.event.kind).collect();
@@ -82,28 +82,40 @@ fn a_flood_of_knob_turns_ends_on_its_last_value_and_quitting_ends_every_note() {
 }
 
 #[test]
-fn a_refusal_and_a_missing_destination_are_warnings_and_errands_are_passed_on() {
+fn a_refusal_and_a_missing_destination_are_warnings() {
     let piece = piece(&["track.1.destination=moog"]);
-    let (mut instrument, handle) = silent(&piece);
+    let (mut instrument, ends) = silent(&piece);
     instrument.begin();
-    handle.send(Command::Set(piece.key("bpm").unwrap(), f64::NAN.into()));
-    handle.send(Request::TapTempo);
-    wait_until(|| handle.status().messages.len() == 2);
-    let told: Vec<String> = handle.status().messages.into_iter().map(|it| it.text).collect();
+    ends.requests.send(Command::Set(piece.key("bpm").unwrap(), f64::NAN.into()));
+    wait_until(|| ends.state.status().messages.len() == 2);
+    let told: Vec<String> = ends.state.status().messages.into_iter().map(|it| it.text).collect();
     assert!(told.iter().any(|text| text.contains("no destination `moog`")), "{told:?}");
     assert!(told.iter().any(|text| text.contains("from 1 to 600")), "{told:?}");
-    assert_eq!(handle.errands().try_recv(), Ok(Request::TapTempo));
+}
+
+#[test]
+fn the_sequencer_is_copied_after_the_commands_sent_so_far_and_after_the_end() {
+    let piece = piece(&[]);
+    let (mut instrument, ends) = silent(&piece);
+    instrument.begin();
+    let key = piece.key("track.1.brightness").unwrap();
+    let brightness = || ends.state.sequencer().unwrap().piece().get(key);
+    ends.requests.send(Command::Set(key, 0.25.into()));
+    assert_eq!(brightness(), Value::Number(0.25));
+    ends.requests.send(Command::Set(key, 0.75.into()));
+    drop(instrument);
+    assert_eq!(brightness(), Value::Number(0.75));
 }
 
 #[test]
 fn the_status_line_shows_the_place_the_board_and_what_is_wrong() {
     let mut sequencer = Sequencer::new(&piece(&[]));
     sequencer.advance_to(Tick::from_beats(6) + 1, &mut Vec::new());
-    let (_instrument, handle) = silent(&piece(&[]));
-    handle.update_status(|status| status.midi = Link::Waiting("moog".into()));
-    handle.faults().dropouts.add(2);
+    let (_instrument, ends) = silent(&piece(&[]));
+    ends.notices.update_status(|status| status.midi = Link::Waiting("moog".into()));
+    ends.notices.faults().dropouts.add(2);
     assert_eq!(
-        status_line(&sequencer.snapshot(), &handle.status()),
+        status_line(&sequencer.snapshot(), &ends.state.status()),
         "bar 2.3  [▂▂▃▄▄▂│▂▂▂▂▂▂▂▂▂]  waiting: moog  2 dropouts  C major   37 cells"
     );
 }

@@ -1,6 +1,6 @@
 //! The real sequencer follows a simulated leader, on simulated time.
 
-use lifesynth::unstable::live::{Audience, Player, Timeline};
+use lifesynth::unstable::app::{EventSink, Player, Timeline};
 use lifesynth::unstable::midi::{ClockSettings, Follow, Loss, Message};
 use lifesynth::unstable::music::Tick;
 use lifesynth::unstable::piece::Piece;
@@ -9,7 +9,7 @@ use lifesynth::unstable::sequencer::Sequencer;
 
 use crate::bench::noise;
 
-/// Seconds between the conductor's turns, and by which it runs ahead.
+/// Seconds between the scheduler's turns, and by which it runs ahead.
 const TURN: f64 = 0.002;
 const HORIZON: f64 = 0.04;
 
@@ -49,7 +49,7 @@ struct Ear {
     losses: u32,
 }
 
-impl Audience for Ear {
+impl EventSink for Ear {
     fn advance_to(&mut self, _: Tick, _: &Timeline) {}
 
     fn handle(&mut self, event: &Event, timeline: &Timeline, _: bool) {

@@ -4,9 +4,9 @@ use std::fs;
 use std::net::UdpSocket;
 use std::time::Duration;
 
+use lifesynth::unstable::app::merge;
 use lifesynth::unstable::control::perform::osc::decode;
 use lifesynth::unstable::files::take::Take;
-use lifesynth::unstable::live::perform::merge;
 use lifesynth::{EventKind, Piece};
 use rosc::OscType::{Float, Int};
 

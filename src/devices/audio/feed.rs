@@ -1,4 +1,4 @@
-//! The conductor's end of the rings that reach the audio callback.
+//! The scheduler's end of the rings that reach the audio callback.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -32,7 +32,7 @@ const OPENING: Duration = Duration::from_secs(3);
 
 /// An open audio output.
 pub struct Stream {
-    // First, so that the conductor lets go before the stream closes, which may take long.
+    // First, so that the scheduler lets go before the stream closes, which may take long.
     watchdog: Watchdog,
     _stream: cpal::Stream,
     name: String,

@@ -7,16 +7,16 @@ use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use jack::{Client, ClientOptions};
+use lifesynth::unstable::app::{self, Demands, Instrument, Signals};
 use lifesynth::unstable::devices::midi::{Output, open_input};
 use lifesynth::unstable::files::studio::Studio;
-use lifesynth::unstable::live::{Demands, Instrument, Signals, show};
 use lifesynth::unstable::midi::Message;
 use tap::Tap;
 
 use crate::music::{held, keys, onsets, piece, score};
 use crate::program::*;
 
-/// Long periods give the conductor 170 ms of horizon.
+/// Long periods give the scheduler 170 ms of horizon.
 const PERIOD: usize = 4096;
 const SHORT_NOTES: &str = "track.1.length=0.3";
 
@@ -244,8 +244,8 @@ fn a_panic_in_any_thread_releases_every_note() {
         let studio = Studio::from_text("audio.on = false\nmidi.out = 'jack:first'").unwrap();
         let piece = piece(&["track.1.length=32"]);
         let instrument = Instrument::open(&piece, &studio, &Demands::default()).unwrap();
-        let signals = Signals::catch(instrument.handle()).unwrap();
-        let performance = std::thread::spawn(move || show::run(instrument, &signals, (), None));
+        let signals = Signals::catch(&instrument.ends().requests).unwrap();
+        let performance = std::thread::spawn(move || app::run(instrument, &signals, (), None));
         wait_for("a note", || !tap.notes(0).is_empty());
         assert!(std::thread::spawn(|| panic!("a fault, on purpose")).join().is_err());
         assert!(performance.join().unwrap().is_err());

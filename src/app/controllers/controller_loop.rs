@@ -1,19 +1,19 @@
-//! The thread that takes every controller's input, and the errands that need only a clock.
+//! The thread that takes every controller's input, and does MIDI learn and tap tempo.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, Sender, TryRecvError};
+use crossbeam_channel::{Receiver, TryRecvError};
 
-use super::clerk::Chore;
 use super::lights::Lights;
+use crate::app::Ends;
+use crate::app::file_worker::FileJob;
 use crate::control::perform::{
     Controllers, Device, LIGHTS_INTERVAL, PortId, Reply, Setup, Taps, Target, Throttle,
 };
 use crate::devices::threads::{Worker, receive_until};
-use crate::live::Handle;
 use crate::midi::Message;
-use crate::protocol::{Command, Request, Snapshot};
+use crate::protocol::{Command, Learnable, Request, Snapshot};
 
 /// The longest sleep while a controller is in use, which bounds how late a gathered chord or a
 /// knob's last value is; and while none has been for `DROWSY`.
@@ -22,14 +22,17 @@ const IDLE_TURN: Duration = Duration::from_millis(10);
 const DROWSY: Duration = Duration::from_secs(1);
 const INPUTS_IN_A_TURN: usize = 256;
 
-pub enum Input {
+pub enum ControllerInput {
     Plugged(PortId, String),
     Unplugged(PortId),
     Midi(PortId, Message, Instant),
+    /// From OSC, to be thinned as a knob's are.
     Requests(Vec<Request>),
+    Learn(Option<Learnable>),
+    Tap(Instant),
 }
 
-struct Port {
+struct ControllerPort {
     id: PortId,
     name: String,
     /// False for a second connection to a port, which stands by.
@@ -37,33 +40,26 @@ struct Port {
     lights: Option<Lights>,
 }
 
-pub struct Hub {
-    handle: Handle,
+pub struct ControllerLoop {
+    ends: Ends,
     epoch: Instant,
     controllers: Controllers,
     devices: Vec<Arc<Device>>,
-    ports: Vec<Port>,
+    ports: Vec<ControllerPort>,
     /// The threads of devices that are being given back.
     leaving: Vec<Worker>,
     reply: Reply,
     throttle: Throttle,
     taps: Taps,
-    chores: Sender<Chore>,
     shown: Instant,
 }
 
-impl Hub {
-    pub fn new(
-        handle: &Handle,
-        setup: &Setup,
-        devices: Vec<Arc<Device>>,
-        chores: Sender<Chore>,
-        learn: &[Target],
-    ) -> Self {
+impl ControllerLoop {
+    pub fn new(ends: &Ends, setup: &Setup, devices: Vec<Arc<Device>>, learn: &[Target]) -> Self {
         let (mut controllers, mut reply) = (Controllers::new(setup), Reply::default());
         controllers.learn(learn.iter().cloned(), &mut reply);
         Self {
-            handle: handle.clone(),
+            ends: ends.clone(),
             epoch: Instant::now(),
             controllers,
             devices,
@@ -72,19 +68,18 @@ impl Hub {
             reply,
             throttle: Throttle::default(),
             taps: Taps::default(),
-            chores,
             shown: Instant::now(),
         }
     }
 
     /// Works until `stopped` closes.
-    pub fn run(mut self, inbox: &Receiver<Input>, stopped: &Receiver<()>) {
-        let (errands, mut used) = (self.handle.errands(), Instant::now());
+    pub fn run(mut self, inbox: &Receiver<ControllerInput>, stopped: &Receiver<()>) {
+        let mut used = Instant::now();
         loop {
             let is_last = stopped.try_recv() == Err(TryRecvError::Disconnected);
             let turn = if used.elapsed() < DROWSY { TURN } else { IDLE_TURN };
             let first = receive_until(inbox, Instant::now() + turn);
-            let snapshot = self.handle.snapshot();
+            let snapshot = self.ends.state.snapshot();
             for input in first.into_iter().chain(inbox.try_iter().take(INPUTS_IN_A_TURN)) {
                 self.take(input, &snapshot);
                 used = Instant::now();
@@ -92,7 +87,6 @@ impl Hub {
             let now = self.epoch.elapsed();
             self.controllers.tend(now, &mut self.reply);
             self.pass_on(now);
-            errands.try_iter().for_each(|errand| self.run_errand(errand, now));
             if is_last {
                 return;
             }
@@ -100,24 +94,31 @@ impl Hub {
         }
     }
 
-    fn take(&mut self, input: Input, snapshot: &Snapshot) {
+    fn take(&mut self, input: ControllerInput, snapshot: &Snapshot) {
         match input {
-            Input::Plugged(id, name) => {
-                self.ports.push(Port { id, name, is_heard: false, lights: None });
+            ControllerInput::Plugged(id, name) => {
+                self.ports.push(ControllerPort { id, name, is_heard: false, lights: None });
                 self.elect();
             }
-            Input::Unplugged(id) => {
+            ControllerInput::Unplugged(id) => {
                 let gone = self.ports.extract_if(.., |port| port.id == id);
                 self.leaving.retain(|worker| !worker.is_finished());
                 self.leaving.extend(gone.filter_map(|port| Some(port.lights?.close())));
                 self.controllers.disconnect(id, &mut self.reply);
                 self.elect();
             }
-            Input::Midi(id, message, came) => {
+            ControllerInput::Midi(id, message, came) => {
                 let came = came.saturating_duration_since(self.epoch);
                 self.controllers.receive(id, message, came, snapshot, &mut self.reply);
             }
-            Input::Requests(requests) => self.reply.requests.extend(requests),
+            ControllerInput::Requests(requests) => self.reply.requests.extend(requests),
+            ControllerInput::Learn(wanted) => self.learn(wanted.as_ref()),
+            ControllerInput::Tap(came) => {
+                let bpm = self.taps.tap(came.saturating_duration_since(self.epoch));
+                if let (Some(bpm), Ok(key)) = (bpm, "bpm".parse()) {
+                    self.ends.requests.send(Command::Set(key, bpm.into()));
+                }
+            }
         }
     }
 
@@ -127,13 +128,13 @@ impl Hub {
             let (earlier, rest) = self.ports.split_at_mut(index);
             let port = &mut rest[0];
             if port.is_heard
-                || self.handle.is_quitting()
+                || self.ends.state.is_quitting()
                 || earlier.iter().any(|earlier| earlier.name == port.name)
             {
                 continue;
             }
             let device = self.devices.iter().find(|device| device.has_port(&port.name)).cloned();
-            self.handle.say(match &device {
+            self.ends.notices.say(match &device {
                 Some(device) => format!("using {} on {}", device.name(), port.name),
                 None => format!("listening to {}", port.name),
             });
@@ -145,38 +146,24 @@ impl Hub {
 
     fn pass_on(&mut self, now: Duration) {
         let Reply { requests, lessons, notices } = std::mem::take(&mut self.reply);
-        self.throttle.pass(requests, now, |request| self.handle.send(renewed(request)));
-        notices.into_iter().for_each(|notice| self.handle.say(notice));
-        lessons.into_iter().for_each(|lesson| self.give(Chore::Write(lesson)));
+        self.throttle.pass(requests, now, |request| self.ends.requests.send(renewed(request)));
+        notices.into_iter().for_each(|notice| self.ends.notices.say(notice));
+        lessons
+            .into_iter()
+            .for_each(|lesson| self.ends.requests.send_file_job(FileJob::Write(lesson)));
     }
 
-    fn run_errand(&mut self, errand: Request, now: Duration) {
-        match errand {
-            Request::TapTempo => {
-                if let (Some(bpm), Ok(key)) = (self.taps.tap(now), "bpm".parse()) {
-                    self.handle.send(Command::Set(key, bpm.into()));
+    fn learn(&mut self, wanted: Option<&Learnable>) {
+        match wanted.map(Target::try_from).transpose() {
+            Ok(target) => {
+                if target.is_some() && self.ports.is_empty() {
+                    self.ends
+                        .notices
+                        .warn("no controller is connected; name its port with --midi-in");
                 }
+                self.controllers.learn(target, &mut self.reply);
             }
-            Request::Learn(wanted) => match wanted.as_ref().map(Target::try_from).transpose() {
-                Ok(target) => {
-                    if target.is_some() && self.ports.is_empty() {
-                        self.handle
-                            .warn("no controller is connected; name its port with --midi-in");
-                    }
-                    self.controllers.learn(target, &mut self.reply);
-                }
-                Err(problem) => self.handle.warn(problem),
-            },
-            Request::BrowsePresets(places) => self.give(Chore::Browse(places)),
-            Request::Save => self.give(Chore::Save),
-            Request::SaveLastBars => self.give(Chore::SaveLastBars),
-            Request::Command(_) | Request::Quit => self.handle.send(errand),
-        }
-    }
-
-    fn give(&self, chore: Chore) {
-        if self.chores.try_send(chore).is_err() {
-            self.handle.warn("the disk is too slow for so many saves and changes of preset");
+            Err(problem) => self.ends.notices.warn(problem),
         }
     }
 
@@ -192,7 +179,7 @@ impl Hub {
         }
         let learning = self.controllers.learning().map(ToString::to_string);
         let monitor = self.controllers.take_monitor();
-        self.handle.update_status(|status| {
+        self.ends.notices.update_status(|status| {
             status.learning = learning;
             status.monitor = monitor.or(status.monitor.take());
         });

@@ -4,18 +4,18 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::handle::Order;
+use super::ends::{Publisher, SchedulerJob};
 use super::midi_out::TRANSPORT_LEAD;
 use super::outputs::Outputs;
 use super::tail::Tail;
-use super::{Handle, Player};
+use super::{Ends, Notices, Player, Requests, State};
 use crate::devices::threads::{Priority, raise_priority, receive_until};
 use crate::midi::{Message, Post};
 use crate::protocol::{Command, Request};
 
 /// The time between turns, and so the longest that a command waits.
 const TURN: Duration = Duration::from_millis(2);
-const ORDERS_IN_A_TURN: usize = 256;
+const JOBS_IN_A_TURN: usize = 256;
 const SNAPSHOT_INTERVAL: Duration = Duration::from_millis(12);
 /// Seconds of horizon beyond two buffers; and in all, where no device counts frames.
 const MARGIN: f64 = 0.005;
@@ -35,10 +35,14 @@ const LOADING: f64 = 0.08;
 /// Seconds of the fade at quitting.
 const QUIT_FADE: f32 = 0.08;
 
-pub struct Conductor {
+pub struct SchedulerThread {
     player: Player,
     outputs: Outputs,
-    handle: Handle,
+    requests: Requests,
+    state: State,
+    notices: Notices,
+    jobs: Receiver<SchedulerJob>,
+    publisher: Publisher,
     /// Clock messages from one of the system's ports.
     clock: Receiver<(Instant, Message)>,
     received: Vec<(f64, Message)>,
@@ -49,18 +53,24 @@ pub struct Conductor {
     published: Instant,
 }
 
-impl Conductor {
+impl SchedulerThread {
     pub fn new(
         player: Player,
         outputs: Outputs,
-        handle: Handle,
+        ends: &Ends,
+        jobs: Receiver<SchedulerJob>,
+        publisher: Publisher,
         clock: Receiver<(Instant, Message)>,
         lead: f64,
     ) -> Self {
         Self {
             player,
             outputs,
-            handle,
+            requests: ends.requests.clone(),
+            state: ends.state.clone(),
+            notices: ends.notices.clone(),
+            jobs,
+            publisher,
             clock,
             received: Vec::new(),
             lead: lead + TRANSPORT_LEAD,
@@ -72,12 +82,12 @@ impl Conductor {
 
     /// Plays until the instrument quits.
     pub fn run(mut self) {
-        raise_priority(Priority::Conductor);
+        raise_priority(Priority::Scheduler);
         self.settle();
         let loading = if self.outputs.midi.has_ports() { LOADING } else { 0.0 };
-        self.outputs.rack.hold_back(self.horizon() + loading);
+        self.outputs.devices.hold_back(self.horizon() + loading);
         let mut last = Instant::now();
-        while !self.handle.is_quitting() {
+        while !self.state.is_quitting() {
             self.turn();
             self.wait(last + TURN);
             let interval = std::mem::replace(&mut last, Instant::now()).elapsed();
@@ -92,49 +102,50 @@ impl Conductor {
     }
 
     fn turn(&mut self) {
-        self.outputs.rack.listen();
-        self.outputs.rack.keep_time();
+        self.outputs.devices.listen();
+        self.outputs.devices.keep_time();
         self.outputs.tend();
-        self.obey_orders(self.now());
+        self.do_jobs(self.now());
         self.player.flush(&mut self.outputs);
         // JACK's pulses are timed in frames, and so is their absence.
-        let now = self.outputs.rack.receive(&mut self.received).unwrap_or(self.now());
+        let now = self.outputs.devices.receive(&mut self.received).unwrap_or(self.now());
         for (time, message) in self.received.drain(..) {
             self.player.receive(time, message, now, &mut self.outputs);
         }
 
         // In this order, so that a standstill at any moment is seen before it is played through.
         let horizon = self.horizon();
-        let due = self.outputs.rack.needed(0).unwrap_or_default().max(self.now());
+        let due = self.outputs.devices.needed(0).unwrap_or_default().max(self.now());
         if self.player.follower().is_none() && due - self.player.computed() > STALL {
             return self.go_on_from_here();
         }
-        self.player.foresees_loops = self.outputs.rack.feed().is_some();
+        self.player.foresees_loops = self.outputs.devices.feed().is_some();
         self.player.advance(now, horizon, &mut self.outputs);
         self.publish();
         // A performer who ends an endless piece may go on to another.
         let has_length = self.player.sequencer().piece().form.length.is_some();
         let elapsed = self.outputs.ended.filter(|_| has_length).map(|ended| self.now() - ended);
-        if self.tail.is_over(elapsed, self.outputs.rack.feed()) {
-            self.handle.send(Request::Quit);
+        if self.tail.is_over(elapsed, self.outputs.devices.feed()) {
+            self.requests.send(Request::Quit);
         }
     }
 
     /// The second of the piece that is heard now.
     fn now(&self) -> f64 {
-        self.outputs.rack.seconds_at(Instant::now())
+        self.outputs.devices.seconds_at(Instant::now())
     }
 
     /// The second up to which events must have been sent.
     fn horizon(&self) -> f64 {
         let least = self.now() + LEAST_HORIZON;
-        let needed = self.outputs.rack.needed(2).map_or(least, |needed| least.max(needed + MARGIN));
+        let needed =
+            self.outputs.devices.needed(2).map_or(least, |needed| least.max(needed + MARGIN));
         needed + self.lead + self.allowance
     }
 
     /// Moves the rest of the music to the horizon, so that none of it is late.
     fn go_on_from_here(&mut self) {
-        self.outputs.rack.hold_back((self.horizon() - self.player.computed()).max(0.0));
+        self.outputs.devices.hold_back((self.horizon() - self.player.computed()).max(0.0));
     }
 
     /// Sleeps, but wakes for a clock message.
@@ -144,26 +155,26 @@ impl Conductor {
             std::thread::sleep(until.saturating_duration_since(Instant::now()));
         }
         let messages = first.into_iter().chain(self.clock.try_iter());
-        self.received.extend(messages.map(|(at, it)| (self.outputs.rack.seconds_at(at), it)));
+        self.received.extend(messages.map(|(at, it)| (self.outputs.devices.seconds_at(at), it)));
     }
 
     /// Waits until the devices have shown when their frames are heard.
     fn settle(&mut self) {
         let deadline = Instant::now() + SETTLING;
-        self.outputs.rack.listen();
-        while !(self.outputs.rack.is_settled() || self.handle.is_quitting())
+        self.outputs.devices.listen();
+        while !(self.outputs.devices.is_settled() || self.state.is_quitting())
             && Instant::now() < deadline
         {
             std::thread::sleep(TURN);
-            self.outputs.rack.listen();
+            self.outputs.devices.listen();
         }
-        self.outputs.rack.keep_time();
+        self.outputs.devices.keep_time();
     }
 
     /// Finds the time again after this thread stood still, as the devices may have too.
     fn resume(&mut self, standstill: Duration) {
-        self.outputs.rack.listen();
-        self.outputs.rack.unsettle();
+        self.outputs.devices.listen();
+        self.outputs.devices.unsettle();
         self.settle();
         if self.player.follower().is_none() {
             self.go_on_from_here();
@@ -174,23 +185,25 @@ impl Conductor {
         }
     }
 
-    fn obey_orders(&mut self, now: f64) {
-        let orders: Vec<Order> = self.handle.orders().try_iter().take(ORDERS_IN_A_TURN).collect();
+    fn do_jobs(&mut self, now: f64) {
+        let jobs: Vec<SchedulerJob> = self.jobs.try_iter().take(JOBS_IN_A_TURN).collect();
         let is_outdated: Vec<bool> =
-            (0..orders.len()).map(|at| is_replaced(&orders[at], &orders[at + 1..])).collect();
-        for (order, _) in orders.into_iter().zip(is_outdated).filter(|(_, outdated)| !outdated) {
-            match order {
-                Order::Command(Command::Undo) => self.undo(now),
-                Order::Command(command) => self.command(command, now),
-                Order::Visit(visit) => visit(self.player.sequencer()),
-                Order::Subscribe(subscriber) => self.outputs.subscribers.push(subscriber),
+            (0..jobs.len()).map(|at| is_replaced(&jobs[at], &jobs[at + 1..])).collect();
+        for (job, _) in jobs.into_iter().zip(is_outdated).filter(|(_, outdated)| !outdated) {
+            match job {
+                SchedulerJob::Command(Command::Undo) => self.undo(now),
+                SchedulerJob::Command(command) => self.command(command, now),
+                SchedulerJob::CopySequencer(to) => {
+                    drop(to.try_send(self.player.sequencer().clone()))
+                }
+                SchedulerJob::Subscribe(subscriber) => self.outputs.subscribers.push(subscriber),
             }
         }
     }
 
     fn command(&mut self, command: Command, now: f64) {
         if let Err(refusal) = self.player.command(command, now, &mut self.outputs) {
-            self.handle.warn(refusal);
+            self.notices.warn(refusal);
         }
     }
 
@@ -199,42 +212,49 @@ impl Conductor {
         let scenes = self.player.sequencer().piece().scenes.clone();
         self.command(Command::Undo, now);
         if scenes != self.player.sequencer().piece().scenes {
-            self.handle.say("undo took back a stored scene; redo stores it again");
+            self.notices.say("undo took back a stored scene; redo stores it again");
         }
     }
 
     fn publish(&mut self) {
         if self.published.elapsed() >= SNAPSHOT_INTERVAL {
             self.published = Instant::now();
-            let heard = self.outputs.rack.instant_of(self.player.computed());
-            self.handle.publish(heard, self.player.sequencer().snapshot());
-            let peak = self.outputs.rack.feed().map(|feed| feed.peak()).unwrap_or_default();
+            let heard = self.outputs.devices.instant_of(self.player.computed());
+            self.publisher.publish(heard, self.player.sequencer().snapshot());
+            let peak = self.outputs.devices.feed().map(|feed| feed.peak()).unwrap_or_default();
             let follower = self.player.follower().filter(|follower| follower.is_locked());
-            self.handle.set_meters(peak, follower.map(|follower| follower.bpm() as f32));
+            self.publisher.set_meters(peak, follower.map(|follower| follower.bpm() as f32));
         }
     }
 
     /// Ends every note, and lets the sound fade so that it stops without a click.
     fn finish(mut self) {
-        self.obey_orders(self.now());
+        self.do_jobs(self.now());
         self.player.stop(&mut self.outputs);
-        self.outputs.midi.post_to_all(Post::Release, &mut self.outputs.rack);
+        self.outputs.midi.post_to_all(Post::Release, &mut self.outputs.devices);
         self.outputs.subscribers.clear();
-        if let Some(feed) = self.outputs.rack.feed() {
+        if let Some(feed) = self.outputs.devices.feed() {
             feed.fade(Some(QUIT_FADE));
-            let latency = self.outputs.rack.needed(2).map_or(0.0, |needed| needed - self.now());
+            let latency = self.outputs.devices.needed(2).map_or(0.0, |needed| needed - self.now());
             std::thread::sleep(Duration::from_secs_f32(QUIT_FADE + latency.clamp(0.0, 0.5) as f32));
         }
     }
 }
 
+impl Drop for SchedulerThread {
+    /// Also runs in a panic, so that the program ends and unsaved work can be kept.
+    fn drop(&mut self) {
+        self.publisher.finish(self.player.sequencer());
+    }
+}
+
 /// Whether a knob's position is replaced by a later one, with nothing but knobs in between.
-fn is_replaced(order: &Order, later: &[Order]) -> bool {
-    fn turned(order: &Order) -> Option<&crate::piece::Key> {
-        match order {
-            Order::Command(Command::Turn(key, _)) => Some(key),
+fn is_replaced(job: &SchedulerJob, later: &[SchedulerJob]) -> bool {
+    fn turned(job: &SchedulerJob) -> Option<&crate::piece::Key> {
+        match job {
+            SchedulerJob::Command(Command::Turn(key, _)) => Some(key),
             _ => None,
         }
     }
-    turned(order).is_some_and(|key| later.iter().map_while(turned).any(|other| other == key))
+    turned(job).is_some_and(|key| later.iter().map_while(turned).any(|other| other == key))
 }

@@ -11,7 +11,7 @@ use crate::sequencer::{CommandError, Sequencer};
 const TEMPO_TOLERANCE: f64 = 0.002;
 
 /// Where the music goes.
-pub trait Audience {
+pub trait EventSink {
     /// All events before `end` have been given, and `timeline` holds for their ticks.
     fn advance_to(&mut self, end: Tick, timeline: &Timeline);
     /// `is_answer` is true for what a command has just caused.
@@ -77,30 +77,30 @@ impl Player {
         &mut self,
         command: Command,
         now: f64,
-        audience: &mut impl Audience,
+        sink: &mut impl EventSink,
     ) -> Result<(), CommandError> {
-        let Some(message) = self.as_message(&command) else { return self.apply(command, audience) };
+        let Some(message) = self.as_message(&command) else { return self.apply(command, sink) };
         if message == Message::Start && self.follows(Follow::Tempo) {
-            self.receive(now, Message::Stop, now, audience);
-            self.apply(Command::Locate(Tick(0)), audience)?;
+            self.receive(now, Message::Stop, now, sink);
+            self.apply(Command::Locate(Tick(0)), sink)?;
         }
-        self.receive(now, message, now, audience);
+        self.receive(now, message, now, sink);
         Ok(())
     }
 
     /// Takes a clock message that came at `time`.
-    pub fn receive(&mut self, time: f64, message: Message, now: f64, audience: &mut impl Audience) {
-        self.steer(now, audience, |follower, cues| follower.receive(time, message, cues));
+    pub fn receive(&mut self, time: f64, message: Message, now: f64, sink: &mut impl EventSink) {
+        self.steer(now, sink, |follower, cues| follower.receive(time, message, cues));
     }
 
     /// Gives up on the clock, whose pulses have piled up unread.
-    pub fn lose_clock(&mut self, now: f64, audience: &mut impl Audience) {
-        self.steer(now, audience, Follower::lose);
+    pub fn lose_clock(&mut self, now: f64, sink: &mut impl EventSink) {
+        self.steer(now, sink, Follower::lose);
     }
 
     /// Computes every tick up to the time `until`, or as far as the clock can be trusted.
-    pub fn advance(&mut self, now: f64, until: f64, audience: &mut impl Audience) {
-        self.steer(now, audience, |follower, cues| follower.check(now, cues));
+    pub fn advance(&mut self, now: f64, until: f64, sink: &mut impl EventSink) {
+        self.steer(now, sink, |follower, cues| follower.check(now, cues));
         let until = match &self.follower {
             None => until,
             Some(follower) if follower.anchor().is_some() => {
@@ -115,21 +115,21 @@ impl Player {
             && (self.sequencer.now()..end).contains(&(self.go + ticks))
         {
             follower.foresee_jump();
-            self.run_to(self.go + ticks, false, audience);
-            let _ = self.obey(Cue::Locate(place), audience);
+            self.run_to(self.go + ticks, false, sink);
+            let _ = self.obey(Cue::Locate(place), sink);
         }
-        self.run_to(end, false, audience);
+        self.run_to(end, false, sink);
     }
 
     /// Gives out what has happened at the first tick not yet computed.
-    pub fn flush(&mut self, audience: &mut impl Audience) {
-        self.run_to(self.sequencer.now(), true, audience);
+    pub fn flush(&mut self, sink: &mut impl EventSink) {
+        self.run_to(self.sequencer.now(), true, sink);
     }
 
     /// Ends every note, whoever leads.
-    pub fn stop(&mut self, audience: &mut impl Audience) {
-        audience.cancel();
-        let _ = self.apply(Command::Stop, audience);
+    pub fn stop(&mut self, sink: &mut impl EventSink) {
+        sink.cancel();
+        let _ = self.apply(Command::Stop, sink);
     }
 
     fn follows(&self, what: Follow) -> bool {
@@ -148,37 +148,33 @@ impl Player {
         })
     }
 
-    fn apply(
-        &mut self,
-        command: Command,
-        audience: &mut impl Audience,
-    ) -> Result<(), CommandError> {
+    fn apply(&mut self, command: Command, sink: &mut impl EventSink) -> Result<(), CommandError> {
         if command == Command::Panic {
-            audience.cancel();
+            sink.cancel();
         }
         let result = self.sequencer.apply(command);
-        self.flush(audience);
+        self.flush(sink);
         result
     }
 
-    fn run_to(&mut self, end: Tick, is_answer: bool, audience: &mut impl Audience) {
+    fn run_to(&mut self, end: Tick, is_answer: bool, sink: &mut impl EventSink) {
         let end = end.max(self.sequencer.now());
         self.sequencer.advance_to(end, &mut self.events);
         for event in self.events.drain(..) {
-            audience.advance_to(event.tick, &self.timeline);
+            sink.advance_to(event.tick, &self.timeline);
             if let (EventKind::Tempo(bpm), None) = (&event.kind, &self.follower) {
                 self.timeline.set_bpm(event.tick, *bpm);
             }
-            audience.handle(&event, &self.timeline, is_answer);
+            sink.handle(&event, &self.timeline, is_answer);
         }
-        audience.advance_to(end, &self.timeline);
+        sink.advance_to(end, &self.timeline);
     }
 
     /// Lets the follower act, obeys its cues, and takes its map of time.
     fn steer(
         &mut self,
         now: f64,
-        audience: &mut impl Audience,
+        sink: &mut impl EventSink,
         act: impl FnOnce(&mut Follower, &mut Vec<Cue>),
     ) {
         let Some(follower) = &mut self.follower else { return };
@@ -188,7 +184,7 @@ impl Player {
         for cue in cues {
             self.timeline = Timeline::new(self.sequencer.now(), now, bpm);
             // The sequencer refuses none of the transport commands.
-            let _ = self.obey(cue, audience);
+            let _ = self.obey(cue, sink);
         }
         self.timeline = match anchor {
             Some((ticks, time)) => Timeline::new(self.go + ticks, time, bpm),
@@ -199,43 +195,41 @@ impl Player {
             self.next_tempo = self.sequencer.now() + BEAT;
             if let Ok(key) = self.sequencer.piece().key("bpm") {
                 let rounded = (bpm.clamp(1.0, 600.0) * 10.0).round() / 10.0;
-                let _ = self.apply(Command::Set(key, rounded.into()), audience);
+                let _ = self.apply(Command::Set(key, rounded.into()), sink);
             }
         }
     }
 
-    fn obey(&mut self, cue: Cue, audience: &mut impl Audience) -> Result<(), CommandError> {
+    fn obey(&mut self, cue: Cue, sink: &mut impl EventSink) -> Result<(), CommandError> {
         let place = self.sequencer.place();
         match cue {
-            Cue::Lost => audience.clock_lost(),
+            Cue::Lost => sink.clock_lost(),
             Cue::Go => {
                 self.go = self.sequencer.now();
-                self.apply(Command::Start, audience)?;
+                self.apply(Command::Start, sink)?;
             }
             // We have run ahead of the leader by the horizon, and go back to where it stands.
             Cue::Halt(ticks) => {
                 let stands = Tick((place + (self.go + ticks).0) - self.sequencer.now());
-                self.stop(audience);
-                self.locate(Tick(stands.0 / PULSE * PULSE), audience)?;
+                self.stop(sink);
+                self.locate(Tick(stands.0 / PULSE * PULSE), sink)?;
             }
-            Cue::Locate(leader) if self.follows(Follow::Position) => {
-                self.locate(leader, audience)?
-            }
+            Cue::Locate(leader) if self.follows(Follow::Position) => self.locate(leader, sink)?,
             // On to the leader's place in its bar. A stop just after that place counts as on it.
             Cue::Locate(leader) => {
                 let bar = self.sequencer.snapshot().meter.bar();
                 let earliest = place - Tick(SIXTEENTH);
                 let ahead = (leader.0 % bar + bar - earliest % bar) % bar;
-                self.locate(Tick(earliest + ahead), audience)?;
+                self.locate(Tick(earliest + ahead), sink)?;
             }
         }
         Ok(())
     }
 
-    fn locate(&mut self, place: Tick, audience: &mut impl Audience) -> Result<(), CommandError> {
+    fn locate(&mut self, place: Tick, sink: &mut impl EventSink) -> Result<(), CommandError> {
         if place == self.sequencer.place() {
             return Ok(());
         }
-        self.apply(Command::Locate(place), audience)
+        self.apply(Command::Locate(place), sink)
     }
 }

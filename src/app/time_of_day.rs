@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Handle;
+use super::Ends;
 use crate::protocol::Command;
 
 #[derive(Debug, Default)]
@@ -13,14 +13,14 @@ pub struct TimeOfDay {
 
 impl TimeOfDay {
     /// Tells each new minute, and the present one to a piece that has just started.
-    pub fn tell(&mut self, handle: &Handle) {
-        let piece = &handle.snapshot().piece;
+    pub fn tell(&mut self, ends: &Ends) {
+        let piece = &ends.state.snapshot().piece;
         let now = piece.world.clock.then(|| {
             let now = jiff::ZonedDateTime::now();
             (now.hour().unsigned_abs(), now.minute().unsigned_abs(), piece.name.clone())
         });
         if let Some(&(hour, minute, _)) = now.as_ref().filter(|_| now != self.told) {
-            handle.send(Command::Time { hour, minute });
+            ends.requests.send(Command::Time { hour, minute });
         }
         self.told = now;
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
 
-use super::Handle;
+use super::Ends;
 use crate::devices::led_wall::LedWall;
 use crate::text::printable;
 use crate::view::{WallSettings, light_wall};
@@ -23,52 +23,52 @@ const LAST_FRAME: Duration = Duration::from_millis(300);
 /// process ends.
 #[must_use]
 pub struct Wall {
-    handle: Handle,
+    ends: Ends,
     /// Closes when the wall's thread ends.
     ended: Receiver<()>,
 }
 
 impl Drop for Wall {
     fn drop(&mut self) {
-        if self.handle.is_quitting() {
+        if self.ends.state.is_quitting() {
             let _ = self.ended.recv_timeout(LAST_FRAME);
         }
     }
 }
 
 /// Starts the thread if the wall has an address. It ends when the instrument quits.
-pub fn start(handle: &Handle, settings: &WallSettings) -> Wall {
+pub fn start(ends: &Ends, settings: &WallSettings) -> Wall {
     let (running, ended) = crossbeam_channel::bounded(0);
     if let Some(address) = settings.address.clone() {
-        let (handle, settings) = (handle.clone(), settings.clone());
+        let (ends, settings) = (ends.clone(), settings.clone());
         thread::spawn(move || {
-            mirror(&handle, &address, &settings);
+            mirror(&ends, &address, &settings);
             drop(running);
         });
     }
-    Wall { handle: handle.clone(), ended }
+    Wall { ends: ends.clone(), ended }
 }
 
-fn mirror(handle: &Handle, address: &str, settings: &WallSettings) {
+fn mirror(ends: &Ends, address: &str, settings: &WallSettings) {
     let mut has_warned = false;
-    while !handle.is_quitting() {
-        let Err(cause) =
-            LedWall::open(address).and_then(|wall| send_frames(handle, wall, settings))
+    while !ends.state.is_quitting() {
+        let Err(cause) = LedWall::open(address).and_then(|wall| send_frames(ends, wall, settings))
         else {
             return;
         };
         if !std::mem::replace(&mut has_warned, true) {
             let address = printable(address);
-            handle.warn(format!("cannot reach the LED wall at `{address}`: {cause}; still trying"));
+            ends.notices
+                .warn(format!("cannot reach the LED wall at `{address}`: {cause}; still trying"));
         }
         thread::sleep(RETRY);
     }
 }
 
-fn send_frames(handle: &Handle, mut wall: LedWall, settings: &WallSettings) -> io::Result<()> {
+fn send_frames(ends: &Ends, mut wall: LedWall, settings: &WallSettings) -> io::Result<()> {
     let (mut shown, mut sent) = (Vec::new(), Instant::now());
-    while !handle.is_quitting() {
-        let frame = light_wall(&handle.snapshot(), settings);
+    while !ends.state.is_quitting() {
+        let frame = light_wall(&ends.state.snapshot(), settings);
         if frame != shown || sent.elapsed() >= KEEP_ALIVE {
             match wall.show(&frame) {
                 Ok(()) => (shown, sent) = (frame, Instant::now()),

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
 
-use super::PerformError;
-use super::hub::Input;
+use super::ServiceError;
+use super::controllers::ControllerInput;
+use crate::app::{Ends, Notices};
 use crate::control::perform::osc::{Broadcast, Endpoint, decode, interpret};
 use crate::devices::threads::Worker;
 use crate::devices::udp::{UdpInput, UdpOutput};
-use crate::live::Handle;
 
 /// The least time between two complaints, however many packets deserve one.
 const COMPLAINTS: Duration = Duration::from_millis(500);
@@ -20,43 +20,48 @@ const LONGEST_WAIT: Duration = Duration::from_millis(500);
 
 /// Opens the address of the command line, which must work, or else that of the studio file.
 pub fn open<T>(
-    handle: &Handle,
+    notices: &Notices,
     demanded: Option<Endpoint>,
     usual: Option<Endpoint>,
     open: fn(Endpoint) -> io::Result<T>,
-) -> Result<Option<T>, PerformError> {
-    let open = |address| open(address).map_err(|cause| PerformError::Socket { address, cause });
+) -> Result<Option<T>, ServiceError> {
+    let open = |address| open(address).map_err(|cause| ServiceError::Socket { address, cause });
     match demanded.or(usual).map(open).transpose() {
         Err(error) if demanded.is_none() => {
-            handle.warn(error);
+            notices.warn(error);
             Ok(None)
         }
         opened => opened,
     }
 }
 
-pub struct Listener {
+pub struct OscListener {
     input: UdpInput,
     address: Endpoint,
 }
 
-impl Listener {
+impl OscListener {
     pub fn open(address: Endpoint) -> io::Result<Self> {
         let input = UdpInput::open(address.0)?;
         Ok(Self { address: Endpoint(input.address()?), input })
     }
 
     /// Listens until `stopped` closes.
-    pub fn start(mut self, handle: &Handle, inbox: Sender<Input>, stopped: Receiver<()>) -> Worker {
+    pub fn start(
+        mut self,
+        ends: &Ends,
+        inbox: Sender<ControllerInput>,
+        stopped: Receiver<()>,
+    ) -> Worker {
         let is_open = !self.address.0.ip().is_loopback();
         let caution = if is_open { ", from anyone who can reach it" } else { "" };
-        handle.say(format!("taking OSC on {}{caution}", self.address));
-        let (handle, mut complained, mut malformed) = (handle.clone(), None::<Instant>, 0_u64);
+        ends.notices.say(format!("taking OSC on {}{caution}", self.address));
+        let (ends, mut complained, mut malformed) = (ends.clone(), None::<Instant>, 0_u64);
         Worker::spawn("OSC in", move || {
             let mut complain = |problem: String| {
                 if complained.is_none_or(|last| last.elapsed() >= COMPLAINTS) {
                     complained = Some(Instant::now());
-                    handle.warn(problem);
+                    ends.notices.warn(problem);
                 }
             };
             while stopped.try_recv() != Err(TryRecvError::Disconnected) {
@@ -64,46 +69,47 @@ impl Listener {
                 let Some(messages) = decode(packet) else {
                     malformed += 1;
                     if malformed == 1 {
-                        handle.warn("dropped a packet that is not OSC; any more are counted");
+                        ends.notices.warn("dropped a packet that is not OSC; any more are counted");
                     }
                     continue;
                 };
-                let snapshot = handle.snapshot();
+                let snapshot = ends.state.snapshot();
                 for message in messages {
                     match interpret(&message, &snapshot) {
-                        Ok(requests) => drop(inbox.send(Input::Requests(requests))),
+                        Ok(requests) => drop(inbox.send(ControllerInput::Requests(requests))),
                         Err(problem) => complain(problem.to_string()),
                     }
                 }
             }
             if malformed > 0 {
-                handle.warn(format!("malformed OSC packets dropped: {malformed}"));
+                ends.notices.warn(format!("malformed OSC packets dropped: {malformed}"));
             }
         })
     }
 }
 
-pub struct Speaker(UdpOutput, Endpoint);
+pub struct OscSender(UdpOutput, Endpoint);
 
-impl Speaker {
+impl OscSender {
     pub fn open(address: Endpoint) -> io::Result<Self> {
         Ok(Self(UdpOutput::open(address.0)?, address))
     }
 
     /// Sends each event as it is heard, until the last.
-    pub fn start(self, handle: &Handle) -> Worker {
-        let (Self(output, address), events, handle) = (self, handle.subscribe(), handle.clone());
+    pub fn start(self, ends: &Ends) -> Worker {
+        let (Self(output, address), events, ends) = (self, ends.state.subscribe(), ends.clone());
         Worker::spawn("OSC out", move || {
             let (mut broadcast, mut has_warned) = (Broadcast::default(), false);
             for timed in events {
                 let wait = timed.deadline.saturating_duration_since(Instant::now());
                 thread::sleep(wait.min(LONGEST_WAIT));
-                let rows = handle.snapshot().board.size().height;
+                let rows = ends.state.snapshot().board.size().height;
                 let sent = broadcast.packet(&timed.event, rows).map(|packet| output.send(&packet));
                 if let Some(Err(cause)) = sent
                     && !std::mem::replace(&mut has_warned, true)
                 {
-                    handle.warn(format!("cannot send OSC to {address}: {cause}; still trying"));
+                    ends.notices
+                        .warn(format!("cannot send OSC to {address}: {cause}; still trying"));
                 }
             }
         })

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crossbeam_channel::{RecvTimeoutError, Sender, bounded};
 
-use super::Handle;
+use super::Notices;
 use crate::devices::midi::jack_advice;
 use crate::devices::threads::Worker;
 use crate::devices::{Connection, DeviceError, DeviceKind};
@@ -48,16 +48,16 @@ impl Wanted {
 }
 
 /// Closes the connection when dropped.
-pub struct Keeper {
+pub struct Reconnector {
     _stop: Sender<()>,
     _worker: Worker,
 }
 
-impl Keeper {
+impl Reconnector {
     /// Opens the connection now, which must work if it `is_required`, and from then on whenever it
     /// is missing. `report` hears of the first state before this returns, and then of each change.
     pub fn start<C: Connection>(
-        handle: &Handle,
+        notices: &Notices,
         wanted: Wanted,
         is_required: bool,
         mut open: impl FnMut() -> Result<C, DeviceError> + Send + 'static,
@@ -71,8 +71,8 @@ impl Keeper {
         };
         match (&connection, name.as_str()) {
             (Some(_), _) => {}
-            (None, "") => handle.say(format!("no {kind}; {meanwhile} until one appears")),
-            (None, _) => handle.say(format!(
+            (None, "") => notices.say(format!("no {kind}; {meanwhile} until one appears")),
+            (None, _) => notices.say(format!(
                 "no {kind} `{name}`; {meanwhile} until it appears{}",
                 wanted.advice()
             )),
@@ -80,9 +80,9 @@ impl Keeper {
         let waiting = Link::Waiting(if name.is_empty() { format!("no {kind}") } else { name });
         report(connection.as_ref().map_or(waiting.clone(), |open| Link::Working(open.name())));
 
-        let (handle, (stop, stopped)) = (handle.clone(), bounded(0));
+        let (notices, (stop, stopped)) = (notices.clone(), bounded(0));
         let mut refusal = None;
-        let worker = Worker::spawn("keeper", move || {
+        let worker = Worker::spawn("reconnector", move || {
             let pause = |connection: &Option<C>| if connection.is_some() { CHECK } else { RETRY };
             while stopped.recv_timeout(pause(&connection)) == Err(RecvTimeoutError::Timeout) {
                 let lost = connection.take_if(|it| !it.is_alive()).map(|lost| {
@@ -93,18 +93,20 @@ impl Keeper {
                 match (lost, &opened) {
                     // As after Ctrl-Z, which cpal's PulseAudio client does not survive.
                     (Some(lost), Some(Ok(_))) => {
-                        handle.warn(format!("lost {kind} {lost} for a moment"))
+                        notices.warn(format!("lost {kind} {lost} for a moment"))
                     }
                     (Some(lost), _) => {
-                        handle.warn(format!("lost {kind} {lost}; {meanwhile} until it is back"));
+                        notices.warn(format!("lost {kind} {lost}; {meanwhile} until it is back"));
                     }
-                    (None, Some(Ok(found))) => handle.say(format!("found {kind} {}", found.name())),
+                    (None, Some(Ok(found))) => {
+                        notices.say(format!("found {kind} {}", found.name()))
+                    }
                     (None, _) => {}
                 }
                 match opened {
                     Some(Ok(found)) => report(Link::Working(connection.insert(found).name())),
                     Some(Err(DeviceError::Refused(why))) if refusal.as_ref() != Some(&why) => {
-                        handle.warn(refusal.insert(why));
+                        notices.warn(refusal.insert(why));
                     }
                     _ => {}
                 }

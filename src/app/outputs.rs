@@ -2,16 +2,16 @@
 
 use crossbeam_channel::Sender;
 
+use super::clocked_devices::ClockedDevices;
 use super::midi_out::MidiOut;
-use super::rack::Rack;
 use super::synth_out::SynthOut;
-use super::{Audience, Handle, TimedEvent, Timeline};
+use super::{EventSink, Notices, TimedEvent, Timeline};
 use crate::midi::Post;
 use crate::music::Tick;
 use crate::protocol::{Event, EventKind, NoteId, Transport};
 
 pub struct Outputs {
-    pub rack: Rack,
+    pub devices: ClockedDevices,
     pub midi: MidiOut,
     pub subscribers: Vec<Sender<TimedEvent>>,
     /// The second at which the piece ended, while it stays ended.
@@ -23,13 +23,13 @@ pub struct Outputs {
     latest: f64,
     /// Fallbacks that the player has been told of.
     told: Vec<String>,
-    handle: Handle,
+    notices: Notices,
 }
 
 impl Outputs {
-    pub fn new(rack: Rack, midi: MidiOut, handle: Handle) -> Self {
+    pub fn new(devices: ClockedDevices, midi: MidiOut, notices: Notices) -> Self {
         Self {
-            rack,
+            devices,
             midi,
             subscribers: Vec::new(),
             ended: None,
@@ -37,14 +37,14 @@ impl Outputs {
             played: Vec::new(),
             latest: 0.0,
             told: Vec::new(),
-            handle,
+            notices,
         }
     }
 
     /// Looks after devices and ports that have come or gone.
     pub fn tend(&mut self) {
-        self.synth.welcome(&mut self.rack);
-        self.midi.tend(&mut self.rack);
+        self.synth.welcome(&mut self.devices);
+        self.midi.tend(&mut self.devices);
     }
 
     /// Whether an event starts or ends a note from a keyboard.
@@ -63,11 +63,11 @@ impl Outputs {
         match kind {
             EventKind::End => self.ended = Some(seconds),
             EventKind::Transport(Transport::Playing { .. }) => self.ended = None,
-            EventKind::Panic => self.midi.post_to_all(Post::Silence, &mut self.rack),
+            EventKind::Panic => self.midi.post_to_all(Post::Silence, &mut self.devices),
             EventKind::Route { route, .. } => {
                 let fallback = self.midi.router.fallback(route);
                 if let Some(reason) = fallback.filter(|reason| !self.told.contains(reason)) {
-                    self.handle.warn(&reason);
+                    self.notices.warn(&reason);
                     self.told.push(reason);
                 }
             }
@@ -76,9 +76,9 @@ impl Outputs {
     }
 }
 
-impl Audience for Outputs {
+impl EventSink for Outputs {
     fn advance_to(&mut self, end: Tick, timeline: &Timeline) {
-        self.midi.advance_to(end, timeline, &mut self.rack);
+        self.midi.advance_to(end, timeline, &mut self.devices);
     }
 
     fn handle(&mut self, event: &Event, timeline: &Timeline, is_answer: bool) {
@@ -87,32 +87,32 @@ impl Audience for Outputs {
         let is_sound = matches!(kind, EventKind::TrackSound { .. } | EventKind::MasterSound(_));
         let is_setup = matches!(kind, EventKind::Route { .. } | EventKind::Microtonal(_));
         let is_prompt = is_played || *kind == EventKind::Panic;
-        self.midi.handle(event, timeline, is_played || (is_answer && is_setup), &mut self.rack);
+        self.midi.handle(event, timeline, is_played || (is_answer && is_setup), &mut self.devices);
         self.observe(kind, seconds);
 
         if !matches!(kind, EventKind::NoteOn(note) if !self.midi.router.reaches_synth(note.track)) {
             // A knob acts at once, and again in its turn, after older values that are on their way.
             if is_prompt || (is_answer && is_sound) {
-                self.synth.send(kind, None, &mut self.rack);
+                self.synth.send(kind, None, &mut self.devices);
             }
             if !is_prompt {
-                self.synth.send(kind, Some(seconds), &mut self.rack);
+                self.synth.send(kind, Some(seconds), &mut self.devices);
             }
         }
 
         self.latest = self.latest.max(seconds);
-        let (seconds, deadline) = (self.latest, self.rack.instant_of(seconds));
+        let (seconds, deadline) = (self.latest, self.devices.instant_of(seconds));
         self.subscribers.retain(|subscriber| {
             subscriber.try_send(TimedEvent { event: event.clone(), seconds, deadline }).is_ok()
         });
     }
 
     fn cancel(&mut self) {
-        self.rack.feed().into_iter().for_each(|feed| feed.cancel());
-        self.midi.post_to_all(Post::Cancel, &mut self.rack);
+        self.devices.feed().into_iter().for_each(|feed| feed.cancel());
+        self.midi.post_to_all(Post::Cancel, &mut self.devices);
     }
 
     fn clock_lost(&mut self) {
-        self.handle.warn("the MIDI clock has vanished");
+        self.notices.warn("the MIDI clock has vanished");
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::saving::{made, stem, text_of};
+use crate::app::Ends;
 use crate::files::{Draft, FileError, config_folder, unused_path};
-use crate::live::Handle;
 use crate::piece::Piece;
 use crate::protocol::Snapshot;
 use crate::text::printable_path;
@@ -52,29 +52,30 @@ pub struct Recovery {
 
 impl Recovery {
     /// Tells of what a crashed run has left.
-    pub fn start(handle: &Handle) -> Self {
+    pub fn start(ends: &Ends) -> Self {
         let left = folder().and_then(|folder| {
             let name = fs::read_to_string(folder.join(MARKER)).ok()?;
             Some(folder.join(Path::new(&name).file_name()?)).filter(|path| path.is_file())
         });
         if let Some(path) = left {
-            handle.say(format!("the last run left unsaved changes in {}", printable_path(&path)));
+            ends.notices
+                .say(format!("the last run left unsaved changes in {}", printable_path(&path)));
             remove_marker();
         }
-        let last = handle.snapshot();
+        let last = ends.state.snapshot();
         Self { safe: last.edits, last, path: None, written: None, has_warned: false }
     }
 
     /// Call it several times a second.
-    pub fn tend(&mut self, handle: &Handle) {
-        let snapshot = handle.snapshot();
+    pub fn tend(&mut self, ends: &Ends) {
+        let snapshot = ends.state.snapshot();
         if !Arc::ptr_eq(&snapshot.piece.name, &self.last.piece.name) {
-            self.write(handle);
-            self.let_go(handle);
+            self.write(ends);
+            self.let_go(ends);
         }
         self.last = snapshot;
         if self.written.is_none_or(|written| written.elapsed() >= INTERVAL) {
-            self.write(handle);
+            self.write(ends);
         }
     }
 
@@ -86,23 +87,23 @@ impl Recovery {
         }
     }
 
-    pub fn finish(mut self, handle: &Handle) {
-        self.tend(handle);
-        self.write(handle);
+    pub fn finish(mut self, ends: &Ends) {
+        self.tend(ends);
+        self.write(ends);
         if self.written.is_some() {
             remove_marker();
         }
-        self.let_go(handle);
+        self.let_go(ends);
     }
 
     /// Tells where the piece that has stopped playing is.
-    fn let_go(&mut self, handle: &Handle) {
+    fn let_go(&mut self, ends: &Ends) {
         if let Some(path) = self.path.take() {
-            handle.say(format!("unsaved changes are kept in {}", printable_path(&path)));
+            ends.notices.say(format!("unsaved changes are kept in {}", printable_path(&path)));
         }
     }
 
-    fn write(&mut self, handle: &Handle) {
+    fn write(&mut self, ends: &Ends) {
         if self.last.edits <= self.safe {
             return;
         }
@@ -110,7 +111,7 @@ impl Recovery {
         match self.try_write() {
             Ok(()) => self.safe = self.last.edits,
             Err(error) if !std::mem::replace(&mut self.has_warned, true) => {
-                handle.warn(format!("{error}; unsaved changes cannot be kept"));
+                ends.notices.warn(format!("{error}; unsaved changes cannot be kept"));
             }
             Err(_) => {}
         }

@@ -32,37 +32,41 @@ pub fn run(
     companions: impl Send + 'static,
     window: Option<&WindowSettings>,
 ) -> Result<(), Panicked> {
-    let handle = instrument.handle().clone();
+    let ends = instrument.ends().clone();
     let has_window = Arc::new(AtomicBool::new(window.is_some()));
     let mut time_of_day = TimeOfDay::default();
-    time_of_day.tell(&handle);
+    time_of_day.tell(&ends);
     instrument.begin();
 
     // The terminal may block, so it gets a thread that the music's end does not wait for.
     let (printing, printed) = bounded::<()>(0);
     let (finishing, finished) = bounded::<()>(0);
     thread::spawn({
-        let (handle, has_window) = (handle.clone(), has_window.clone());
+        let (ends, has_window) = (ends.clone(), has_window.clone());
         move || {
-            let (mut console, _printing) = (Console::new(&handle), printing);
+            let (mut console, _printing) = (Console::new(&ends), printing);
             while finished.recv_timeout(REFRESH).is_err_and(|error| error.is_timeout()) {
-                console.print_messages(&handle);
-                console.print_seed(&handle);
-                console.show_status(&handle, has_window.load(Ordering::Relaxed));
+                console.print_messages(&ends);
+                console.print_seed(&ends);
+                console.show_status(&ends, has_window.load(Ordering::Relaxed));
             }
-            handle.faults().summary().into_iter().for_each(|summary| handle.warn(summary));
-            console.print_messages(&handle);
+            ends.notices
+                .faults()
+                .summary()
+                .into_iter()
+                .for_each(|summary| ends.notices.warn(summary));
+            console.print_messages(&ends);
         }
     });
 
     let (window_open, window_closed) = bounded::<()>(0);
     let supervisor = thread::spawn({
-        let (handle, signals) = (handle.clone(), signals.clone());
+        let (ends, signals) = (ends.clone(), signals.clone());
         move || {
-            while !handle.is_quitting() {
-                time_of_day.tell(&handle);
+            while !ends.state.is_quitting() {
+                time_of_day.tell(&ends);
                 signals.suspend_if_asked(|| {
-                    handle.send(Command::Panic);
+                    ends.requests.send(Command::Panic);
                     thread::sleep(RELEASING);
                 });
                 thread::sleep(REFRESH / 2);
@@ -78,10 +82,10 @@ pub fn run(
     if let Some(settings) = window {
         // A panic here must not end the process before the notes are released.
         match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            window::run(&handle, settings)
+            window::run(&ends, settings)
         })) {
-            Ok(Err(error)) => handle.say(format!("{error}; playing on")),
-            _ => handle.send(Request::Quit),
+            Ok(Err(error)) => ends.notices.say(format!("{error}; playing on")),
+            _ => ends.requests.send(Request::Quit),
         }
         has_window.store(false, Ordering::Relaxed);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::Handle;
+use super::Ends;
 use crate::piece::Piece;
 use crate::protocol::{Link, Snapshot, Status};
 
@@ -25,36 +25,36 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(handle: &Handle) -> Self {
+    pub fn new(ends: &Ends) -> Self {
         let style = ProgressStyle::with_template("{wide_msg}");
         let line = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let line = line.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-        Self { line, logged_faults: 0, piece: handle.snapshot().piece.clone() }
+        Self { line, logged_faults: 0, piece: ends.state.snapshot().piece.clone() }
     }
 
-    pub fn print_messages(&self, handle: &Handle) {
-        for message in handle.take_unprinted() {
+    pub fn print_messages(&self, ends: &Ends) {
+        for message in ends.notices.take_unprinted() {
             let label = if message.is_error { "warning: " } else { "" };
             self.print(&format!("{label}{}", message.text));
         }
     }
 
     /// Prints each new seed of a piece, so that it can be heard again. A new piece has told its own.
-    pub fn print_seed(&mut self, handle: &Handle) {
-        let before = std::mem::replace(&mut self.piece, handle.snapshot().piece.clone());
+    pub fn print_seed(&mut self, ends: &Ends) {
+        let before = std::mem::replace(&mut self.piece, ends.state.snapshot().piece.clone());
         if Arc::ptr_eq(&before.name, &self.piece.name) && before.seed() != self.piece.seed() {
             self.print(&format!("{}, seed {}", self.piece.name(), self.piece.seed()));
         }
     }
 
     /// A log has no status line, so it is told of faults each time that they have doubled.
-    pub fn show_status(&mut self, handle: &Handle, has_window: bool) {
-        let faults = handle.faults();
+    pub fn show_status(&mut self, ends: &Ends, has_window: bool) {
+        let faults = ends.notices.faults();
         if self.line.is_hidden() && faults.total() >= (2 * self.logged_faults).max(FEW_FAULTS) {
             self.logged_faults = faults.total();
             self.print(&format!("warning: {} so far", faults.summary().unwrap_or_default()));
         } else if !(self.line.is_hidden() || has_window) {
-            self.line.set_message(status_line(&handle.snapshot(), &handle.status()));
+            self.line.set_message(status_line(&ends.state.snapshot(), &ends.state.status()));
         }
     }
 

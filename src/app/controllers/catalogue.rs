@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::app::Notices;
 use crate::control::perform::Device;
 use crate::files::{FileError, config_folder, read_text};
-use crate::live::Handle;
 use crate::text::same_name;
 
 /// Reads the file that describes a controller.
@@ -14,11 +14,11 @@ pub fn read_device(path: &Path) -> Result<Device, FileError> {
 }
 
 /// A user's file replaces the built-in device of its name. A broken one is reported and left out.
-pub fn devices(handle: &Handle) -> Vec<Arc<Device>> {
+pub fn known_devices(notices: &Notices) -> Vec<Arc<Device>> {
     let own = own_files().into_iter().map(|path| read_device(&path));
     let mut devices: Vec<Device> =
-        own.filter_map(|read| read.map_err(|error| handle.warn(error)).ok()).collect();
-    for device in Device::built_in().map_err(|error| handle.warn(error)).unwrap_or_default() {
+        own.filter_map(|read| read.map_err(|error| notices.warn(error)).ok()).collect();
+    for device in Device::built_in().map_err(|error| notices.warn(error)).unwrap_or_default() {
         if !devices.iter().any(|own| same_name(own.name(), device.name())) {
             devices.push(device);
         }

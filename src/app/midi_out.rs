@@ -1,11 +1,11 @@
-//! The conductor's side of the MIDI outputs: notes and clock, each stamped for its port.
+//! The scheduler's side of the MIDI outputs: notes and clock, each stamped for its port.
 
 use std::sync::Arc;
 
 use crossbeam_channel::Receiver;
 
 use super::Timeline;
-use super::rack::Rack;
+use super::clocked_devices::ClockedDevices;
 use crate::devices::Faults;
 use crate::devices::midi::Sender;
 use crate::midi::{AT_ONCE, ClockOut, Message, Post, Routed, Router};
@@ -22,7 +22,7 @@ pub enum Carrier {
     Jack(usize),
 }
 
-pub struct Port {
+pub struct OutputPort {
     carrier: Carrier,
     /// With its offset in seconds.
     clock: Option<(ClockOut, f64)>,
@@ -30,35 +30,40 @@ pub struct Port {
     has_overflowed: bool,
 }
 
-impl Port {
+impl OutputPort {
     /// It gets clock if it has a `clock_offset`, in seconds.
     pub fn new(carrier: Carrier, clock_offset: Option<f64>) -> Self {
         let clock = clock_offset.map(|offset| (ClockOut::default(), offset));
         Self { carrier, clock, has_overflowed: false }
     }
 
-    fn post(&mut self, post: Post, rack: &mut Rack) -> bool {
+    fn post(&mut self, post: Post, devices: &mut ClockedDevices) -> bool {
         let is_taken = match &self.carrier {
             Carrier::System(sender) => sender.post(post),
-            Carrier::Jack(index) => rack.post(*index, post),
+            Carrier::Jack(index) => devices.post(*index, post),
         };
         self.has_overflowed |= !is_taken;
         is_taken
     }
 
-    fn send(&mut self, seconds: Option<f64>, message: Message, rack: &mut Rack) -> bool {
+    fn send(
+        &mut self,
+        seconds: Option<f64>,
+        message: Message,
+        devices: &mut ClockedDevices,
+    ) -> bool {
         let time = seconds.map_or(AT_ONCE, |seconds| match self.carrier {
-            Carrier::System(_) => rack.nanoseconds_of(seconds),
-            Carrier::Jack(_) => rack.outlet_frame(seconds),
+            Carrier::System(_) => devices.nanoseconds_of(seconds),
+            Carrier::Jack(_) => devices.outlet_frame(seconds),
         });
-        self.post(Post::At(time, message), rack)
+        self.post(Post::At(time, message), devices)
     }
 }
 
 pub struct MidiOut {
     pub router: Router,
     /// The router's ports, then those that get only clock.
-    ports: Vec<Port>,
+    ports: Vec<OutputPort>,
     /// A port's index, and whether it has been found or lost.
     changes: Receiver<(usize, bool)>,
     routed: Vec<Routed>,
@@ -68,7 +73,7 @@ pub struct MidiOut {
 impl MidiOut {
     pub fn new(
         router: Router,
-        ports: Vec<Port>,
+        ports: Vec<OutputPort>,
         changes: Receiver<(usize, bool)>,
         faults: Arc<Faults>,
     ) -> Self {
@@ -79,50 +84,56 @@ impl MidiOut {
         !self.ports.is_empty()
     }
 
-    pub fn advance_to(&mut self, end: Tick, timeline: &Timeline, rack: &mut Rack) {
-        self.run_clocks(timeline, rack, |clock, out| clock.advance_to(end, out));
+    pub fn advance_to(&mut self, end: Tick, timeline: &Timeline, devices: &mut ClockedDevices) {
+        self.run_clocks(timeline, devices, |clock, out| clock.advance_to(end, out));
         self.router.advance_to(end, &mut self.routed);
-        self.send_routed(Some(timeline), rack);
+        self.send_routed(Some(timeline), devices);
     }
 
     /// An event that `is_prompt` does not wait for its tick.
-    pub fn handle(&mut self, event: &Event, timeline: &Timeline, is_prompt: bool, rack: &mut Rack) {
-        self.run_clocks(timeline, rack, |clock, out| clock.handle(event, out));
+    pub fn handle(
+        &mut self,
+        event: &Event,
+        timeline: &Timeline,
+        is_prompt: bool,
+        devices: &mut ClockedDevices,
+    ) {
+        self.run_clocks(timeline, devices, |clock, out| clock.handle(event, out));
         self.router.handle(event, &mut self.routed);
-        self.send_routed((!is_prompt).then_some(timeline), rack);
+        self.send_routed((!is_prompt).then_some(timeline), devices);
     }
 
-    pub fn post_to_all(&mut self, post: Post, rack: &mut Rack) {
+    pub fn post_to_all(&mut self, post: Post, devices: &mut ClockedDevices) {
         for port in &mut self.ports {
-            port.post(post, rack);
+            port.post(post, devices);
         }
     }
 
     /// Sets right the ports that have gone, come back or been blocked.
-    pub fn tend(&mut self, rack: &mut Rack) {
+    pub fn tend(&mut self, devices: &mut ClockedDevices) {
         while let Ok((index, is_found)) = self.changes.try_recv() {
-            self.reset(index, if is_found { Post::Found } else { Post::Lost }, rack);
+            self.reset(index, if is_found { Post::Found } else { Post::Lost }, devices);
         }
         for index in 0..self.ports.len() {
             if std::mem::take(&mut self.ports[index].has_overflowed) {
-                self.reset(index, Post::Release, rack);
+                self.reset(index, Post::Release, devices);
             }
         }
     }
 
-    fn reset(&mut self, index: usize, post: Post, rack: &mut Rack) {
+    fn reset(&mut self, index: usize, post: Post, devices: &mut ClockedDevices) {
         let Some(port) = self.ports.get_mut(index) else { return };
-        if port.post(post, rack) && post != Post::Lost {
+        if port.post(post, devices) && post != Post::Lost {
             port.clock.iter_mut().for_each(|(clock, _)| clock.reconnect());
             self.router.reconnect(index, &mut self.routed);
-            self.send_routed(None, rack);
+            self.send_routed(None, devices);
         }
     }
 
     fn run_clocks(
         &mut self,
         timeline: &Timeline,
-        rack: &mut Rack,
+        devices: &mut ClockedDevices,
         run: impl Fn(&mut ClockOut, &mut Vec<(Tick, Message)>),
     ) {
         let mut messages = Vec::new();
@@ -132,16 +143,16 @@ impl MidiOut {
             run(clock, &mut messages);
             for (tick, message) in messages.drain(..) {
                 let lead = if message == Message::Pulse { 0.0 } else { TRANSPORT_LEAD };
-                port.send(Some(timeline.seconds_at(tick) + offset - lead), message, rack);
+                port.send(Some(timeline.seconds_at(tick) + offset - lead), message, devices);
             }
         }
     }
 
-    fn send_routed(&mut self, timeline: Option<&Timeline>, rack: &mut Rack) {
+    fn send_routed(&mut self, timeline: Option<&Timeline>, devices: &mut ClockedDevices) {
         for Routed { tick, port, offset, message, .. } in self.routed.drain(..) {
             let seconds = timeline.map(|timeline| timeline.seconds_at(tick) + offset);
             let is_sent =
-                self.ports.get_mut(port).is_some_and(|it| it.send(seconds, message, rack));
+                self.ports.get_mut(port).is_some_and(|it| it.send(seconds, message, devices));
             self.faults.dropped.add((!is_sent && matches!(message, Message::NoteOn { .. })).into());
         }
     }

@@ -6,36 +6,37 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
-use super::PerformOptions;
-use super::hub::Input;
+use super::ControllerInput;
+use crate::app::Notices;
+use crate::app::ServiceOptions;
+use crate::app::reconnector::{Reconnector, Wanted};
 use crate::control::perform::{Device, Mapping, PortId, Setup};
 use crate::devices::threads::Worker;
 use crate::devices::{Connection, DeviceError, midi};
-use crate::live::{Handle, Keeper, Wanted};
 use crate::midi::{Message, PortName};
 
 const SCAN: Duration = Duration::from_millis(500);
-/// How long a port's thread waits for room in the hub's inbox before it drops a message.
+/// How long a port's thread waits for room in the controller loop's inbox before it drops a message.
 const PATIENCE: Duration = Duration::from_millis(250);
 
-pub struct Ports {
-    handle: Handle,
-    inbox: Sender<Input>,
+pub struct InputPorts {
+    notices: Notices,
+    inbox: Sender<ControllerInput>,
     devices: Vec<Arc<Device>>,
     mappings: Vec<Mapping>,
-    kept: Vec<(PortName, Keeper)>,
+    kept: Vec<(PortName, Reconnector)>,
 }
 
-impl Ports {
+impl InputPorts {
     pub fn open(
-        handle: &Handle,
-        options: &PerformOptions,
+        notices: &Notices,
+        options: &ServiceOptions,
         setup: &Setup,
         devices: &[Arc<Device>],
-        inbox: &Sender<Input>,
+        inbox: &Sender<ControllerInput>,
     ) -> Result<Self, DeviceError> {
         let mut ports = Self {
-            handle: handle.clone(),
+            notices: notices.clone(),
             inbox: inbox.clone(),
             devices: devices.to_vec(),
             mappings: setup.mappings.clone(),
@@ -46,7 +47,7 @@ impl Ports {
         let mapped = setup.mappings.iter().filter_map(|it| it.port.as_ref()?.parse().ok());
         let on_jack = mapped.filter(|name| matches!(name, PortName::Jack(_)));
         for name in options.studio.midi_in.iter().cloned().chain(on_jack) {
-            ports.keep(name, false).unwrap_or_else(|refusal| handle.warn(refusal));
+            ports.keep(name, false).unwrap_or_else(|refusal| notices.warn(refusal));
         }
         Ok(ports)
     }
@@ -66,7 +67,7 @@ impl Ports {
             let is_known = self.devices.iter().any(|device| device.has_port(&port));
             if is_known || self.mappings.iter().any(|mapping| mapping.names(&port)) {
                 let kept = self.keep(PortName::System(port), false);
-                kept.unwrap_or_else(|refusal| self.handle.warn(refusal));
+                kept.unwrap_or_else(|refusal| self.notices.warn(refusal));
             }
         }
     }
@@ -75,42 +76,43 @@ impl Ports {
         if self.kept.iter().all(|(kept, _)| *kept != name) {
             let wanted = Wanted::MidiIn(name.clone());
             let (port, inbox) = (name.clone(), self.inbox.clone());
-            let keeper = Keeper::start(
-                &self.handle,
+            let reconnector = Reconnector::start(
+                &self.notices,
                 wanted,
                 is_required,
-                move || Plug::open(&port, &inbox),
+                move || InputConnection::open(&port, &inbox),
                 drop,
             )?;
-            self.kept.push((name, keeper));
+            self.kept.push((name, reconnector));
         }
         Ok(())
     }
 }
 
-/// One connection, which tells the hub of its start and its end.
-struct Plug {
+/// One connection, which tells the controller loop of its start and its end.
+struct InputConnection {
     id: PortId,
     input: midi::Input,
-    inbox: Sender<Input>,
+    inbox: Sender<ControllerInput>,
 }
 
-impl Plug {
-    fn open(name: &PortName, inbox: &Sender<Input>) -> Result<Self, DeviceError> {
+impl InputConnection {
+    fn open(name: &PortName, inbox: &Sender<ControllerInput>) -> Result<Self, DeviceError> {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
         let (id, messages) = (COUNT.fetch_add(1, Ordering::Relaxed), inbox.clone());
         let listener = move |bytes: &[u8]| {
             if let Some(message) = Message::parse(bytes).filter(|it| it.channel().is_some()) {
-                let _ = messages.send_timeout(Input::Midi(id, message, Instant::now()), PATIENCE);
+                let _ = messages
+                    .send_timeout(ControllerInput::Midi(id, message, Instant::now()), PATIENCE);
             }
         };
         let input = midi::open_input(name, Box::new(listener))?;
-        let _ = inbox.send_timeout(Input::Plugged(id, input.name()), PATIENCE);
+        let _ = inbox.send_timeout(ControllerInput::Plugged(id, input.name()), PATIENCE);
         Ok(Self { id, input, inbox: inbox.clone() })
     }
 }
 
-impl Connection for Plug {
+impl Connection for InputConnection {
     fn name(&self) -> String {
         self.input.name()
     }
@@ -120,8 +122,8 @@ impl Connection for Plug {
     }
 }
 
-impl Drop for Plug {
+impl Drop for InputConnection {
     fn drop(&mut self) {
-        let _ = self.inbox.send_timeout(Input::Unplugged(self.id), PATIENCE);
+        let _ = self.inbox.send_timeout(ControllerInput::Unplugged(self.id), PATIENCE);
     }
 }

@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Handle;
+use super::Ends;
 use crate::control::desk::{Desk, Effect, Input};
 use crate::devices::clipboard::Clipboard;
 pub use crate::devices::window::WindowError;
@@ -26,16 +26,16 @@ pub fn display_available() -> bool {
 
 /// Shows the window until it is closed or the instrument quits. Call it on the main thread.
 /// After an error the music can go on without it.
-pub fn run(handle: &Handle, settings: &WindowSettings) -> Result<(), WindowError> {
+pub fn run(ends: &Ends, settings: &WindowSettings) -> Result<(), WindowError> {
     if !display_available() {
         return Err(WindowError::Unavailable("there is no display".to_owned()));
     }
-    let (handle, settings) = (handle.clone(), *settings);
-    guarded(move || Showing::open(handle, settings)?.run())
+    let (ends, settings) = (ends.clone(), *settings);
+    guarded(move || Showing::open(ends, settings)?.run())
 }
 
 struct Showing {
-    handle: Handle,
+    ends: Ends,
     window: Window,
     desk: Desk,
     clipboard: Clipboard,
@@ -48,16 +48,21 @@ struct Showing {
 }
 
 impl Showing {
-    fn open(handle: Handle, settings: WindowSettings) -> Result<Self, WindowError> {
-        let title = title(&handle);
+    fn open(ends: Ends, settings: WindowSettings) -> Result<Self, WindowError> {
+        let title = title(&ends);
         let mut window = Window::open(&title, settings.first_size(), settings.stage)?;
         if settings.left.is_some() || settings.top.is_some() {
             window.place(settings.left.unwrap_or(0), settings.top.unwrap_or(0));
         }
         let desk = Desk::new(settings);
         Ok(Self {
-            drawing: compose(&handle.snapshot(), &handle.status(), desk.view(), window.size()),
-            handle,
+            drawing: compose(
+                &ends.state.snapshot(),
+                &ends.state.status(),
+                desk.view(),
+                window.size(),
+            ),
+            ends,
             window,
             desk,
             clipboard: Clipboard::default(),
@@ -72,7 +77,7 @@ impl Showing {
     fn run(mut self) -> Result<(), WindowError> {
         let (mut last_frame, mut last_change) = (Instant::now(), Instant::now());
         let mut is_uncovered = true;
-        while !self.handle.is_quitting() {
+        while !self.ends.state.is_quitting() {
             let is_idle = last_change.max(self.last_input).elapsed() > SETTLED;
             let due = last_frame + if is_idle { IDLE_FRAME } else { FRAME };
             let happened = self.window.wait(due.saturating_duration_since(Instant::now()));
@@ -88,7 +93,7 @@ impl Showing {
             // Counting from when it was due keeps the rate; frames that were missed are dropped.
             last_frame = if now - due < FRAME { due } else { now };
             let mut changes = self.draw();
-            if !changes.is_empty() || self.handle.snapshot().playing {
+            if !changes.is_empty() || self.ends.state.snapshot().playing {
                 last_change = now;
             }
             if std::mem::take(&mut is_uncovered) {
@@ -103,18 +108,18 @@ impl Showing {
 
     fn take(&mut self, input: Input) {
         self.last_input = Instant::now();
-        for effect in self.desk.handle(input, &self.handle.snapshot(), &self.drawing) {
+        for effect in self.desk.handle(input, &self.ends.state.snapshot(), &self.drawing) {
             match effect {
-                Effect::Ask(request) => self.handle.send(request),
-                Effect::Say(text) => self.handle.say(text),
-                Effect::Warn(text) => self.handle.warn(text),
+                Effect::Ask(request) => self.ends.requests.send(request),
+                Effect::Say(text) => self.ends.notices.say(text),
+                Effect::Warn(text) => self.ends.notices.warn(text),
                 Effect::Copy(text) => match self.clipboard.write(&text) {
-                    Ok(()) => self.handle.say("copied the board as RLE"),
-                    Err(error) => self.handle.warn(error),
+                    Ok(()) => self.ends.notices.say("copied the board as RLE"),
+                    Err(error) => self.ends.notices.warn(error),
                 },
                 Effect::Paste => match self.clipboard.read() {
                     Ok(text) => self.take(Input::Pasted(text)),
-                    Err(error) => self.handle.warn(error),
+                    Err(error) => self.ends.notices.warn(error),
                 },
             }
         }
@@ -122,7 +127,7 @@ impl Showing {
 
     /// Gives the areas of the picture that have changed.
     fn draw(&mut self) -> Vec<Pixels> {
-        let (snapshot, title) = (self.handle.snapshot(), title(&self.handle));
+        let (snapshot, title) = (self.ends.state.snapshot(), title(&self.ends));
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
@@ -136,13 +141,13 @@ impl Showing {
         if is_resting {
             self.desk.handle(Input::Leave, &snapshot, &self.drawing);
         }
-        let status = self.handle.status();
+        let status = self.ends.state.status();
         self.desk.follow(&snapshot, &status);
         self.drawing = compose(&snapshot, &status, self.desk.view(), self.window.size());
         self.painter.paint(&self.drawing)
     }
 }
 
-fn title(handle: &Handle) -> String {
-    format!("{} - lifesynth", printable(handle.snapshot().piece.name()))
+fn title(ends: &Ends) -> String {
+    format!("{} - lifesynth", printable(ends.state.snapshot().piece.name()))
 }

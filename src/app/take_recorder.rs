@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
+use crate::app::{Ends, TimedEvent};
 use crate::devices::threads::Worker;
 use crate::files::FileError;
 use crate::files::take::{TakeWriter, create_take};
-use crate::live::{Handle, TimedEvent};
 use crate::protocol::Link;
 use crate::text::printable_path;
 
@@ -21,11 +21,11 @@ const SYNC: Duration = Duration::from_secs(10);
 type Writer = TakeWriter<BufWriter<File>>;
 
 /// Makes the file, and records until the last event or the first failure.
-pub fn start(handle: &Handle, wanted: &Path) -> Result<Worker, FileError> {
+pub fn start(ends: &Ends, wanted: &Path) -> Result<Worker, FileError> {
     let (file, path) = create_take(wanted)?;
-    let writer = TakeWriter::new(BufWriter::new(file), handle.snapshot().piece.name());
+    let writer = TakeWriter::new(BufWriter::new(file), ends.state.snapshot().piece.name());
     let mut writer = writer.map_err(|cause| FileError::write(&path, cause))?;
-    handle.say(match path == wanted {
+    ends.notices.say(match path == wanted {
         true => format!("recording to {}", printable_path(&path)),
         false => format!(
             "{} is there already; recording to {}",
@@ -34,12 +34,12 @@ pub fn start(handle: &Handle, wanted: &Path) -> Result<Worker, FileError> {
         ),
     });
     let name = printable_path(Path::new(path.file_name().unwrap_or_default()));
-    handle.update_status(|status| status.recording = Link::Working(name));
-    let (events, handle) = (handle.subscribe(), handle.clone());
+    ends.notices.update_status(|status| status.recording = Link::Working(name));
+    let (events, ends) = (ends.state.subscribe(), ends.clone());
     Ok(Worker::spawn("take", move || {
         let problem = match record(&mut writer, &events) {
-            Ok(()) if handle.is_quitting() => {
-                return handle.say(format!(
+            Ok(()) if ends.state.is_quitting() => {
+                return ends.notices.say(format!(
                     "recorded {}; `lifesynth render` takes it",
                     printable_path(&path)
                 ));
@@ -47,8 +47,8 @@ pub fn start(handle: &Handle, wanted: &Path) -> Result<Worker, FileError> {
             Ok(()) => "the disk could not keep up".to_owned(),
             Err(cause) => FileError::write(&path, cause).to_string(),
         };
-        handle.update_status(|status| status.recording = Link::Waiting("stopped".into()));
-        handle.warn(format!("{problem}; the take ends here, and the music goes on"));
+        ends.notices.update_status(|status| status.recording = Link::Waiting("stopped".into()));
+        ends.notices.warn(format!("{problem}; the take ends here, and the music goes on"));
     }))
 }
 

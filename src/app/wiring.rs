@@ -1,12 +1,13 @@
-//! Opens what a studio names, and leads it to the conductor.
+//! Opens what a studio names, and leads it to the scheduler.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
-use super::midi_out::{Carrier, MidiOut, Port};
-use super::{Demands, Handle, Keeper, Wanted};
+use super::midi_out::{Carrier, MidiOut, OutputPort};
+use super::reconnector::{Reconnector, Wanted};
+use super::{Demands, Notices};
 use crate::devices::audio::{Stream, hosts, with_choices};
 use crate::devices::jack::{self, Patchbay, Plan, Socket};
 use crate::devices::midi::{self, Output};
@@ -15,16 +16,16 @@ use crate::files::studio::Studio;
 use crate::midi::{Message, PortName, Router};
 use crate::protocol::{Link, Status};
 
-/// Clock messages that may wait for the conductor: seconds of the fastest clock.
+/// Clock messages that may wait for the scheduler: seconds of the fastest clock.
 const CLOCK_MESSAGES: usize = 1024;
 
 pub struct Wiring<'a> {
     pub studio: &'a Studio,
     pub demands: &'a Demands,
-    pub handle: &'a Handle,
+    pub notices: &'a Notices,
     pub epoch: Instant,
     pub patchbay: Patchbay,
-    pub keepers: Vec<Keeper>,
+    pub reconnectors: Vec<Reconnector>,
 }
 
 impl Wiring<'_> {
@@ -92,17 +93,17 @@ impl Wiring<'_> {
                 jack_outlets += 1;
                 Carrier::Jack(jack_outlets - 1)
             } else {
-                let sender = midi::Sender::start(self.epoch, self.handle.faults().clone());
+                let sender = midi::Sender::start(self.epoch, self.notices.faults().clone());
                 self.keep(wanted, is_required, plug(name, sender.clone()), report)?;
                 Carrier::System(sender)
             };
-            ports.push(Port::new(carrier, clock_offset));
+            ports.push(OutputPort::new(carrier, clock_offset));
         }
         Ok(MidiOut::new(
             Router::new(&self.studio.wired()),
             ports,
             changed,
-            self.handle.faults().clone(),
+            self.notices.faults().clone(),
         ))
     }
 
@@ -137,17 +138,23 @@ impl Wiring<'_> {
         open: impl FnMut() -> Result<Box<dyn Connection>, DeviceError> + Send + 'static,
         report: impl FnMut(Link) + Send + 'static,
     ) -> Result<(), DeviceError> {
-        self.keepers.push(Keeper::start(self.handle, wanted, is_required, open, report)?);
+        self.reconnectors.push(Reconnector::start(
+            self.notices,
+            wanted,
+            is_required,
+            open,
+            report,
+        )?);
         Ok(())
     }
 
     fn shower(&self, show: fn(&mut Status, Link)) -> impl Fn(Link) + use<> {
-        let handle = self.handle.clone();
-        move |link| handle.update_status(|status| show(status, link))
+        let notices = self.notices.clone();
+        move |link| notices.update_status(|status| show(status, link))
     }
 
     fn jack_opener(&self, plan: Plan) -> impl FnMut() -> Opened + use<> {
-        let (patchbay, faults) = (self.patchbay.clone(), self.handle.faults().clone());
+        let (patchbay, faults) = (self.patchbay.clone(), self.notices.faults().clone());
         move || patchbay.open(&plan, &faults)
     }
 
@@ -159,7 +166,7 @@ impl Wiring<'_> {
             Some(named) => vec![named.host.clone()],
             None => [hosts(), vec![jack::HOST.to_owned()]].concat(),
         };
-        let (part, faults) = (named.and_then(|named| named.device), self.handle.faults().clone());
+        let (part, faults) = (named.and_then(|named| named.device), self.notices.faults().clone());
         let open = move |host: &str| -> Opened {
             if host == jack::HOST {
                 let plan = Plan { has_audio: true, ..Plan::default() };
@@ -182,7 +189,7 @@ impl Wiring<'_> {
 
 type Opened = Result<(Box<dyn Connection>, Attachment), DeviceError>;
 
-/// Opens a device, and passes its attachment to the conductor.
+/// Opens a device, and passes its attachment to the scheduler.
 fn attach(
     mut open: impl FnMut() -> Opened,
     arrivals: Sender<Attachment>,

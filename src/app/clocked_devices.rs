@@ -1,4 +1,4 @@
-//! The devices that count frames, and the clock that they give. It belongs to the conductor.
+//! The devices that count frames, and the clock that they give. It belongs to the scheduler.
 
 use std::time::{Duration, Instant};
 
@@ -19,7 +19,7 @@ struct Device {
 }
 
 /// At most an audio device and a JACK client, which may be one and the same.
-pub struct Rack {
+pub struct ClockedDevices {
     /// The one with audio first, since the first is the master.
     devices: Vec<Device>,
     arrivals: Receiver<Attachment>,
@@ -28,7 +28,7 @@ pub struct Rack {
     epoch: Instant,
 }
 
-impl Rack {
+impl ClockedDevices {
     pub fn new(arrivals: Receiver<Attachment>, epoch: Instant) -> Self {
         Self { devices: Vec::new(), arrivals, arrived: 0, clock: MasterClock::default(), epoch }
     }

@@ -1,8 +1,8 @@
-//! The conductor's side of the built-in synth.
+//! The scheduler's side of the built-in synth.
 
 use std::collections::BTreeMap;
 
-use super::rack::Rack;
+use super::clocked_devices::ClockedDevices;
 use crate::piece::Voice;
 use crate::protocol::{EventKind, NoteId};
 use crate::synth::SynthEvent;
@@ -24,7 +24,7 @@ pub struct SynthOut {
 
 impl SynthOut {
     /// Has an event heard at `seconds`, or with `None` as soon as may be.
-    pub fn send(&mut self, kind: &EventKind, seconds: Option<f64>, rack: &mut Rack) {
+    pub fn send(&mut self, kind: &EventKind, seconds: Option<f64>, devices: &mut ClockedDevices) {
         let Some(event) = SynthEvent::from_event(kind) else { return };
         match kind {
             EventKind::Tempo(_) => self.state.insert(Part::Tempo, event),
@@ -36,8 +36,8 @@ impl SynthOut {
             EventKind::NoteOff(id) => self.state.remove(&Part::Note(*id)),
             _ => None,
         };
-        let frame = rack.audio_frame(seconds.unwrap_or_default());
-        let Some(feed) = rack.feed() else { return };
+        let frame = devices.audio_frame(seconds.unwrap_or_default());
+        let Some(feed) = devices.feed() else { return };
         match frame {
             Some(frame) if seconds.is_some() => feed.send_at(frame, event),
             // Its notes begin when it joins.
@@ -47,8 +47,8 @@ impl SynthOut {
     }
 
     /// Brings a new device up to date, so that long notes are heard again at once.
-    pub fn welcome(&self, rack: &mut Rack) {
-        if let Some(feed) = rack.newly_joined() {
+    pub fn welcome(&self, devices: &mut ClockedDevices) {
+        if let Some(feed) = devices.newly_joined() {
             self.state.values().for_each(|event| feed.send_now(*event));
         }
     }

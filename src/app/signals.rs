@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use signal_hook::{consts, flag};
 
-use super::Handle;
+use super::Requests;
 
 /// From now on, Ctrl-C, SIGTERM and SIGHUP set `quitting`.
 pub fn quit_on_signals(quitting: &Arc<AtomicBool>) -> io::Result<()> {
@@ -35,8 +35,8 @@ pub struct Signals {
 
 impl Signals {
     /// From now on, a signal to end or a panic in any thread makes the instrument quit.
-    pub fn catch(handle: &Handle) -> io::Result<Self> {
-        let (signals, quitting) = (Self::default(), handle.quitting_flag());
+    pub fn catch(requests: &Requests) -> io::Result<Self> {
+        let (signals, quitting) = (Self::default(), requests.quitting.clone());
         quit_on_signals(&quitting)?;
         #[cfg(unix)]
         {

@@ -1,0 +1,61 @@
+//! The end that sends each request to the thread that owns it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::Sender;
+
+use super::{Notices, SchedulerJob};
+use crate::app::controllers::ControllerInput;
+use crate::app::file_worker::FileJob;
+use crate::protocol::Request;
+
+/// How long a sender waits for room in a queue before its request is dropped.
+const PATIENCE: Duration = Duration::from_millis(20);
+
+/// Sends requests, from any thread.
+#[derive(Clone)]
+pub struct Requests {
+    pub(super) to_scheduler: Sender<SchedulerJob>,
+    pub(in crate::app) to_controllers: Sender<ControllerInput>,
+    pub(in crate::app) to_files: Sender<FileJob>,
+    pub(in crate::app) quitting: Arc<AtomicBool>,
+    pub(super) notices: Notices,
+}
+
+impl Requests {
+    /// Passes on a request or a command. A refused command comes back as a warning.
+    pub fn send(&self, request: impl Into<Request>) {
+        match request.into() {
+            Request::Command(command) => {
+                self.send_to(&self.to_scheduler, SchedulerJob::Command(command));
+            }
+            Request::TapTempo => {
+                self.send_to(&self.to_controllers, ControllerInput::Tap(Instant::now()));
+            }
+            Request::Learn(target) => {
+                self.send_to(&self.to_controllers, ControllerInput::Learn(target));
+            }
+            Request::BrowsePresets(places) => self.send_file_job(FileJob::Browse(places)),
+            Request::Save => self.send_file_job(FileJob::Save),
+            Request::SaveLastBars => self.send_file_job(FileJob::SaveLastBars),
+            Request::Quit => self.quitting.store(true, Ordering::Relaxed),
+        }
+    }
+
+    /// Never waits, so that a slow disk delays no key or knob.
+    pub(in crate::app) fn send_file_job(&self, job: FileJob) {
+        if self.to_files.try_send(job).is_err() {
+            self.notices.warn("the disk is too slow for so many saves and changes of preset");
+        }
+    }
+
+    fn send_to<T>(&self, queue: &Sender<T>, item: T) {
+        let is_dropped = queue.send_timeout(item, PATIENCE).is_err();
+        if is_dropped && !self.quitting.load(Ordering::Relaxed) {
+            self.notices
+                .warn("commands come faster than they can be played, and some were dropped");
+        }
+    }
+}

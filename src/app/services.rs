@@ -1,0 +1,100 @@
+//! Starts and ends the threads around the instrument: controllers, OSC, the take and files.
+//!
+//! Only the file worker and the take touch the disk, so a slow one delays no key or knob.
+
+use std::io;
+use std::path::PathBuf;
+use std::thread;
+
+use crossbeam_channel::{Sender, bounded};
+
+use super::controllers::{ControllerLoop, InputPorts, known_devices};
+use super::file_worker::{FileJob, FileWorker};
+use super::osc::{self, OscListener, OscSender};
+use super::{Instrument, take_recorder};
+use crate::control::perform::osc::Endpoint;
+use crate::control::perform::{Setup, Target};
+use crate::devices::DeviceError;
+use crate::devices::threads::Worker;
+use crate::files::FileError;
+use crate::files::studio::Studio;
+use crate::midi::PortName;
+
+/// What the command line asks of a performance.
+#[derive(Debug, Clone, Default)]
+pub struct ServiceOptions {
+    /// Ports named on the command line, which must be there unless `wait` is set.
+    pub midi_in: Vec<PortName>,
+    pub osc: Option<Endpoint>,
+    pub osc_out: Option<Endpoint>,
+    /// What the first controls that move are mapped to, in turn.
+    pub learn: Vec<Target>,
+    pub record: Option<PathBuf>,
+    pub preset_path: Option<PathBuf>,
+    /// The seed of every preset that is browsed to.
+    pub seed: Option<u64>,
+    pub studio: Studio,
+    pub wait: bool,
+}
+
+/// Why a performance cannot start.
+#[derive(Debug, thiserror::Error)]
+pub enum ServiceError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Device(#[from] DeviceError),
+    #[error("cannot use {address} for OSC: {cause}")]
+    Socket { address: Endpoint, cause: io::Error },
+}
+
+/// Drop it after the instrument. Its threads end in the order of its fields, so the file worker can
+/// still read the scheduler's final state.
+pub struct Services {
+    _running: Sender<()>,
+    _workers: Vec<Worker>,
+    _files: FileThread,
+}
+
+impl Services {
+    /// Call it before the instrument begins.
+    pub fn start(instrument: &Instrument, options: &ServiceOptions) -> Result<Self, ServiceError> {
+        let (ends, inboxes) = (instrument.ends(), instrument.inboxes());
+        let (notices, inbox) = (&ends.notices, &ends.requests.to_controllers);
+        let setup = options.studio.read_with(Setup::read)?;
+        let (running, stopped) = bounded(0);
+
+        // Whatever can fail comes before the take's file is made.
+        let devices = known_devices(notices);
+        let ports = InputPorts::open(notices, options, &setup, &devices, inbox)?;
+        let listener = osc::open(notices, options.osc, setup.osc.listen, OscListener::open)?;
+        let sender = osc::open(notices, options.osc_out, setup.osc.send, OscSender::open)?;
+        let recorder =
+            options.record.as_deref().map(|path| take_recorder::start(ends, path)).transpose()?;
+
+        let controllers = ControllerLoop::new(ends, &setup, devices, &options.learn);
+        let files = FileWorker::new(ends, options);
+        let (inputs, jobs) = (inboxes.controllers.clone(), inboxes.files.clone());
+        let mut workers = Vec::from_iter(recorder);
+        workers.extend(sender.map(|sender| sender.start(ends)));
+        workers.extend(listener.map(|it| it.start(ends, inbox.clone(), stopped.clone())));
+        workers.push(ports.start(stopped.clone()));
+        workers.push(Worker::spawn("controllers", move || controllers.run(&inputs, &stopped)));
+        let thread = Some(thread::spawn(move || files.run(&jobs)));
+        let files = FileThread { jobs: ends.requests.to_files.clone(), thread };
+        Ok(Self { _running: running, _workers: workers, _files: files })
+    }
+}
+
+/// Dropping it waits for every job that has been sent, however slow the disk.
+struct FileThread {
+    jobs: Sender<FileJob>,
+    thread: Option<thread::JoinHandle<()>>,
+}
+
+impl Drop for FileThread {
+    fn drop(&mut self) {
+        let _ = self.jobs.send(FileJob::Finish);
+        self.thread.take().map(thread::JoinHandle::join);
+    }
+}
