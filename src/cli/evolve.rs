@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
+use super::render::check_output;
 use super::{Failure, say};
-use crate::files::{Draft, FileError, pattern};
+use crate::files::{Draft, FileError, Sources, pattern};
 use crate::life::{Bounds, Edges, Pattern, Rule, Size, World};
 
 #[derive(clap::Args)]
@@ -80,7 +81,9 @@ impl Start {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let mut world = args.start.world()?;
+    let (world, sources) = Sources::of(|| args.start.world());
+    let mut world = world?;
+    args.output.as_deref().map_or(Ok(()), |output| check_output(output, &sources))?;
     // A file that cannot be written should be reported before the work, not after.
     let draft = args.output.as_deref().map(Draft::new).transpose()?;
     let stopped = |error, generation| {
@@ -100,10 +103,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     drop(world);
     let rle = cells.to_rle();
     match draft {
-        Some(draft) => {
-            draft.file()?.write_all(rle.as_bytes()).map_err(|cause| draft.error(cause))?;
-            Ok(draft.commit()?)
-        }
+        Some(draft) => Ok(draft.commit_with(rle.as_bytes()).map(drop)?),
         None => Ok(io::stdout().write_all(rle.as_bytes())?),
     }
 }

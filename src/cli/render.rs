@@ -8,7 +8,7 @@ use super::{Failure, say};
 use crate::files::audio::{Depth, is_audio_path};
 use crate::files::studio::Studio;
 use crate::files::take::{Take, is_take};
-use crate::files::{picture, unused_path};
+use crate::files::{Sources, picture};
 use crate::music::{BEAT, Length};
 use crate::piece::Piece;
 use crate::render::{
@@ -96,6 +96,7 @@ impl Args {
             fade_in: self.fade_in.unwrap_or(usual.fade_in),
             fade_out: self.fade_out.unwrap_or(usual.fade_out),
             start_minute: self.time.unwrap_or(usual.start_minute),
+            ..usual
         }
     }
 }
@@ -119,15 +120,36 @@ pub fn run(args: Args) -> Result<(), Failure> {
                 "a take is rendered whole and as it was played, to audio or MIDI: leave out the options of a piece",
             ));
         }
+        check_output(output, &Sources::default())?;
         report(&write_take(&Take::open(path)?, output, &options)?);
         return Ok(());
     }
-    let loaded = args.piece.load(Seeding::Fixed)?;
+    let (loaded, sources) = Sources::of(|| args.piece.load(Seeding::Fixed));
+    let loaded = loaded?;
+    check_output(output, &sources)?;
     report(&match is_picture {
         true => draw(&loaded.piece, output, &options, &args.look)?,
         false => write(&loaded.piece, output, &options)?,
     });
     Ok(())
+}
+
+/// Refuses an output that would replace what cannot be made again from it: one of the command's
+/// `sources`, a take, or the studio file.
+pub fn check_output(output: &Path, sources: &Sources) -> Result<(), Failure> {
+    sources.check_output(output).map_err(Failure::usage)?;
+    let is_studio = |studio| same_file::is_same_file(studio, output).unwrap_or(false);
+    let kind = if !output.is_file() {
+        return Ok(());
+    } else if is_take(output) {
+        "a take"
+    } else if Studio::usual_path().filter(|studio| studio.is_file()).is_some_and(is_studio) {
+        "the studio file"
+    } else {
+        return Ok(());
+    };
+    let name = printable_path(output);
+    Err(Failure::usage(format!("cannot write {name}: it is {kind}; choose another name")))
 }
 
 fn draw(
@@ -179,9 +201,9 @@ fn report(paths: &[PathBuf]) {
 pub fn render_fallback(loaded: &Loaded) -> Result<(), Failure> {
     let mut piece = loaded.piece.clone();
     let length = *piece.form.length.get_or_insert(Length::Seconds(FALLBACK_SECONDS));
-    let path =
-        unused_path(Path::new(""), &format!("lifesynth-{}-{}", loaded.name, piece.seed()), "wav");
+    let path = PathBuf::from(format!("lifesynth-{}-{}.wav", loaded.name, piece.seed()));
     say(format_args!("no audio device and no display here: rendering {length} to a file instead"));
-    report(&write(&piece, &path, &RenderOptions::default())?);
+    let options = RenderOptions { spares_earlier: true, ..RenderOptions::default() };
+    report(&write(&piece, &path, &options)?);
     Ok(())
 }

@@ -12,6 +12,7 @@ pub const MEGABYTE: u64 = 1 << 20;
 
 /// Reads `source` to its end, and refuses it past `megabytes`. Errors call it `name`.
 pub fn read_bytes(source: impl Read, name: &Path, megabytes: u64) -> Result<Vec<u8>, FileError> {
+    super::Sources::note(name);
     let limit = megabytes * MEGABYTE;
     let mut bytes = Vec::new();
     source.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| FileError::read(name, cause))?;

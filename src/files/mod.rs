@@ -7,10 +7,13 @@ mod draft;
 mod error;
 mod input;
 pub mod midi;
+mod numbered;
+mod part;
 pub mod pattern;
 #[cfg(feature = "app")]
 pub mod picture;
 pub mod preset;
+mod sources;
 #[cfg(feature = "app")]
 pub mod studio;
 #[cfg(feature = "app")]
@@ -18,6 +21,8 @@ pub mod take;
 
 #[cfg(feature = "app")]
 pub use config::{config_folder, presets_folder, user_presets};
-pub use draft::{Draft, unused_path};
+pub use draft::Draft;
 pub use error::FileError;
 pub use input::{MEGABYTE, read_bytes, read_text};
+pub use numbered::{numbered_paths, unused_path};
+pub use sources::Sources;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::{FileError, read_bytes};
+use super::{FileError, Sources, read_bytes};
 use crate::life::{LIBRARY, MAX_PATTERN_MEGABYTES, Pattern, PatternError, Rule};
 use crate::text::did_you_mean;
 
@@ -18,6 +18,7 @@ pub const STANDARD_INPUT: &str = "-";
 pub fn load(source: &Path, folder: &Path, rule: Option<&Rule>) -> Result<Pattern, FileError> {
     let (text, path) = (source.to_string_lossy(), folder.join(source));
     if text == STANDARD_INPUT {
+        Sources::note(source);
         let name = name(source);
         return parse(&read_bytes(io::stdin(), name, MAX_PATTERN_MEGABYTES)?, name, rule);
     }

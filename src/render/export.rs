@@ -13,7 +13,7 @@ use crate::synth::SynthEvent;
 /// A file being written from events. Dropping it leaves any earlier file as it was.
 pub enum Export {
     Audio(Box<AudioSink>),
-    Midi(Box<MidiExport>, PathBuf),
+    Midi(Box<MidiExport>),
 }
 
 pub struct AudioSink {
@@ -33,7 +33,7 @@ impl Export {
     /// Starts the kind of file that the extension names.
     pub fn create(path: &Path, title: &str, audio: AudioOptions) -> Result<Self, RenderError> {
         if is_midi_path(path) {
-            Ok(Self::Midi(Box::new(MidiExport::create(path, title)?), path.to_owned()))
+            Ok(Self::Midi(Box::new(MidiExport::create(path, title)?)))
         } else if is_audio_path(path) {
             let sample_rate = audio.sample_rate;
             let export = AudioExport::create(path, audio)?;
@@ -53,7 +53,7 @@ impl Export {
     /// Takes the next event.
     pub fn handle(&mut self, event: &Event) -> Result<(), RenderError> {
         let sink = match self {
-            Self::Midi(export, _) => return Ok(export.handle(event)?),
+            Self::Midi(export) => return Ok(export.handle(event)?),
             Self::Audio(sink) => sink,
         };
         sink.run_to(event.tick)?;
@@ -90,7 +90,7 @@ impl Export {
     ) -> Result<Vec<PathBuf>, RenderError> {
         match self {
             Self::Audio(sink) => sink.export.finish(is_cancelled)?.ok_or(RenderError::Cancelled),
-            Self::Midi(export, path) => Ok(export.finish(end).map(|()| vec![path])?),
+            Self::Midi(export) => Ok(vec![export.finish(end)?]),
         }
     }
 }

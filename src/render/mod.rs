@@ -36,6 +36,8 @@ pub struct RenderOptions {
     pub(crate) fade_out: f64,
     /// Minutes after midnight at the first bar, for a piece that shows the time.
     pub(crate) start_minute: u32,
+    /// Whether an audio file takes a numbered name rather than replace a file.
+    pub(crate) spares_earlier: bool,
 }
 
 impl Default for RenderOptions {
@@ -48,6 +50,7 @@ impl Default for RenderOptions {
             fade_in: 0.0,
             fade_out: 0.0,
             start_minute: 12 * 60,
+            spares_earlier: false,
         }
     }
 }
@@ -62,6 +65,7 @@ impl RenderOptions {
             fade_in: self.fade_in,
             fade_out: self.fade_out,
             frames: (seconds * f64::from(self.sample_rate)).round() as u64,
+            spares_earlier: self.spares_earlier,
         }
     }
 }

@@ -12,5 +12,7 @@ mod mistakes;
 mod numbers;
 mod rendering;
 #[cfg(unix)]
+mod replacing;
+#[cfg(unix)]
 mod strangers;
 mod support;

@@ -15,7 +15,7 @@ fn export(events: Vec<(u64, EventKind)>, end: u64) -> Result<Vec<u8>, FileError>
         for (tick, kind) in events {
             export.handle(&Event::new(Tick(tick), kind))?;
         }
-        export.finish(Tick(end))
+        export.finish(Tick(end)).map(drop)
     };
     let written = write();
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), usize::from(written.is_ok()));

@@ -54,7 +54,15 @@ pub fn names(folder: &Path) -> Vec<String> {
 
 fn options(seconds: f64, depth: Depth) -> AudioOptions {
     let frames = frame(seconds, RATE) as u64;
-    AudioOptions { sample_rate: RATE, depth, stems: None, fade_in: 0.0, fade_out: 0.0, frames }
+    AudioOptions {
+        sample_rate: RATE,
+        depth,
+        stems: None,
+        fade_in: 0.0,
+        fade_out: 0.0,
+        frames,
+        spares_earlier: false,
+    }
 }
 
 fn start(score: &Score, path: &Path, options: AudioOptions) -> AudioExport {

@@ -2,13 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter};
-use std::path::Path;
 
 use fundsp::math::hash1;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::flac::FlacWriter;
 use super::format::{Container, Depth, Format};
+use super::seal::Seal;
 use crate::files::{Draft, FileError};
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -23,6 +23,7 @@ pub(super) struct Encoder {
     // Before the draft, so that it closes its handle first: Windows deletes no open file.
     writer: Writer,
     draft: Draft,
+    seal: Option<Seal>,
     depth: Depth,
     /// The state of the dither's random stream.
     dither: u64,
@@ -30,10 +31,14 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    /// Starts the file. Files with different `seed`s have unrelated dither.
-    pub fn create(path: &Path, format: Format, seed: u64) -> Result<Self, FileError> {
+    /// Starts the file, with a `seal` if it is a stem. Different `seed`s give unrelated dither.
+    pub fn create(
+        draft: Draft,
+        seal: Option<Seal>,
+        format: Format,
+        seed: u64,
+    ) -> Result<Self, FileError> {
         let Format { container, depth, sample_rate } = format;
-        let draft = Draft::new(path)?;
         let file = draft.file()?;
         let writer = match container {
             Container::Wav => {
@@ -49,11 +54,13 @@ impl Encoder {
                     .map(Writer::Wav)
                     .map_err(from_wav)
             }
-            Container::Flac => FlacWriter::new(file, sample_rate, depth.bits().into())
-                .map(|writer| Writer::Flac(Box::new(writer))),
+            Container::Flac => {
+                FlacWriter::new(file, sample_rate, depth.bits().into(), seal.is_some())
+                    .map(|writer| Writer::Flac(Box::new(writer)))
+            }
         };
         let writer = writer.map_err(|cause| draft.error(cause))?;
-        Ok(Self { writer, draft, depth, dither: hash1(seed) | 1, integers: Vec::new() })
+        Ok(Self { writer, draft, seal, depth, dither: hash1(seed) | 1, integers: Vec::new() })
     }
 
     /// Appends frames.
@@ -96,6 +103,9 @@ impl Encoder {
             Writer::Flac(flac) => flac.finish(),
         };
         finished.map_err(|cause| self.draft.error(cause))?;
+        if let Some(seal) = self.seal {
+            seal.apply(&mut self.draft.file()?).map_err(|cause| self.draft.error(cause))?;
+        }
         Ok(self.draft)
     }
 }

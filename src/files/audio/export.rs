@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::encoder::Encoder;
 use super::format::{Depth, Format};
+use super::seal::Seal;
 use super::stems::stem_paths;
 use crate::files::{Draft, FileError};
 use crate::synth::{Fades, LONGEST_TAIL, Recorder, Sink, Stem, SynthEvent};
@@ -23,12 +24,13 @@ pub struct AudioOptions {
     pub fade_out: f64,
     /// The piece's length, before its tail.
     pub frames: u64,
+    /// Whether the mix takes a numbered name rather than replace a file.
+    pub spares_earlier: bool,
 }
 
 /// One file of an export: the mix, or a stem.
 struct Output {
     stem: Option<Stem>,
-    path: PathBuf,
     encoder: Encoder,
 }
 
@@ -61,7 +63,8 @@ pub struct AudioExport {
 impl AudioExport {
     /// Starts `path`, a `.wav` or `.flac` file, having checked that it can hold the piece.
     pub fn create(path: &Path, options: AudioOptions) -> Result<Self, FileError> {
-        let AudioOptions { sample_rate, depth, stems, fade_in, fade_out, frames } = options;
+        let AudioOptions { sample_rate, depth, stems, fade_in, fade_out, frames, spares_earlier } =
+            options;
         let format = Format::new(path, depth, sample_rate)?;
         let to_frames = |seconds: f64| (seconds * f64::from(sample_rate)).round() as u64;
         // A fade longer than the piece lasts for all of it.
@@ -69,15 +72,17 @@ impl AudioExport {
         let tail = if fade_out > 0 { 0 } else { to_frames(LONGEST_TAIL) };
         format.check_length(path, frames.saturating_add(tail))?;
 
-        let stems = stems.map(|tracks| stem_paths(path, &tracks)).unwrap_or_default();
-        let stems = stems.into_iter().map(|(stem, path)| (Some(stem), path));
-        let open = |((stem, path), seed): ((_, PathBuf), _)| {
-            Ok(Output { stem, encoder: Encoder::create(&path, format, seed)?, path })
-        };
-        let paths = std::iter::once((None, path.to_owned())).chain(stems);
-        let outputs = Outputs(paths.zip(0..).map(open).collect::<Result<_, FileError>>()?);
+        let mix = if spares_earlier { Draft::unused(path) } else { Draft::new(path) }?;
+        let mut outputs =
+            vec![Output { stem: None, encoder: Encoder::create(mix, None, format, 0)? }];
+        let stems = stems.map(|tracks| stem_paths(path, &tracks, format.container));
+        for ((stem, stem_path), seed) in stems.into_iter().flatten().zip(1..) {
+            let seal = Some(Seal::new(path, &stem_path, format.container));
+            let encoder = Encoder::create(Draft::unless_changed(&stem_path)?, seal, format, seed)?;
+            outputs.push(Output { stem: Some(stem), encoder });
+        }
         let fades = Fades { fade_in, fade_out: (fade_out > 0).then(|| frames - fade_out..frames) };
-        let recorder = Recorder::new(sample_rate, fades, outputs);
+        let recorder = Recorder::new(sample_rate, fades, Outputs(outputs));
         Ok(Self { recorder, path: path.to_owned(), format, frames, tail })
     }
 
@@ -100,10 +105,9 @@ impl AudioExport {
     ) -> Result<Option<Vec<PathBuf>>, FileError> {
         self.run_to(self.frames)?;
         let Some(Outputs(outputs)) = self.recorder.finish(cancelled)? else { return Ok(None) };
-        let paths = outputs.iter().map(|output| output.path.clone()).collect();
         // Every file is whole before any replaces an earlier one.
         let drafts = outputs.into_iter().map(|output| output.encoder.finish());
-        drafts.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(Draft::commit)?;
-        Ok(Some(paths))
+        let drafts = drafts.collect::<Result<Vec<_>, _>>()?;
+        drafts.into_iter().map(Draft::commit).collect::<Result<_, _>>().map(Some)
     }
 }

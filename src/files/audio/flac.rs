@@ -8,7 +8,9 @@ use std::num::NonZero;
 use std::rc::Rc;
 
 use flac_codec::encode::{FlacStreamWriter, Options};
-use flac_codec::metadata::{Streaminfo, write_blocks};
+use flac_codec::metadata::{Application, Block, Streaminfo, write_blocks};
+
+use super::seal;
 
 const CHANNELS: u8 = 2;
 /// Frames in a block: the reference encoder's choice.
@@ -36,6 +38,8 @@ pub(super) struct FlacWriter {
     spool: Spool,
     sample_rate: u32,
     bits: u32,
+    /// Whether the header has room for a seal.
+    is_stem: bool,
     /// Samples that do not yet fill a block.
     waiting: Vec<i32>,
     samples: u64,
@@ -44,7 +48,7 @@ pub(super) struct FlacWriter {
 }
 
 impl FlacWriter {
-    pub fn new(file: File, sample_rate: u32, bits: u32) -> io::Result<Self> {
+    pub fn new(file: File, sample_rate: u32, bits: u32, is_stem: bool) -> io::Result<Self> {
         let spool = Spool::default();
         let blocks = FlacStreamWriter::new(spool.clone(), Options::default());
         let mut writer = Self {
@@ -53,6 +57,7 @@ impl FlacWriter {
             spool,
             sample_rate,
             bits,
+            is_stem,
             waiting: Vec::new(),
             samples: 0,
             checksum: md5::Context::new(),
@@ -112,8 +117,10 @@ impl FlacWriter {
             total_samples: NonZero::new(self.samples / u64::from(CHANNELS)),
             md5: Some(self.checksum.clone().finalize().0),
         };
+        let room = Application { id: u32::from_be_bytes(seal::ID), data: vec![0; seal::LENGTH] };
+        let blocks = std::iter::once(Block::from(info)).chain(self.is_stem.then(|| room.into()));
         let mut header = Vec::new();
-        write_blocks(&mut header, [info]).map_err(io::Error::other)?;
+        write_blocks(&mut header, blocks).map_err(io::Error::other)?;
         self.file.write_all(&header)
     }
 }

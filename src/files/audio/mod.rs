@@ -4,6 +4,7 @@ mod encoder;
 mod export;
 mod flac;
 mod format;
+mod seal;
 mod stems;
 
 pub use export::{AudioExport, AudioOptions};

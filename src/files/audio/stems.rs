@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::format::Container;
+use super::seal::Seal;
+use crate::files::numbered_paths;
 use crate::synth::Stem;
 
 /// The most characters of a track's name that go into a file's.
@@ -9,27 +12,30 @@ const LONGEST_NAME: usize = 40;
 
 /// `NAME-TRACK.EXT` beside `mix` for each track, and for the delay and reverb.
 ///
-/// Rendering over an earlier mix replaces its stems too. A new mix replaces nothing: a name that is
-/// taken gets a number.
-pub(super) fn stem_paths(mix: &Path, tracks: &[String]) -> Vec<(Stem, PathBuf)> {
+/// A name is used if it is free, or holds a stem that an earlier render of this mix wrote and that
+/// nobody has changed or made read-only. Otherwise it gets a number.
+pub(super) fn stem_paths(
+    mix: &Path,
+    tracks: &[String],
+    container: Container,
+) -> Vec<(Stem, PathBuf)> {
     let tracks =
         tracks.iter().enumerate().map(|(index, name)| (Stem::Track(index), safe(name, index)));
     let returns = [(Stem::Delay, "delay".to_owned()), (Stem::Reverb, "reverb".to_owned())];
-    let replaces = mix.exists();
-    let mut taken = Vec::new();
-    let mut paths = Vec::new();
+    let is_usable = |path: &Path| {
+        path.symlink_metadata().map_or(true, |earlier| {
+            earlier.is_file()
+                && !earlier.permissions().readonly()
+                && Seal::new(mix, path, container).is_on(path)
+        })
+    };
+    // Many file systems take no notice of case.
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    let mut paths: Vec<(Stem, PathBuf)> = Vec::new();
     for (stem, name) in tracks.chain(returns) {
-        for number in 1_u64.. {
-            let name = if number == 1 { name.clone() } else { format!("{name}-{number}") };
-            let path = beside(mix, &name);
-            // Many file systems take no notice of case.
-            let name = name.to_lowercase();
-            if !taken.contains(&name) && (replaces || path.symlink_metadata().is_err()) {
-                taken.push(name);
-                paths.push((stem, path));
-                break;
-            }
-        }
+        let is_new = |path: &Path| paths.iter().all(|(_, taken)| folded(taken) != folded(path));
+        let path = numbered_paths(&beside(mix, &name)).find(|it| is_new(it) && is_usable(it));
+        paths.extend(path.map(|path| (stem, path)));
     }
     paths
 }

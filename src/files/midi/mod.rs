@@ -23,7 +23,6 @@ const TIME_SIGNATURE: u8 = 0x58;
 #[derive(Debug)]
 pub struct MidiExport {
     draft: Draft,
-    path: PathBuf,
     router: Router,
     routed: Vec<Routed>,
     /// The title, tempo and time signature.
@@ -41,12 +40,15 @@ struct Track {
 }
 
 impl MidiExport {
+    /// Starts a file that will replace `path`.
     pub fn create(path: &Path, title: &str) -> Result<Self, FileError> {
-        let draft = Draft::new(path)?;
+        Self::new(Draft::new(path)?, title)
+    }
+
+    pub fn new(draft: Draft, title: &str) -> Result<Self, FileError> {
         Ok(Self {
-            conductor: Chunk::new(title, folder_of(path)).map_err(|cause| draft.error(cause))?,
+            conductor: Chunk::new(title, draft.folder()).map_err(|cause| draft.error(cause))?,
             draft,
-            path: path.to_owned(),
             router: Router::new(&[Destination::default()]),
             routed: Vec::new(),
             tracks: Default::default(),
@@ -58,13 +60,13 @@ impl MidiExport {
     pub fn handle(&mut self, event: &Event) -> Result<(), FileError> {
         if let EventKind::Tempo(bpm @ ..SLOWEST_BPM) = event.kind {
             let problem = format!("a MIDI file holds tempos from {SLOWEST_BPM} BPM, and not {bpm}");
-            return Err(FileError::invalid(&self.path, problem));
+            return Err(FileError::invalid(self.draft.path(), problem));
         }
         self.write(event).map_err(|cause| self.draft.error(cause))
     }
 
-    /// Ends every track at `end`, and gives the file its name. Notes must have ended by then.
-    pub fn finish(mut self, end: Tick) -> Result<(), FileError> {
+    /// Ends every track at `end`, by when notes must have ended. Returns the name that the file takes.
+    pub fn finish(mut self, end: Tick) -> Result<PathBuf, FileError> {
         self.router.advance_to(end + 1, &mut self.routed);
         self.write_routed().map_err(|cause| self.draft.error(cause))?;
         let tracks = self.tracks.into_iter().filter_map(|track| track.chunk);
@@ -125,7 +127,7 @@ impl MidiExport {
         if state.chunk.is_none() {
             let unnamed = state.voice.map_or("track", Voice::name);
             let name = if route.name.is_empty() { unnamed } else { &route.name };
-            state.chunk = Some(Chunk::new(name, folder_of(&self.path))?);
+            state.chunk = Some(Chunk::new(name, self.draft.folder())?);
         }
         let route = Arc::new(TrackRoute {
             destination: None,
@@ -149,10 +151,6 @@ impl MidiExport {
         }
         Ok(())
     }
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The two numbers, clock pulses to a metronome click, and 32nd notes to a beat.

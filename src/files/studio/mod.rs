@@ -39,13 +39,17 @@ pub struct Studio {
 impl Studio {
     /// Reads the `named` file, or else the one in the config folder if there is one.
     pub fn load(named: Option<&Path>) -> Result<Self, FileError> {
-        let usual = || Some(config_folder()?.join(FILE_NAME));
-        let Some(path) = named.map(Path::to_owned).or_else(usual) else {
+        let Some(path) = named.map(Path::to_owned).or_else(Self::usual_path) else {
             return Ok(Self::default());
         };
         let text = if named.is_some() || path.exists() { read_text(&path)? } else { String::new() };
         let studio = Self::from_text(&text).map_err(|error| FileError::invalid(&path, error))?;
         Ok(Self { path: Some(path), ..studio })
+    }
+
+    /// Where the studio file is, unless another is named.
+    pub fn usual_path() -> Option<PathBuf> {
+        Some(config_folder()?.join(FILE_NAME))
     }
 
     /// Sets a key of the audio, clock, window or wall section.
