@@ -41,6 +41,8 @@ mod synth;
 
 mod midi;
 
+mod engine;
+
 #[cfg(feature = "app")]
 mod view;
 
@@ -84,7 +86,7 @@ pub mod unstable {
     macro_rules! expose {
         ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(text life music piece protocol sequencer synth midi files render);
+    expose!(text life music piece protocol sequencer synth midi engine files render);
     #[cfg(feature = "app")]
     expose!(view control devices app);
 }

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use cpu_time::ThreadTime;
-use lifesynth::unstable::devices::audio::Engine;
+use lifesynth::unstable::engine::Renderer;
 use lifesynth::unstable::midi::{Destination, Router, SIXTEENTH};
 use lifesynth::unstable::music::{TempoMap, Tick};
 use lifesynth::unstable::piece::Piece;
@@ -44,7 +44,7 @@ fn timed(work: impl FnOnce()) -> f64 {
 }
 
 fn callbacks(piece: &Piece) -> Vec<f64> {
-    let (mut engine, mut feed) = Engine::new(RATE, Arc::default());
+    let (mut renderer, mut feed) = Renderer::new(RATE, Arc::default());
     let (mut sequencer, mut events) = (Sequencer::new(piece), Vec::new());
     let mut tempo = TempoMap::new(sequencer.bpm());
     let (mut left, mut right) = ([0.0; BUFFER], [0.0; BUFFER]);
@@ -59,7 +59,7 @@ fn callbacks(piece: &Piece) -> Vec<f64> {
                 feed.send_at(tempo.frame_at(event.tick, RATE) as i64, heard);
             }
         }
-        timed(|| engine.process(black_box(&mut left), black_box(&mut right)))
+        timed(|| renderer.process(black_box(&mut left), black_box(&mut right)))
     };
     (0..AUDIO_SECONDS * RATE as usize).step_by(BUFFER).map(call).collect()
 }

@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::Receiver;
 use ringbuf::traits::{Consumer, Producer};
 
-use super::{FrameFit, MasterClock};
 use crate::devices::Attachment;
-use crate::devices::audio::Feed;
+use crate::engine::{Feed, FrameFit, MasterClock};
 use crate::midi::{AT_ONCE, Message, Post};
 
 struct Device {
@@ -34,7 +33,7 @@ impl ClockedDevices {
     }
 
     /// Takes in new devices and their reports, and lets failed ones go.
-    pub fn listen(&mut self) {
+    pub fn poll(&mut self) {
         for attachment in self.arrivals.try_iter() {
             self.arrived += 1;
             let fit = FrameFit::new(attachment.progress.rate);
@@ -121,14 +120,15 @@ impl ClockedDevices {
         rings.next().is_none_or(|ring| ring.try_push(post).is_ok())
     }
 
-    /// Adds what JACK's clock input has received, and gives the second up to which it has listened.
-    pub fn receive(&mut self, out: &mut Vec<(f64, Message)>) -> Option<f64> {
+    /// Hands over what JACK's clock input has received, each message with its second, and gives
+    /// the second up to which it has listened.
+    pub fn receive_clock(&mut self, mut take: impl FnMut(f64, Message)) -> Option<f64> {
         let is_listening = |it: &Device| it.attachment.inlet.is_some() && it.fit.is_locked();
         let index = self.devices.iter().position(is_listening)?;
         let listened = self.seconds_of(&self.devices[index], 0);
         let Device { attachment, fit, .. } = &mut self.devices[index];
         let received = attachment.inlet.as_mut()?.pop_iter();
-        out.extend(received.map(|(frame, it)| (self.clock.seconds_at(fit.time_of(frame)), it)));
+        received.for_each(|(frame, it)| take(self.clock.seconds_at(fit.time_of(frame)), it));
         Some(listened)
     }
 

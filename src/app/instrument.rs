@@ -2,16 +2,17 @@
 
 use std::time::Instant;
 
+use super::Ends;
 use super::clocked_devices::ClockedDevices;
 use super::ends::{self, Inboxes};
-use super::outputs::Outputs;
+use super::outputs::LiveOutputs;
 use super::reconnector::Reconnector;
 use super::scheduler_thread::SchedulerThread;
 use super::wiring::Wiring;
-use super::{Ends, Player};
 use crate::devices::DeviceError;
 use crate::devices::jack::Patchbay;
 use crate::devices::threads::Worker;
+use crate::engine::{Dispatcher, Scheduler, TRANSPORT_LEAD, TransportSource};
 use crate::files::studio::Studio;
 use crate::midi::PortName;
 use crate::piece::Piece;
@@ -37,24 +38,28 @@ pub struct Instrument {
 impl Instrument {
     /// Opens the devices. Nothing plays until [`Self::begin`].
     pub fn open(piece: &Piece, studio: &Studio, demands: &Demands) -> Result<Self, DeviceError> {
-        let mut player = Player::new(piece, &studio.clock);
-        let (ends, inboxes, publisher) = ends::connect(player.sequencer().snapshot());
+        let transport = TransportSource::new(&studio.clock, piece.music.bpm);
+        let scheduler = Scheduler::new(piece, &transport);
+        let (ends, inboxes, publisher) = ends::connect(scheduler.sequencer().snapshot());
         let (epoch, patchbay, reconnectors) = (Instant::now(), Patchbay::default(), Vec::new());
-        let mut wiring =
-            Wiring { studio, demands, notices: &ends.notices, epoch, patchbay, reconnectors };
+        let notices = &ends.notices;
+        let mut wiring = Wiring { studio, demands, notices, epoch, patchbay, reconnectors };
         let devices = ClockedDevices::new(wiring.open_devices()?, epoch);
-        let outputs = Outputs::new(devices, wiring.open_midi_out()?, ends.notices.clone());
-        let clock = wiring.open_clock_in()?;
-        let earliest = studio.wired().iter().fold(0.0, |earliest, it| it.offset.min(earliest));
-        let scheduler = SchedulerThread::new(
-            player,
-            outputs,
-            &ends,
-            inboxes.scheduler.clone(),
+        let outputs = LiveOutputs::new(devices, wiring.open_midi_out()?, notices.clone());
+        let (destinations, ports) = (studio.wired(), studio.output_ports());
+        let clock_offsets: Vec<_> = ports.iter().map(|port| studio.clock_offset(port)).collect();
+        let earliest = destinations.iter().fold(0.0, |earliest, it| it.offset.min(earliest));
+        let scheduler = SchedulerThread {
+            scheduler,
+            transport,
+            sink: Dispatcher::new(outputs, &destinations, &clock_offsets),
+            ends: ends.clone(),
+            jobs: inboxes.scheduler.clone(),
             publisher,
-            clock,
-            -earliest / 1000.0,
-        );
+            clock_messages: wiring.open_clock_in()?,
+            lead: TRANSPORT_LEAD - earliest / 1000.0,
+            allowance: 0.0,
+        };
         let reconnectors = wiring.reconnectors;
         Ok(Self { ends, inboxes, waiting: Some(scheduler), running: None, reconnectors })
     }
@@ -70,6 +75,7 @@ impl Instrument {
     /// Starts the music.
     pub fn begin(&mut self) {
         if let Some(scheduler) = self.waiting.take() {
+            self.ends.requests.send_time_of_day();
             self.running = Some(Worker::spawn("scheduler", move || scheduler.run()));
         }
     }

@@ -1,118 +1,77 @@
-//! Hands each event to the synth, the MIDI ports and the subscribers.
+//! Carries what the engine dispatches to the audio device, the MIDI ports and the subscribers.
 
 use crossbeam_channel::Sender;
 
 use super::clocked_devices::ClockedDevices;
 use super::midi_out::MidiOut;
 use super::synth_out::SynthOut;
-use super::{EventSink, Notices, TimedEvent, Timeline};
-use crate::midi::Post;
-use crate::music::Tick;
-use crate::protocol::{Event, EventKind, NoteId, Transport};
+use super::{Notices, TimedEvent};
+use crate::engine::{Outputs, StampedEvent};
+use crate::midi::{Message, Post};
+use crate::protocol::EventKind;
 
-pub struct Outputs {
+pub struct LiveOutputs {
     pub devices: ClockedDevices,
     pub midi: MidiOut,
     pub subscribers: Vec<Sender<TimedEvent>>,
-    /// The second at which the piece ended, while it stays ended.
-    pub ended: Option<f64>,
     synth: SynthOut,
-    /// Notes from a keyboard, which skip the horizon at both ends.
-    played: Vec<NoteId>,
     /// Subscribers never see time go back, though an outside clock may pull it back a little.
     latest: f64,
-    /// Fallbacks that the player has been told of.
-    told: Vec<String>,
     notices: Notices,
 }
 
-impl Outputs {
+impl LiveOutputs {
     pub fn new(devices: ClockedDevices, midi: MidiOut, notices: Notices) -> Self {
-        Self {
-            devices,
-            midi,
-            subscribers: Vec::new(),
-            ended: None,
-            synth: SynthOut::default(),
-            played: Vec::new(),
-            latest: 0.0,
-            told: Vec::new(),
-            notices,
-        }
+        let (subscribers, synth) = Default::default();
+        Self { devices, midi, subscribers, synth, latest: 0.0, notices }
     }
 
-    /// Looks after devices and ports that have come or gone.
-    pub fn tend(&mut self) {
-        self.synth.welcome(&mut self.devices);
-        self.midi.tend(&mut self.devices);
+    /// Looks after devices and ports that have come or gone. Gives the ports that need their set-up.
+    pub fn tend(&mut self) -> Vec<usize> {
+        self.synth.update_new_device(&mut self.devices);
+        self.midi.tend(&mut self.devices)
     }
 
-    /// Whether an event starts or ends a note from a keyboard.
-    fn is_played(&mut self, kind: &EventKind, is_answer: bool) -> bool {
-        match kind {
-            EventKind::NoteOn(note) if is_answer && note.cell.is_none() => {
-                self.played.push(note.id);
-                true
-            }
-            EventKind::NoteOff(id) => self.played.extract_if(.., |it| it == id).count() > 0,
-            _ => false,
-        }
-    }
-
-    fn observe(&mut self, kind: &EventKind, seconds: f64) {
-        match kind {
-            EventKind::End => self.ended = Some(seconds),
-            EventKind::Transport(Transport::Playing { .. }) => self.ended = None,
-            EventKind::Panic => self.midi.post_to_all(Post::Silence, &mut self.devices),
-            EventKind::Route { route, .. } => {
-                let fallback = self.midi.router.fallback(route);
-                if let Some(reason) = fallback.filter(|reason| !self.told.contains(reason)) {
-                    self.notices.warn(&reason);
-                    self.told.push(reason);
-                }
-            }
-            _ => {}
-        }
+    pub fn post_to_all_ports(&mut self, post: Post) {
+        self.midi.post_to_all(post, &mut self.devices);
     }
 }
 
-impl EventSink for Outputs {
-    fn advance_to(&mut self, end: Tick, timeline: &Timeline) {
-        self.midi.advance_to(end, timeline, &mut self.devices);
+impl Outputs for LiveOutputs {
+    fn send_to_synth(&mut self, seconds: Option<f64>, kind: &EventKind) {
+        self.synth.send(seconds, kind, &mut self.devices);
     }
 
-    fn handle(&mut self, event: &Event, timeline: &Timeline, is_answer: bool) {
-        let (kind, seconds) = (&event.kind, timeline.seconds_at(event.tick));
-        let is_played = self.is_played(kind, is_answer);
-        let is_sound = matches!(kind, EventKind::TrackSound { .. } | EventKind::MasterSound(_));
-        let is_setup = matches!(kind, EventKind::Route { .. } | EventKind::Microtonal(_));
-        let is_prompt = is_played || *kind == EventKind::Panic;
-        self.midi.handle(event, timeline, is_played || (is_answer && is_setup), &mut self.devices);
-        self.observe(kind, seconds);
+    fn set_ringing_out(&mut self, is_on: bool, seconds: f64) {
+        self.synth.set_ringing_out(is_on, seconds, &mut self.devices);
+    }
 
-        if !matches!(kind, EventKind::NoteOn(note) if !self.midi.router.reaches_synth(note.track)) {
-            // A knob acts at once, and again in its turn, after older values that are on their way.
-            if is_prompt || (is_answer && is_sound) {
-                self.synth.send(kind, None, &mut self.devices);
-            }
-            if !is_prompt {
-                self.synth.send(kind, Some(seconds), &mut self.devices);
-            }
-        }
+    fn send_to_port(&mut self, port: usize, seconds: Option<f64>, message: Message) {
+        let is_sent = self.midi.send(port, seconds, message, &mut self.devices);
+        let is_dropped = !is_sent && matches!(message, Message::NoteOn { .. });
+        self.notices.faults().dropped.add(is_dropped.into());
+    }
 
-        self.latest = self.latest.max(seconds);
-        let (seconds, deadline) = (self.latest, self.devices.instant_of(seconds));
+    fn publish(&mut self, stamped: &StampedEvent) {
+        self.latest = self.latest.max(stamped.seconds);
+        let (seconds, deadline) = (self.latest, self.devices.instant_of(stamped.seconds));
         self.subscribers.retain(|subscriber| {
-            subscriber.try_send(TimedEvent { event: event.clone(), seconds, deadline }).is_ok()
+            subscriber
+                .try_send(TimedEvent { event: stamped.event.clone(), seconds, deadline })
+                .is_ok()
         });
     }
 
     fn cancel(&mut self) {
         self.devices.feed().into_iter().for_each(|feed| feed.cancel());
-        self.midi.post_to_all(Post::Cancel, &mut self.devices);
+        self.post_to_all_ports(Post::Cancel);
     }
 
-    fn clock_lost(&mut self) {
-        self.notices.warn("the MIDI clock has vanished");
+    fn silence_ports(&mut self) {
+        self.post_to_all_ports(Post::Silence);
+    }
+
+    fn warn(&mut self, problem: &str) {
+        self.notices.warn(problem);
     }
 }

@@ -8,7 +8,6 @@ use std::time::Duration;
 use crossbeam_channel::bounded;
 
 use super::console::Console;
-use super::time_of_day::TimeOfDay;
 use super::{Instrument, Signals, window};
 use crate::protocol::{Command, Request};
 use crate::view::WindowSettings;
@@ -34,8 +33,6 @@ pub fn run(
 ) -> Result<(), Panicked> {
     let ends = instrument.ends().clone();
     let has_window = Arc::new(AtomicBool::new(window.is_some()));
-    let mut time_of_day = TimeOfDay::default();
-    time_of_day.tell(&ends);
     instrument.begin();
 
     // The terminal may block, so it gets a thread that the music's end does not wait for.
@@ -64,7 +61,7 @@ pub fn run(
         let (ends, signals) = (ends.clone(), signals.clone());
         move || {
             while !ends.state.is_quitting() {
-                time_of_day.tell(&ends);
+                ends.requests.send_time_of_day();
                 signals.suspend_if_asked(|| {
                     ends.requests.send(Command::Panic);
                     thread::sleep(RELEASING);

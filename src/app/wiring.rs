@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
-use super::midi_out::{Carrier, MidiOut, OutputPort};
+use super::midi_out::{MidiOut, OutputPort};
 use super::reconnector::{Reconnector, Wanted};
 use super::{Demands, Notices};
 use crate::devices::audio::{Stream, hosts, with_choices};
@@ -13,7 +13,7 @@ use crate::devices::jack::{self, Patchbay, Plan, Socket};
 use crate::devices::midi::{self, Output};
 use crate::devices::{Attachment, Connection, DeviceError};
 use crate::files::studio::Studio;
-use crate::midi::{Message, PortName, Router};
+use crate::midi::{Message, PortName};
 use crate::protocol::{Link, Status};
 
 /// Clock messages that may wait for the scheduler: seconds of the fastest clock.
@@ -48,7 +48,7 @@ impl Wiring<'_> {
         plan.audio_to = named.and_then(|named| named.device.clone());
 
         let wanted = Wanted::Audio(named.map(ToString::to_string).unwrap_or_default());
-        let show = self.shower(|status, link| status.audio = link);
+        let show = self.status_setter(|status, link| status.audio = link);
         if plan.has_audio {
             self.keep(
                 wanted,
@@ -77,7 +77,7 @@ impl Wiring<'_> {
         let mut jack_outlets = 0;
         for (index, name) in names.into_iter().enumerate() {
             let (changes, links) = (changes.clone(), links.clone());
-            let show = self.shower(|status, link| status.midi = link);
+            let show = self.status_setter(|status, link| status.midi = link);
             let report = move |link: Link| {
                 let _ = changes.send((index, matches!(link, Link::Working(_))));
                 let mut links = links.lock().unwrap_or_else(PoisonError::into_inner);
@@ -86,25 +86,19 @@ impl Wiring<'_> {
             };
             let (wanted, is_required) =
                 (Wanted::MidiOut(name.clone()), self.demands.ports.contains(&name));
-            let clock_offset = self.studio.clock_offset(&name);
-            let carrier = if let PortName::Jack(part) = name {
+            let port = if let PortName::Jack(part) = name {
                 let (patchbay, socket) = (self.patchbay.clone(), Socket::Outlet(jack_outlets));
                 self.keep(wanted, is_required, move || patchbay.connect(socket, &part), report)?;
                 jack_outlets += 1;
-                Carrier::Jack(jack_outlets - 1)
+                OutputPort::Jack(jack_outlets - 1)
             } else {
                 let sender = midi::Sender::start(self.epoch, self.notices.faults().clone());
                 self.keep(wanted, is_required, plug(name, sender.clone()), report)?;
-                Carrier::System(sender)
+                OutputPort::System(sender)
             };
-            ports.push(OutputPort::new(carrier, clock_offset));
+            ports.push(port);
         }
-        Ok(MidiOut::new(
-            Router::new(&self.studio.wired()),
-            ports,
-            changed,
-            self.notices.faults().clone(),
-        ))
+        Ok(MidiOut::new(ports, changed))
     }
 
     /// JACK's clock comes through its attachment instead of the channel.
@@ -127,7 +121,12 @@ impl Wiring<'_> {
                 midi::open_input(name, Box::new(listener))
             }
         };
-        self.keep(wanted, is_required, open, self.shower(|status, link| status.clock = link))?;
+        self.keep(
+            wanted,
+            is_required,
+            open,
+            self.status_setter(|status, link| status.clock = link),
+        )?;
         Ok(received)
     }
 
@@ -148,7 +147,7 @@ impl Wiring<'_> {
         Ok(())
     }
 
-    fn shower(&self, show: fn(&mut Status, Link)) -> impl Fn(Link) + use<> {
+    fn status_setter(&self, show: fn(&mut Status, Link)) -> impl Fn(Link) + use<> {
         let notices = self.notices.clone();
         move |link| notices.update_status(|status| show(status, link))
     }

@@ -2,8 +2,8 @@
 
 use ringbuf::{HeapCons, HeapProd};
 
-use super::audio::Feed;
 use super::progress::Progress;
+use crate::engine::Feed;
 use crate::midi::{Message, Post};
 
 /// The rings to and from an audio stream or a JACK client. All times are in its frames.

@@ -4,7 +4,6 @@ mod attachment;
 pub mod audio;
 pub mod clipboard;
 mod error;
-mod faults;
 #[cfg_attr(feature = "jack", path = "jack/mod.rs")]
 #[cfg_attr(not(feature = "jack"), path = "jack/absent.rs")]
 pub mod jack;
@@ -19,7 +18,6 @@ pub mod window;
 
 pub use attachment::Attachment;
 pub use error::DeviceError;
-pub use faults::Faults;
 pub use list::{DeviceEntry, DeviceKind, list};
 
 /// A device or port that is open.

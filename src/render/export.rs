@@ -1,27 +1,38 @@
-//! One way into every kind of file that events can be written to.
+//! The sink that writes events to an audio or a MIDI file.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::RenderError;
+use crate::engine::{Dispatcher, EventSink, Outputs, RendererEvent, StampedEvent, Timeline};
+use crate::files::FileError;
 use crate::files::audio::{AudioExport, AudioOptions, is_audio_path};
 use crate::files::midi::MidiExport;
-use crate::music::{TempoMap, Tick};
-use crate::piece::{MOST_TRACKS, Output};
+use crate::midi::Destination;
+use crate::music::Tick;
+use crate::piece::TrackRoute;
 use crate::protocol::{Event, EventKind};
 use crate::synth::SynthEvent;
 
 /// A file being written from events. Dropping it leaves any earlier file as it was.
-pub enum Export {
-    Audio(Box<AudioSink>),
-    Midi(Box<MidiExport>),
+pub struct Export {
+    file: File,
+    /// The first failure to write. A sink cannot return it, so [`Self::run_to`] does.
+    outcome: Result<(), FileError>,
 }
 
-pub struct AudioSink {
+enum File {
+    Audio(Box<Dispatcher<AudioFile>>),
+    /// `origin` is the tick of the events that becomes the file's tick 0.
+    Midi {
+        export: Box<MidiExport>,
+        origin: Tick,
+    },
+}
+
+struct AudioFile {
     export: AudioExport,
-    sample_rate: u32,
-    tempo: TempoMap,
-    /// Tracks that have asked to be heard through MIDI alone.
-    silent: [bool; MOST_TRACKS],
+    sample_rate: f64,
 }
 
 pub fn is_midi_path(path: &Path) -> bool {
@@ -30,55 +41,35 @@ pub fn is_midi_path(path: &Path) -> bool {
 }
 
 impl Export {
-    /// Starts the kind of file that the extension names.
-    pub fn create(path: &Path, title: &str, audio: AudioOptions) -> Result<Self, RenderError> {
-        if is_midi_path(path) {
-            Ok(Self::Midi(Box::new(MidiExport::create(path, title)?)))
+    /// Starts the kind of file that the extension names. It begins at tick `origin` and second 0.
+    pub fn create(
+        path: &Path,
+        title: &str,
+        origin: Tick,
+        audio: AudioOptions,
+    ) -> Result<Self, RenderError> {
+        let file = if is_midi_path(path) {
+            let export = Box::new(MidiExport::create(path, title)?);
+            File::Midi { export, origin }
         } else if is_audio_path(path) {
-            let sample_rate = audio.sample_rate;
-            let export = AudioExport::create(path, audio)?;
-            // The first event gives the true tempo, before any time has passed.
-            let tempo = TempoMap::new(120.0);
-            Ok(Self::Audio(Box::new(AudioSink {
-                export,
-                sample_rate,
-                tempo,
-                silent: [false; MOST_TRACKS],
-            })))
+            let sample_rate = audio.sample_rate.into();
+            let file = AudioFile { export: AudioExport::create(path, audio)?, sample_rate };
+            File::Audio(Box::new(Dispatcher::new(file, &[Destination::default()], &[])))
         } else {
-            Err(RenderError::UnknownFormat(path.to_owned()))
-        }
-    }
-
-    /// Takes the next event.
-    pub fn handle(&mut self, event: &Event) -> Result<(), RenderError> {
-        let sink = match self {
-            Self::Midi(export) => return Ok(export.handle(event)?),
-            Self::Audio(sink) => sink,
+            return Err(RenderError::UnknownFormat(path.to_owned()));
         };
-        sink.run_to(event.tick)?;
-        let is_silent = |track: &u8| sink.silent.get(usize::from(*track)) == Some(&true);
-        match &event.kind {
-            EventKind::NoteOn(note) if is_silent(&note.track) => return Ok(()),
-            EventKind::Tempo(bpm) => sink.tempo.set_bpm(event.tick, *bpm),
-            EventKind::Route { track, route } => {
-                if let Some(silent) = sink.silent.get_mut(usize::from(*track)) {
-                    *silent = route.output == Output::Midi;
-                }
-            }
-            _ => {}
-        }
-        if let Some(event) = SynthEvent::from_event(&event.kind) {
-            sink.export.handle(event);
-        }
-        Ok(())
+        Ok(Self { file, outcome: Ok(()) })
     }
 
-    /// Writes what there is to write before `tick`, when no event will come earlier.
-    pub fn run_to(&mut self, tick: Tick) -> Result<(), RenderError> {
-        match self {
-            Self::Audio(sink) => sink.run_to(tick),
-            Self::Midi(..) => Ok(()),
+    /// Writes the sound before `seconds`, when no event will come earlier. Fails if any write has.
+    pub fn run_to(&mut self, seconds: f64) -> Result<(), FileError> {
+        std::mem::replace(&mut self.outcome, Ok(()))?;
+        match &mut self.file {
+            File::Audio(dispatcher) => {
+                let AudioFile { export, sample_rate } = &mut dispatcher.outputs;
+                export.run_to((seconds * *sample_rate).round() as u64)
+            }
+            File::Midi { .. } => Ok(()),
         }
     }
 
@@ -88,15 +79,57 @@ impl Export {
         end: Tick,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Vec<PathBuf>, RenderError> {
-        match self {
-            Self::Audio(sink) => sink.export.finish(is_cancelled)?.ok_or(RenderError::Cancelled),
-            Self::Midi(export) => Ok(vec![export.finish(end)?]),
+        self.outcome?;
+        match self.file {
+            File::Audio(dispatcher) => {
+                dispatcher.outputs.export.finish(is_cancelled)?.ok_or(RenderError::Cancelled)
+            }
+            File::Midi { export, origin } => Ok(vec![export.finish(Tick(end - origin))?]),
+        }
+    }
+
+    fn write(&mut self, stamped: &StampedEvent, timeline: &Timeline) -> Result<(), FileError> {
+        self.run_to(stamped.seconds)?;
+        match &mut self.file {
+            File::Audio(dispatcher) => dispatcher.handle(&without_studio(stamped), timeline),
+            File::Midi { export, origin } => {
+                let Event { tick, kind } = stamped.event.clone();
+                export.handle(&Event::new(Tick(tick - *origin), kind))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl EventSink for Export {
+    fn handle(&mut self, stamped: &StampedEvent, timeline: &Timeline) {
+        self.outcome = self.write(stamped, timeline);
+    }
+
+    fn set_finished(&mut self, is_finished: bool, seconds: f64) {
+        self.outcome = self.run_to(seconds);
+        if let File::Audio(dispatcher) = &mut self.file {
+            dispatcher.set_finished(is_finished, seconds);
         }
     }
 }
 
-impl AudioSink {
-    fn run_to(&mut self, tick: Tick) -> Result<(), RenderError> {
-        Ok(self.export.run_to(self.tempo.frame_at(tick, self.sample_rate))?)
+/// The file has been run to the time of each event before it is dispatched.
+impl Outputs for AudioFile {
+    fn send_to_synth(&mut self, _: Option<f64>, kind: &EventKind) {
+        SynthEvent::from_event(kind).into_iter().for_each(|event| self.export.handle(event));
     }
+
+    fn set_ringing_out(&mut self, is_on: bool, _: f64) {
+        self.export.handle(if is_on { RendererEvent::RingOut } else { RendererEvent::PlayOn });
+    }
+}
+
+/// A render reads no studio file, so every track goes to the one unnamed destination.
+fn without_studio(stamped: &StampedEvent) -> StampedEvent {
+    let mut stamped = stamped.clone();
+    if let EventKind::Route { route, .. } = &mut stamped.event.kind {
+        *route = Arc::new(TrackRoute { destination: None, ..TrackRoute::clone(route) });
+    }
+    stamped
 }

@@ -1,4 +1,4 @@
-//! The offline loop: the same sequencer and synth as on stage, into a file.
+//! The offline loop: the same engine as on stage, into a file.
 
 mod export;
 mod performance;
@@ -56,6 +56,13 @@ impl Default for RenderOptions {
 }
 
 impl RenderOptions {
+    /// For tests that compare samples exactly.
+    #[cfg(feature = "unstable")]
+    #[doc(hidden)]
+    pub fn with_float_samples(self) -> Self {
+        Self { depth: Depth::Float, ..self }
+    }
+
     /// The options of an audio file of so many seconds, with tracks of these names.
     pub(crate) fn audio(&self, seconds: f64, tracks: Vec<String>) -> AudioOptions {
         AudioOptions {
@@ -125,13 +132,13 @@ pub fn render_watched(
         .chain([piece])
         .max_by_key(|it| it.tracks.len());
     let names = most_tracks.unwrap_or(piece).tracks.iter().map(|track| track.name().to_owned());
-    let mut export = Export::create(path, piece.name(), options.audio(seconds, names.collect()))?;
-    while let Some(events) = performance.next_events() {
-        events.iter().try_for_each(|event| export.handle(event))?;
-        export.run_to(performance.now())?;
+    let (origin, audio) = (performance.origin(), options.audio(seconds, names.collect()));
+    let mut export = Export::create(path, piece.name(), origin, audio)?;
+    while performance.advance(&mut export) {
+        export.run_to(performance.seconds())?;
         if !goes_on(performance.seconds() / seconds) {
             return Err(RenderError::Cancelled);
         }
     }
-    export.finish(performance.now(), &|| !goes_on(1.0))
+    export.finish(origin + performance.now().0, &|| !goes_on(1.0))
 }

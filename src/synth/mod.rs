@@ -15,12 +15,11 @@ mod event;
 mod mix;
 mod notes;
 mod orchestra;
-mod recorder;
 mod voices;
 
+pub use dsp::ease;
 pub use engine::{SAMPLE_RATES, Synth};
 pub use event::SynthEvent;
-pub use mix::Stem;
+pub use mix::{Stem, StemSink};
 #[cfg(feature = "unstable")]
 pub use notes::POLYPHONY;
-pub use recorder::{Fades, LONGEST_TAIL, Recorder, Sink};

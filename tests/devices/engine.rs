@@ -1,151 +1,176 @@
-//! What the audio callback runs, stepped by hand.
+//! The engine as the live program runs it, on simulated time, against `render`.
 
 use std::sync::Arc;
 
 use assert_no_alloc::assert_no_alloc;
-use lifesynth::unstable::devices::Faults;
-use lifesynth::unstable::devices::audio::{Engine, Feed};
-use lifesynth::unstable::midi::{Message, Outbox, Post};
-use lifesynth::unstable::music::{Pitch, Tick};
-use lifesynth::unstable::piece::{Piece, TrackSound, Voice};
-use lifesynth::unstable::protocol::{EventKind, Note, NoteId};
-use lifesynth::unstable::sequencer::Sequencer;
+use lifesynth::unstable::engine::{
+    Dispatcher, EventSink, Faults, Feed, Outputs, Renderer, RendererEvent, Scheduler, StampedEvent,
+    Timeline, TransportSource,
+};
+use lifesynth::unstable::files::take::{Take, TakeWriter};
+use lifesynth::unstable::midi::Destination;
+use lifesynth::unstable::render::{Performance, render_take};
 use lifesynth::unstable::synth::SynthEvent;
+use lifesynth::{Command, Event, EventKind, Piece, RenderOptions};
 
-use crate::music::onsets;
+use crate::music::piece;
 
 const RATE: u32 = 48_000;
+/// Frames in a buffer, and by which the scheduler runs ahead. Neither divides a beat.
+const BUFFER: usize = 441;
+const HORIZON: usize = 1500;
 
-fn event(kind: EventKind) -> SynthEvent {
-    SynthEvent::from_event(&kind).unwrap()
-}
+/// Events with their seconds.
+#[derive(Default)]
+pub struct Log(pub Vec<(Event, f64)>);
 
-fn on(id: u64) -> SynthEvent {
-    event(EventKind::NoteOn(Note::new(NoteId(id), 0, Voice::Sine, Pitch(81.0), 127)))
-}
-
-fn off(id: u64) -> SynthEvent {
-    event(EventKind::NoteOff(NoteId(id)))
-}
-
-fn dry_engine() -> (Engine, Feed, Arc<Faults>) {
-    let faults = Arc::<Faults>::default();
-    let (engine, mut feed) = Engine::new(RATE, faults.clone());
-    let sound = TrackSound {
-        voice: Voice::Sine,
-        reverb: 0.0,
-        attack: 0.0,
-        decay: 0.0,
-        ..Default::default()
-    };
-    feed.send_now(event(EventKind::TrackSound { track: 0, sound }));
-    (engine, feed, faults)
-}
-
-/// The left channel, made in buffers of `size` with the allocator watching.
-fn run(engine: &mut Engine, frames: usize, size: usize) -> Vec<f32> {
-    let (mut left, mut right) = (vec![0.0; frames], vec![0.0; frames]);
-    for (left, right) in left.chunks_mut(size).zip(right.chunks_mut(size)) {
-        assert_no_alloc(|| engine.process(left, right));
-    }
-    left
-}
-
-#[test]
-fn every_preset_sounds_the_same_at_any_buffer_size_and_never_allocates() {
-    for name in Piece::preset_names() {
-        let mut events = Vec::new();
-        Sequencer::new(&Piece::preset(name).unwrap()).advance_to(Tick::from_beats(32), &mut events);
-        let [first, rest @ ..] = [1, 64, 441, 4096].map(|size| {
-            let (mut engine, mut feed) = Engine::new(RATE, Arc::default());
-            for sent in &events {
-                let frame = 500 + sent.tick.0 as i64;
-                SynthEvent::from_event(&sent.kind)
-                    .into_iter()
-                    .for_each(|it| feed.send_at(frame, it));
-            }
-            run(&mut engine, 32_000, size)
-        });
-        assert!(first.iter().any(|sample| sample.abs() > 1e-4), "{name} is silent");
-        assert!(rest.iter().all(|other| *other == first), "{name}");
+impl EventSink for Log {
+    fn handle(&mut self, stamped: &StampedEvent, _: &Timeline) {
+        self.0.push((stamped.event.clone(), stamped.seconds));
     }
 }
 
-#[test]
-fn a_note_sounds_from_its_frame_despite_the_limiter() {
-    let (mut engine, mut feed, faults) = dry_engine();
-    feed.send_at(10_007, on(1));
-    let first = run(&mut engine, 12_000, 441).iter().position(|sample| *sample != 0.0).unwrap();
-    // A sine starts from zero, so its own first sample may be silent.
-    assert!((10_007..=10_009).contains(&first), "{first}");
-    assert_eq!(faults.summary(), None);
+pub fn rendered_events(piece: &Piece) -> Vec<(Event, f64)> {
+    let mut performance = Performance::new(piece, &RenderOptions::default(), &|_| true).unwrap();
+    let mut log = Log::default();
+    while performance.advance(&mut log) {}
+    log.0
 }
 
-#[test]
-fn a_late_note_is_played_and_counted_and_a_prompt_one_overtakes_those_that_wait() {
-    let (mut engine, mut feed, faults) = dry_engine();
-    run(&mut engine, 1000, 100);
-    feed.send_at(500, on(1));
-    feed.send_at(2000, off(1));
-    feed.send_at(900_000, on(2));
-    assert_eq!(onsets(&run(&mut engine, 48_000, 100)).len(), 1);
-    feed.send_now(on(3));
-    assert_eq!(onsets(&run(&mut engine, 256, 256)).len(), 1);
-    assert_eq!(faults.summary().unwrap(), "1 late note");
+/// An audio device on which second 0 is heard as soon as the limiter allows.
+struct Device {
+    feed: Feed,
+    events: Vec<(Event, f64)>,
 }
 
-#[test]
-fn cancelling_drops_waiting_notes_and_spares_later_ones() {
-    let (mut engine, mut feed, _) = dry_engine();
-    feed.send_at(5000, on(1));
-    feed.cancel();
-    feed.send_at(9000, on(2));
-    assert!(matches!(onsets(&run(&mut engine, 12_000, 128))[..], [9000..9100]));
-}
-
-#[test]
-fn a_full_ring_drops_notes_but_never_a_note_off() {
-    let (mut engine, mut feed, faults) = dry_engine();
-    feed.send_at(1000, on(1));
-    (0..10_000).for_each(|_| feed.send_at(2000, event(EventKind::Tempo(100.0))));
-    feed.send_at(2000, on(2));
-    feed.send_at(2000, off(1));
-    assert_eq!(onsets(&run(&mut engine, 4000, 128)).len(), 1);
-    feed.flush();
-    assert!(run(&mut engine, 48_000, 128)[40_000..].iter().all(|sample| sample.abs() < 1e-4));
-    assert_eq!(faults.summary().unwrap(), "1 dropped note");
-}
-
-#[test]
-fn a_fade_reaches_silence_without_a_click() {
-    let (mut engine, mut feed, _) = dry_engine();
-    feed.send_at(200, on(1));
-    let steepest =
-        |samples: &[f32]| samples.windows(2).map(|it| (it[1] - it[0]).abs()).fold(0.0, f32::max);
-    let before = steepest(&run(&mut engine, 9600, 128)[4800..]);
-    feed.fade(Some(0.08));
-    let faded = run(&mut engine, 4800, 128);
-    assert!(steepest(&faded) <= before * 1.01 && faded[3900..].iter().all(|it| *it == 0.0));
-}
-
-#[test]
-fn the_outbox_that_jack_runs_in_its_callback_never_allocates() {
-    let (mut outbox, mut sent) = (Outbox::new(i64::MAX), 0);
-    assert_no_alloc(|| {
-        for post in [Post::Cancel, Post::Lost, Post::Found, Post::Silence, Post::Release] {
-            for time in (0..).take_while(|time| *time < 100_000) {
-                let (channel, key) = (time as u8 % 16, time as u8 % 127);
-                if outbox.has_room() {
-                    let note = Message::NoteOn { channel, key, velocity: 1 };
-                    outbox.post(Post::At(time, note), &mut |_| true);
-                }
-            }
-            outbox.send_due(99, &mut |_, _| {
-                sent += 1;
-                true
-            });
-            outbox.post(post, &mut |_| true);
+impl Device {
+    fn send(&mut self, seconds: Option<f64>, event: RendererEvent) {
+        match seconds.map(|seconds| (seconds * f64::from(RATE)).round() as i64) {
+            Some(frame) => self.feed.send_at(frame + self.feed.latency(), event),
+            None => self.feed.send_now(event),
         }
-    });
-    assert!(sent >= 300);
+    }
+}
+
+impl Outputs for Device {
+    fn send_to_synth(&mut self, seconds: Option<f64>, kind: &EventKind) {
+        SynthEvent::from_event(kind).into_iter().for_each(|it| self.send(seconds, it.into()));
+    }
+
+    fn set_ringing_out(&mut self, is_on: bool, seconds: f64) {
+        let event = if is_on { RendererEvent::RingOut } else { RendererEvent::PlayOn };
+        self.send(Some(seconds), event);
+    }
+
+    fn publish(&mut self, stamped: &StampedEvent) {
+        self.events.push((stamped.event.clone(), stamped.seconds));
+    }
+}
+
+struct Live {
+    scheduler: Scheduler,
+    sink: Dispatcher<Device>,
+    renderer: Renderer,
+    faults: Arc<Faults>,
+    /// Left and right in turn.
+    samples: Vec<f32>,
+}
+
+impl Live {
+    fn new(piece: &Piece) -> Self {
+        let faults = Arc::<Faults>::default();
+        let (renderer, feed) = Renderer::new(RATE, faults.clone());
+        let device = Device { feed, events: Vec::new() };
+        let mut sink = Dispatcher::new(device, &[Destination::default()], &[]);
+        let mut scheduler = Scheduler::new(piece, &TransportSource::Internal);
+        scheduler.set_time_of_day(0.0, 12.0 * 3600.0);
+        scheduler.flush(&mut sink);
+        Self { scheduler, sink, renderer, faults, samples: Vec::new() }
+    }
+
+    fn play_buffer(&mut self) {
+        let seconds = |ahead| (self.samples.len() / 2 + ahead) as f64 / f64::from(RATE);
+        let transport = &mut TransportSource::Internal;
+        self.scheduler.advance(seconds(0), seconds(HORIZON), transport, &mut self.sink);
+        let (mut left, mut right) = ([0.0; BUFFER], [0.0; BUFFER]);
+        assert_no_alloc(|| self.renderer.process(&mut left, &mut right));
+        self.samples.extend(left.into_iter().zip(right).flat_map(<[f32; 2]>::from));
+    }
+
+    fn ring_out(&mut self) {
+        while !self.sink.outputs.feed.has_rung_out() {
+            assert!(self.samples.len() < 2 * 120 * RATE as usize, "it never rings out");
+            self.play_buffer();
+        }
+    }
+}
+
+fn float_options() -> RenderOptions {
+    RenderOptions::default().with_float_samples()
+}
+
+#[test]
+fn live_a_render_and_a_rendered_take_give_the_same_events_and_samples_to_the_end_of_the_tail() {
+    let folder = tempfile::tempdir().unwrap();
+    let (wav, take) = (folder.path().join("piece.wav"), folder.path().join("piece.take"));
+    let read = || -> Vec<f32> {
+        hound::WavReader::open(&wav).unwrap().into_samples().map(Result::unwrap).collect()
+    };
+    for (name, output) in [("garden", "auto"), ("groove", "midi"), ("clock", "auto")] {
+        let mut piece = Piece::preset(name).unwrap();
+        piece.set("length", "3 bars").unwrap();
+        piece.set("track.1.output", output).unwrap();
+        let mut live = Live::new(&piece);
+        live.ring_out();
+        assert_eq!(live.faults.summary(), None);
+        let Device { feed, events } = live.sink.outputs;
+        assert_eq!(events, rendered_events(&piece), "{name}");
+
+        lifesynth::render(&piece, &wav, &float_options()).unwrap();
+        let rendered = read();
+        let (heard, rest) = live.samples[2 * feed.latency() as usize..].split_at(rendered.len());
+        assert!(heard == rendered && heard.iter().any(|sample| sample.abs() > 0.01), "{name}");
+        assert!(rest.len() < 2 * BUFFER && rest.iter().all(|sample| *sample == 0.0), "{name}");
+
+        let mut writer = TakeWriter::new(std::fs::File::create(&take).unwrap(), name).unwrap();
+        events.iter().for_each(|(event, seconds)| writer.write(event, *seconds).unwrap());
+        render_take(&Take::open(&take).unwrap(), &wav, &float_options(), &|_| true).unwrap();
+        // A take holds settings to four decimals.
+        let replayed = read();
+        assert_eq!(replayed.len(), rendered.len(), "{name}");
+        assert!(replayed.iter().zip(&rendered).all(|(a, b)| (a - b).abs() < 1e-4), "{name}");
+    }
+}
+
+#[test]
+fn a_piece_that_is_started_again_after_its_tail_is_heard() {
+    let mut live = Live::new(&piece(&["length=1 bars", "bpm=240"]));
+    live.ring_out();
+    let silent = live.samples.len();
+    let transport = &mut TransportSource::Internal;
+    live.scheduler.command(Command::Start, 0.0, transport, &mut live.sink).unwrap();
+    (0..50).for_each(|_| live.play_buffer());
+    assert!(!live.sink.outputs.feed.has_rung_out());
+    assert!(live.samples[silent..].iter().any(|sample| sample.abs() > 0.01));
+}
+
+#[test]
+fn each_minute_reaches_a_clock_on_the_same_tick_however_time_is_divided() {
+    let mut piece = Piece::preset("clock").unwrap();
+    piece.set("length", "150s").unwrap();
+    let played = |after_midnight: f64, turn: f64| {
+        let transport = &mut TransportSource::Internal;
+        let (mut scheduler, mut log) = (Scheduler::new(&piece, transport), Log::default());
+        scheduler.set_time_of_day(0.0, after_midnight);
+        for now in (0..).map(|turns| f64::from(turns) * turn).take_while(|now| *now < 170.0) {
+            scheduler.advance(now, now + turn, transport, &mut log);
+        }
+        log.0
+    };
+    let (noon, rendered) = (12.0 * 3600.0, rendered_events(&piece));
+    assert!(played(noon, 0.0037) == rendered && played(noon, 7.0) == rendered);
+    // Half a minute later the first digits are the same, and the next come sooner.
+    let later = played(noon + 30.0, 0.0037);
+    let (_, (_, seconds)) = later.iter().zip(&rendered).find(|(one, other)| one != other).unwrap();
+    assert!((30.0..60.0).contains(seconds), "{seconds}");
 }

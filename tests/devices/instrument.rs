@@ -9,6 +9,7 @@ use lifesynth::unstable::piece::{Piece, Value};
 use lifesynth::unstable::protocol::{Command, EventKind, Link};
 use lifesynth::unstable::sequencer::Sequencer;
 
+use crate::engine::rendered_events;
 use crate::music::piece;
 
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -40,15 +41,12 @@ fn live_gives_the_events_of_a_render_at_their_seconds_and_quits_at_the_end() {
     let live: Vec<TimedEvent> = std::iter::from_fn(|| events.recv_timeout(PATIENCE).ok()).collect();
     assert!(ends.state.is_quitting());
 
-    let mut rendered = Vec::new();
-    Sequencer::new(&piece).advance_to(Tick::from_beats(100), &mut rendered);
-    assert_eq!(rendered.last().unwrap().kind, EventKind::End);
-    live.iter().zip(&rendered).for_each(|(live, rendered)| assert_eq!(live.event, *rendered));
-    let is_note = |it: &TimedEvent| matches!(it.event.kind, EventKind::NoteOn(_));
-    assert!(!live[rendered.len()..].iter().any(is_note));
-    let first_bar = live.iter().filter(|it| it.event.tick < Tick::from_beats(4));
-    assert!(first_bar.clone().all(|it| (it.seconds - it.event.tick.beats() / 10.0).abs() < 1e-9));
-    assert!(first_bar.count() > 10);
+    let rendered = rendered_events(&piece);
+    assert!(rendered.len() > 100 && rendered.last().unwrap().0.kind == EventKind::End);
+    let live: Vec<_> = live.into_iter().map(|timed| (timed.event, timed.seconds)).collect();
+    let (same, rest) = live.split_at(rendered.len());
+    assert_eq!(same, rendered);
+    assert!(!rest.iter().any(|(event, _)| matches!(event.kind, EventKind::NoteOn(_))));
 }
 
 #[test]

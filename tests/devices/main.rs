@@ -19,6 +19,7 @@ mod music;
 mod program;
 #[cfg(target_os = "linux")]
 mod pulse;
+mod renderer;
 
 #[global_allocator]
 static ALLOCATOR: assert_no_alloc::AllocDisabler = assert_no_alloc::AllocDisabler;

@@ -1,10 +1,10 @@
 //! The real sequencer follows a simulated leader, on simulated time.
 
-use lifesynth::unstable::app::{EventSink, Player, Timeline};
+use lifesynth::unstable::engine::{EventSink, Scheduler, StampedEvent, Timeline, TransportSource};
 use lifesynth::unstable::midi::{ClockSettings, Follow, Loss, Message};
 use lifesynth::unstable::music::Tick;
 use lifesynth::unstable::piece::Piece;
-use lifesynth::unstable::protocol::{Command, Event, EventKind, NoteId};
+use lifesynth::unstable::protocol::{Command, EventKind, NoteId};
 use lifesynth::unstable::sequencer::Sequencer;
 
 use crate::bench::noise;
@@ -50,10 +50,8 @@ struct Ear {
 }
 
 impl EventSink for Ear {
-    fn advance_to(&mut self, _: Tick, _: &Timeline) {}
-
-    fn handle(&mut self, event: &Event, timeline: &Timeline, _: bool) {
-        let time = timeline.seconds_at(event.tick).max(self.now + self.latency);
+    fn handle(&mut self, StampedEvent { event, seconds, .. }: &StampedEvent, _: &Timeline) {
+        let time = seconds.max(self.now + self.latency);
         match event.kind {
             EventKind::NoteOn(note) => {
                 self.notes.push((time, event.tick, (note.cell.unwrap().0, note.pitch.key())));
@@ -76,7 +74,8 @@ impl EventSink for Ear {
 }
 
 struct Stage {
-    player: Player,
+    scheduler: Scheduler,
+    transport: TransportSource,
     ear: Ear,
     /// When the leader's next pulse is due, and the seconds between its pulses.
     due: f64,
@@ -90,9 +89,18 @@ struct Stage {
 impl Stage {
     fn new(bpm: f64, follow: Follow, lost: Loss) -> Self {
         let clock = ClockSettings { input: Some("leader".parse().unwrap()), follow, lost };
-        let (player, ear) = (Player::new(&piece(), &clock), Ear::default());
+        let transport = TransportSource::new(&clock, Sequencer::new(&piece()).bpm());
+        let (scheduler, ear) = (Scheduler::new(&piece(), &transport), Ear::default());
         let delivery = Box::new(|due| due);
-        Self { player, ear, due: 1.0, period: 2.5 / bpm, delivery, pulses: Vec::new() }
+        Self {
+            scheduler,
+            transport,
+            ear,
+            due: 1.0,
+            period: 2.5 / bpm,
+            delivery,
+            pulses: Vec::new(),
+        }
     }
 
     fn usual(bpm: f64) -> Self {
@@ -101,8 +109,8 @@ impl Stage {
 
     fn turn(&mut self, now: f64, message: Option<Message>) {
         self.ear.now = now;
-        message.into_iter().for_each(|it| self.player.receive(now, it, now, &mut self.ear));
-        self.player.advance(now, now + HORIZON, &mut self.ear);
+        message.into_iter().for_each(|it| self.transport.midi_clock().unwrap().receive(now, it));
+        self.scheduler.advance(now, now + HORIZON, &mut self.transport, &mut self.ear);
     }
 
     fn deliver(&mut self, time: f64, message: Option<Message>) {
@@ -165,7 +173,7 @@ use Message::{Continue, SongPosition, Start, Stop};
 fn pulses_while_stopped_set_the_tempo_only_and_column_one_sounds_once_on_the_next_after_start() {
     let mut stage = Stage::usual(97.0);
     stage.pulses(31);
-    assert_eq!((stage.heard().len(), stage.player.sequencer().bpm()), (0, 97.0));
+    assert_eq!((stage.heard().len(), stage.scheduler.sequencer().bpm()), (0, 97.0));
     stage.pulses.clear();
     stage.silence(0.007).send(&[Start]).beats(20).send(&[Stop]).beats(2).pulses.truncate(480);
     assert_eq!(stage.heard(), score(20));
@@ -254,7 +262,7 @@ fn a_loop_of_five_beats_repeats_the_right_columns_of_the_right_generation_on_tim
 /// A stage whose sound is 30 ms from the speaker, one beat into the third lap of beats 5 to 7.
 fn looping(follow: Follow, way: &[Message]) -> Stage {
     let mut stage = Stage::new(120.0, follow, Loss::Stop);
-    (stage.ear.latency, stage.player.foresees_loops) = (0.03, true);
+    (stage.ear.latency, stage.transport.midi_clock().unwrap().foresees_loops) = (0.03, true);
     stage.send(&[SongPosition(20), Continue]).beats(3).send(way).beats(3).send(way).pulses(12);
     (stage.ear.notes, stage.ear.beats) = Default::default();
     stage.pulses(12).pulses.clear();
@@ -289,7 +297,7 @@ fn a_leader_that_leaves_a_learnt_loop_is_caught_up_with_at_once() {
     }
     let mut stage = looping(Follow::Position, &way);
     stage.beats(2).send(&[Stop]).silence(0.1);
-    assert!(stage.ear.held.is_empty() && !stage.player.sequencer().is_playing());
+    assert!(stage.ear.held.is_empty() && !stage.scheduler.sequencer().is_playing());
     stage.send(&[Continue]).pulses(12);
     assert_eq!(stage.heard().last(), Some(&score[8]));
 }
@@ -301,14 +309,15 @@ fn any_order_of_messages_is_survived_and_a_start_then_plays_from_the_top() {
     let mut roll = |sides: usize| (dice().abs() * sides as f64) as usize;
     for (follow, lost) in [(Follow::Position, Loss::Run), (Follow::Tempo, Loss::Stop)] {
         let mut stage = Stage::new(140.0, follow, lost);
-        stage.player.foresees_loops = true;
+        stage.transport.midi_clock().unwrap().foresees_loops = true;
         for _ in 0..3000 {
             stage.send(&[messages[roll(6)]]).pulses([0, 0, 1, 6, 6, 6][roll(6)]);
             stage.silence([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.04, 0.7][roll(8)]);
         }
         stage.send(&[Stop]).beats(8);
         assert!(stage.ear.held.is_empty());
-        (stage.ear.notes, stage.player.foresees_loops) = (Vec::new(), false);
+        (stage.ear.notes, stage.transport.midi_clock().unwrap().foresees_loops) =
+            (Vec::new(), false);
         let heard = stage.send(&[Start]).beats(4).send(&[Stop]).heard();
         assert!(follow == Follow::Tempo || heard == score(4));
     }
@@ -319,7 +328,7 @@ fn a_jump_keeps_live_settings() {
     let mut stage = Stage::usual(120.0);
     stage.send(&[Start]).beats(2);
     let root = Command::Set(piece().key("root").unwrap(), "D3".into());
-    stage.player.command(root, stage.ear.now, &mut stage.ear).unwrap();
+    stage.scheduler.command(root, stage.ear.now, &mut stage.transport, &mut stage.ear).unwrap();
     stage.beats(6).send(&[Stop, SongPosition(0), Continue]).beats(1).send(&[Stop]);
     let raised: Chord = score(1)[0].iter().map(|(column, key)| (*column, key + 2)).collect();
     assert_eq!(stage.heard().last(), Some(&raised));
@@ -348,7 +357,8 @@ fn following_the_tempo_alone_needs_no_start_and_evolves_through_a_loop() {
 #[test]
 fn the_player_can_join_a_clock_that_sends_no_start() {
     let mut stage = Stage::usual(120.0);
-    stage.beats(1).player.command(Command::StartOrStop, 1.49, &mut Ear::default()).unwrap();
+    stage.beats(1);
+    stage.scheduler.command(Command::StartOrStop, 1.49, &mut stage.transport, &mut ()).unwrap();
     stage.pulses.clear();
     assert_eq!(stage.beats(3).send(&[Stop]).heard(), score(3));
     assert!(worst(&stage.errors()) < 0.01);

@@ -1,6 +1,6 @@
 //! Clocks that drift apart, simulated for an hour and for a day.
 
-use lifesynth::unstable::app::{FrameFit, MasterClock, Timeline};
+use lifesynth::unstable::engine::{FrameFit, MasterClock, Timeline};
 use lifesynth::unstable::music::Tick;
 
 use crate::bench::noise;

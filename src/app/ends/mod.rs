@@ -7,6 +7,7 @@ mod state;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
@@ -39,6 +40,8 @@ pub(super) enum SchedulerJob {
     Command(Command),
     CopySequencer(Sender<Sequencer>),
     Subscribe(Sender<TimedEvent>),
+    /// At this instant it was so many seconds after midnight.
+    TimeOfDay(Instant, f64),
 }
 
 /// Where requests arrive, one queue for each owner.

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use crate::devices::Faults;
+use crate::engine::Faults;
 use crate::protocol::{Message, Status};
 
 /// Messages that may wait to be shown, and to be printed.

@@ -44,6 +44,15 @@ impl Requests {
         }
     }
 
+    /// Tells the scheduler the local time. Reading it may open files, which that thread must not.
+    pub(in crate::app) fn send_time_of_day(&self) {
+        let (instant, now) = (Instant::now(), jiff::ZonedDateTime::now());
+        let minutes = f64::from(now.hour()) * 60.0 + f64::from(now.minute());
+        let seconds = f64::from(now.second()) + f64::from(now.subsec_nanosecond()) / 1e9;
+        let _ =
+            self.to_scheduler.try_send(SchedulerJob::TimeOfDay(instant, minutes * 60.0 + seconds));
+    }
+
     /// Never waits, so that a slow disk delays no key or knob.
     pub(in crate::app) fn send_file_job(&self, job: FileJob) {
         if self.to_files.try_send(job).is_err() {

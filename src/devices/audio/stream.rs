@@ -1,4 +1,4 @@
-//! An engine playing through cpal, in whatever format the device has.
+//! A renderer playing through cpal, in whatever format the device has.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
@@ -11,10 +11,10 @@ use cpal::{
 };
 
 use super::hosts::{device_name, find};
-use super::{Engine, Feed};
 use crate::devices::progress::{Progress, Reporter, Watchdog};
 use crate::devices::threads::{Priority, raise_priority};
-use crate::devices::{Attachment, Connection, DeviceError, Faults};
+use crate::devices::{Attachment, Connection, DeviceError};
+use crate::engine::{Faults, Feed, Renderer};
 use crate::synth::SAMPLE_RATES;
 
 /// Frames asked for when the user names none. PulseAudio's own choice is two seconds.
@@ -97,11 +97,11 @@ fn start(
     faults: &Arc<Faults>,
 ) -> Result<(cpal::Stream, Progress, Feed), cpal::Error> {
     let config = StreamConfig { buffer_size, ..supported.config() };
-    let (engine, feed) = Engine::new(config.sample_rate, faults.clone());
+    let (renderer, feed) = Renderer::new(config.sample_rate, faults.clone());
     let (progress, reporter) = Progress::new(config.sample_rate);
     let errors = Arc::<Errors>::default();
     let mut callback = Callback {
-        engine,
+        renderer,
         reporter,
         fill: filler(supported.sample_format()).ok_or(ErrorKind::UnsupportedConfig)?,
         channels: config.channels.max(1).into(),
@@ -142,10 +142,10 @@ struct Errors {
     has_run_dry: AtomicBool,
 }
 
-type Fill = fn(&mut Engine, &mut Data, usize);
+type Fill = fn(&mut Renderer, &mut Data, usize);
 
 struct Callback {
-    engine: Engine,
+    renderer: Renderer,
     reporter: Reporter,
     fill: Fill,
     channels: usize,
@@ -169,7 +169,7 @@ impl Callback {
         self.errors.in_a_row.store(0, Ordering::Relaxed);
         self.faults.dropouts.add((had_error || self.runs_dry.is_some_and(|dry| now > dry)).into());
 
-        (self.fill)(&mut self.engine, data, self.channels);
+        (self.fill)(&mut self.renderer, data, self.channels);
         let frames = data.len() / self.channels;
         let length = Duration::from_secs_f64(frames as f64 / self.rate);
         let stamp = info.timestamp();
@@ -208,11 +208,15 @@ fn filler(format: SampleFormat) -> Option<Fill> {
 }
 
 /// A single channel gets the mix, and those after the second get silence.
-fn fill<S: SizedSample + FromSample<f32>>(engine: &mut Engine, data: &mut Data, channels: usize) {
+fn fill<S: SizedSample + FromSample<f32>>(
+    renderer: &mut Renderer,
+    data: &mut Data,
+    channels: usize,
+) {
     let (mut left, mut right) = ([0.0; CHUNK], [0.0; CHUNK]);
     for chunk in data.as_slice_mut::<S>().unwrap_or_default().chunks_mut(CHUNK * channels) {
         let frames = chunk.len() / channels;
-        engine.process(&mut left[..frames], &mut right[..frames]);
+        renderer.process(&mut left[..frames], &mut right[..frames]);
         for (frame, (left, right)) in chunk.chunks_exact_mut(channels).zip(left.iter().zip(&right))
         {
             match frame {

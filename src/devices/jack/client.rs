@@ -10,7 +10,8 @@ use jack::{
 use super::HOST;
 use crate::devices::midi::own::{Claim, is_claimed};
 use crate::devices::progress::Vitals;
-use crate::devices::{Connection, DeviceError, DeviceKind, Faults};
+use crate::devices::{Connection, DeviceError, DeviceKind};
+use crate::engine::Faults;
 use crate::midi::match_name;
 use crate::text::printable;
 

@@ -10,9 +10,8 @@ use jack::{
 use ringbuf::traits::{Consumer, Producer};
 use ringbuf::{HeapCons, HeapProd};
 
-use crate::devices::Faults;
-use crate::devices::audio::Engine;
 use crate::devices::progress::Reporter;
+use crate::engine::{Faults, Renderer};
 use crate::midi::{AT_ONCE, Message, Outbox, Post};
 
 /// What other threads tell the callback.
@@ -36,7 +35,7 @@ pub struct Inlet {
 }
 
 pub struct Process {
-    pub audio: Option<(Engine, [Port<AudioOut>; 2])>,
+    pub audio: Option<(Renderer, [Port<AudioOut>; 2])>,
     pub outlets: Vec<Outlet>,
     pub inlet: Option<Inlet>,
     pub reporter: Reporter,
@@ -66,8 +65,8 @@ impl ProcessHandler for Process {
         for outlet in &mut self.outlets {
             outlet.send(scope, first, is_closing, &self.faults);
         }
-        if let Some((engine, [left, right])) = &mut self.audio {
-            engine.process(left.as_mut_slice(scope), right.as_mut_slice(scope));
+        if let Some((renderer, [left, right])) = &mut self.audio {
+            renderer.process(left.as_mut_slice(scope), right.as_mut_slice(scope));
         }
         self.reporter.report(scope.n_frames() as usize, heard);
         Control::Continue

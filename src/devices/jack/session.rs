@@ -11,9 +11,9 @@ use ringbuf::traits::Split;
 use super::client::{self, Cable, Notices, Running, refused};
 use super::process::{Controls, Inlet, Outlet, Process};
 use super::{HOST, Plan, Socket};
-use crate::devices::audio::Engine;
 use crate::devices::progress::{Progress, Vitals, Watchdog};
-use crate::devices::{Attachment, Connection, DeviceError, DeviceKind, Faults};
+use crate::devices::{Attachment, Connection, DeviceError, DeviceKind};
+use crate::engine::{Faults, Renderer};
 use crate::midi::{Outbox, match_name};
 use crate::synth::SAMPLE_RATES;
 
@@ -153,8 +153,8 @@ fn register(
     };
     if plan.has_audio {
         let [left, right] = AUDIO_PORTS.map(|name| client.register_port(name, AudioOut::default()));
-        let (engine, feed) = Engine::new(rate, faults.clone());
-        (process.audio, attachment.feed) = (Some((engine, [left?, right?])), Some(feed));
+        let (renderer, feed) = Renderer::new(rate, faults.clone());
+        (process.audio, attachment.feed) = (Some((renderer, [left?, right?])), Some(feed));
     }
     for index in 0..plan.outlets {
         let port = client.register_port(&port_name(Socket::Outlet(index)), MidiOut::default())?;

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
-use crate::devices::Faults;
 use crate::devices::threads::{Priority, Worker, raise_priority, receive_until};
+use crate::engine::Faults;
 use crate::midi::{AT_ONCE, Message, Outbox, Post};
 
 const POSTS: usize = 8192;

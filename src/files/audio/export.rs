@@ -6,8 +6,9 @@ use super::encoder::Encoder;
 use super::format::{Depth, Format};
 use super::seal::Seal;
 use super::stems::stem_paths;
+use crate::engine::{AudioSink, Fades, LONGEST_TAIL, Recorder, RendererEvent};
 use crate::files::{Draft, FileError};
-use crate::synth::{Fades, LONGEST_TAIL, Recorder, Sink, Stem, SynthEvent};
+use crate::synth::Stem;
 
 /// What to write.
 #[derive(Clone, Debug)]
@@ -37,7 +38,7 @@ struct Output {
 /// The files of an export, the mix first.
 struct Outputs(Vec<Output>);
 
-impl Sink for Outputs {
+impl AudioSink for Outputs {
     type Error = FileError;
 
     fn wants_stems(&self) -> bool {
@@ -81,7 +82,8 @@ impl AudioExport {
             let encoder = Encoder::create(Draft::unless_changed(&stem_path)?, seal, format, seed)?;
             outputs.push(Output { stem: Some(stem), encoder });
         }
-        let fades = Fades { fade_in, fade_out: (fade_out > 0).then(|| frames - fade_out..frames) };
+        let fade_out = (fade_out > 0).then(|| (frames - fade_out) as i64..frames as i64);
+        let fades = Fades { fade_in: fade_in as i64, fade_out };
         let recorder = Recorder::new(sample_rate, fades, Outputs(outputs));
         Ok(Self { recorder, path: path.to_owned(), format, frames, tail })
     }
@@ -89,12 +91,12 @@ impl AudioExport {
     /// Renders and writes up to `frame`.
     pub fn run_to(&mut self, frame: u64) -> Result<(), FileError> {
         self.format.check_length(&self.path, frame.saturating_add(self.tail))?;
-        self.recorder.run_to(frame)
+        self.recorder.run_to(frame as i64)
     }
 
     /// Acts on an event at the frame that has been run to.
-    pub fn handle(&mut self, event: SynthEvent) {
-        self.recorder.handle(event);
+    pub fn handle(&mut self, event: impl Into<RendererEvent>) {
+        self.recorder.handle(event.into());
     }
 
     /// Runs to the end of the piece, rings out, and gives the files their names, which it returns

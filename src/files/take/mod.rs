@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub use read::{Events, Take};
+pub use read::{Events, Take, USUAL_BPM};
 pub use write::{TakeWriter, create_take};
 
 /// The version of the format that this program writes, and the newest that it reads.

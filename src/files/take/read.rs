@@ -22,7 +22,7 @@ const MOST_DAYS: f64 = 365.0;
 const MOST_SOUNDING: usize = 4096;
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// The tempo until a take names one.
-const USUAL_BPM: f64 = 120.0;
+pub const USUAL_BPM: f64 = 120.0;
 
 /// A take that has been read through and found sound.
 #[derive(Debug, Clone)]

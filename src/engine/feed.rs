@@ -1,4 +1,4 @@
-//! The scheduler's end of the rings that reach the audio callback.
+//! The sending end of the rings that reach a renderer.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -7,35 +7,54 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use ringbuf::HeapProd;
 use ringbuf::traits::Producer;
 
-use crate::devices::Faults;
+use super::Faults;
 use crate::synth::SynthEvent;
+
+/// What a renderer can be told to do on a frame.
+#[derive(Debug, Clone, Copy)]
+pub enum RendererEvent {
+    Synth(SynthEvent),
+    /// Releases every note and a frozen reverb, and fades the sound out once it has died away.
+    RingOut,
+    /// Ends a ring-out.
+    PlayOn,
+}
+
+impl RendererEvent {
+    pub fn is_note_on(&self) -> bool {
+        matches!(self, Self::Synth(event) if event.is_note_on())
+    }
+}
+
+impl From<SynthEvent> for RendererEvent {
+    fn from(event: SynthEvent) -> Self {
+        Self::Synth(event)
+    }
+}
 
 /// An event with the frame on which it happens.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Stamped {
     pub frame: i64,
-    pub event: SynthEvent,
+    pub event: RendererEvent,
 }
 
-/// What the callback does at the start of its next run.
+/// What the renderer does at the start of its next run.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Prompt {
-    Event(SynthEvent),
+    Event(RendererEvent),
     /// Of the stamped events up to this count, drops the note-ons and plays the rest.
     Cancel(u64),
-    /// Fades to silence over so many seconds, or with `None` comes back.
-    Fade(Option<f32>),
-    /// Lets go of whatever would ring for ever.
-    RingOut,
+    /// Fades to silence over so many seconds.
+    FadeOut(f32),
 }
 
-/// What the callback shows of its sound.
+/// What the renderer shows of its sound.
 #[derive(Debug, Default)]
 pub(super) struct Meters {
     /// The falling peak of each side, as the bits of a float.
     pub peak: [AtomicU32; 2],
-    /// Whether a note or an echo is still to be heard.
-    pub is_pending: AtomicBool,
+    pub has_rung_out: AtomicBool,
 }
 
 /// A ring, with a queue for what it has no room for yet.
@@ -59,7 +78,7 @@ impl<T: Copy> Backlogged<T> {
     }
 }
 
-/// Sends events to an [`Engine`](super::Engine). When a ring is full, only note-ons are dropped.
+/// Sends events to a [`Renderer`](super::Renderer). When a ring is full, only note-ons are dropped.
 pub struct Feed {
     pub(super) stamped: Backlogged<Stamped>,
     pub(super) prompts: Backlogged<Prompt>,
@@ -76,14 +95,16 @@ impl Feed {
     }
 
     /// Has an event sound from a frame of the device.
-    pub fn send_at(&mut self, frame: i64, event: SynthEvent) {
+    pub fn send_at(&mut self, frame: i64, event: impl Into<RendererEvent>) {
+        let event = event.into();
         if self.admits(&event) {
             self.sent += 1;
             self.stamped.push(Stamped { frame: frame.saturating_sub(self.latency), event });
         }
     }
 
-    pub fn send_now(&mut self, event: SynthEvent) {
+    pub fn send_now(&mut self, event: impl Into<RendererEvent>) {
+        let event = event.into();
         if self.admits(&event) {
             self.prompts.push(Prompt::Event(event));
         }
@@ -94,19 +115,14 @@ impl Feed {
         self.prompts.push(Prompt::Cancel(self.sent));
     }
 
-    /// Fades to silence over so many seconds, or with `None` comes back.
-    pub fn fade(&mut self, seconds: Option<f32>) {
-        self.prompts.push(Prompt::Fade(seconds));
+    /// Fades to silence over so many seconds, for good.
+    pub fn fade_out(&mut self, seconds: f32) {
+        self.prompts.push(Prompt::FadeOut(seconds));
     }
 
-    /// Lets go of whatever would ring for ever, such as a frozen reverb.
-    pub fn ring_out(&mut self) {
-        self.prompts.push(Prompt::RingOut);
-    }
-
-    /// Whether more is to come, even if the output is silent now.
-    pub fn is_pending(&self) -> bool {
-        self.meters.is_pending.load(Ordering::Relaxed)
+    /// Whether the last frame of a ring-out has been made.
+    pub fn has_rung_out(&self) -> bool {
+        self.meters.has_rung_out.load(Ordering::Relaxed)
     }
 
     /// Tries again to send what a full ring refused.
@@ -120,7 +136,7 @@ impl Feed {
         self.meters.peak.each_ref().map(|peak| f32::from_bits(peak.load(Ordering::Relaxed)))
     }
 
-    fn admits(&self, event: &SynthEvent) -> bool {
+    fn admits(&self, event: &RendererEvent) -> bool {
         let is_full = !(self.stamped.backlog.is_empty() && self.prompts.backlog.is_empty());
         let is_dropped = is_full && event.is_note_on();
         self.faults.dropped.add(is_dropped.into());

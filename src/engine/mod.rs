@@ -1,0 +1,38 @@
+//! Scheduling and rendering, for the live program and for `render` alike. It has no thread, clock,
+//! file or device: whoever runs it says what time it is.
+//!
+//! ```text
+//! commands, TransportSource -> Scheduler -> Dispatcher -+-> Feed -> Renderer -> samples
+//!                                                       +-> MIDI messages
+//!                                                       +-> events with their times
+//! ```
+
+mod dispatcher;
+mod faults;
+mod feed;
+mod frame_fit;
+mod jump;
+mod master_clock;
+mod midi_clock;
+mod recorder;
+mod renderer;
+mod ring_out;
+mod scheduler;
+mod sink;
+mod time_of_day;
+mod timeline;
+mod transport;
+
+pub use dispatcher::{Dispatcher, Outputs, TRANSPORT_LEAD};
+pub use faults::Faults;
+pub use feed::{Feed, RendererEvent};
+pub use frame_fit::FrameFit;
+pub use master_clock::MasterClock;
+pub use midi_clock::MidiClock;
+pub use recorder::{AudioSink, Fades, Recorder};
+pub use renderer::Renderer;
+pub use ring_out::LONGEST_TAIL;
+pub use scheduler::Scheduler;
+pub use sink::{EventSink, StampedEvent};
+pub use timeline::Timeline;
+pub use transport::TransportSource;

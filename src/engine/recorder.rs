@@ -1,0 +1,135 @@
+//! Runs a renderer offline: it removes the limiter's delay, and adds fades and stems.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::ring_out::fade_out_gain;
+use super::{Feed, Renderer, RendererEvent};
+use crate::synth::{Stem, ease};
+
+/// The most frames that are rendered at once.
+const CHUNK: usize = 4096;
+
+/// Where a [`Recorder`] puts its audio.
+pub trait AudioSink {
+    /// Why it could not take more.
+    type Error;
+
+    /// Whether it wants the stems as well as the mix.
+    fn wants_stems(&self) -> bool;
+
+    /// Takes the next frames of a stem, or of the mix for `None`. All end up equally long.
+    fn write(&mut self, stem: Option<Stem>, left: &[f32], right: &[f32])
+    -> Result<(), Self::Error>;
+}
+
+/// How a recording begins and ends, in frames.
+#[derive(Clone, Debug, Default)]
+pub struct Fades {
+    /// The length of the fade in.
+    pub fade_in: i64,
+    /// Where it fades out. It then ends there, without a tail.
+    pub fade_out: Option<Range<i64>>,
+}
+
+impl Fades {
+    /// Fades audio that begins at frame `first`.
+    fn apply(&self, first: i64, left: &mut [f32], right: &mut [f32]) {
+        let fade_out = self.fade_out.as_ref().filter(|out| first + left.len() as i64 > out.start);
+        if first < self.fade_in || fade_out.is_some() {
+            for (frame, (left, right)) in (first..).zip(left.iter_mut().zip(right)) {
+                let risen = ease(((frame + 1) as f64 / self.fade_in.max(1) as f64) as f32);
+                let gain = risen * fade_out.map_or(1.0, |fade| fade_out_gain(fade, frame));
+                (*left, *right) = (*left * gain, *right * gain);
+            }
+        }
+    }
+}
+
+/// A renderer that streams into a sink. Give it events in the order of their frames.
+pub struct Recorder<S> {
+    renderer: Renderer,
+    feed: Feed,
+    sink: S,
+    fades: Fades,
+    /// Frames rendered. The stems are written up to here, and the mix the limiter's delay less.
+    frame: i64,
+    mix: [Vec<f32>; 2],
+    stems: Vec<(Stem, [Vec<f32>; 2])>,
+}
+
+impl<S: AudioSink> Recorder<S> {
+    /// A recorder at frame 0.
+    pub fn new(sample_rate: u32, fades: Fades, sink: S) -> Self {
+        let (renderer, feed) = Renderer::new(sample_rate, Arc::default());
+        let mix = [vec![0.0; CHUNK], vec![0.0; CHUNK]];
+        Self { renderer, feed, sink, fades, frame: 0, mix, stems: Vec::new() }
+    }
+
+    /// Acts on an event at the frame that has been run to.
+    pub fn handle(&mut self, event: RendererEvent) {
+        self.feed.send_now(event);
+        // Emptying the ring each time means that no crowd of notes can overflow it.
+        self.renderer.process(&mut [], &mut []);
+    }
+
+    /// Renders up to `frame`. One that has passed is no error: the next event is then late.
+    pub fn run_to(&mut self, frame: i64) -> Result<(), S::Error> {
+        while self.frame < frame {
+            self.render((frame - self.frame).min(CHUNK as i64) as usize)?;
+        }
+        Ok(())
+    }
+
+    /// Lets the sound ring out, then gives back the sink. Gives `None` if `is_cancelled`, which is
+    /// asked after every few thousand frames, says to stop.
+    pub fn finish(mut self, is_cancelled: &dyn Fn() -> bool) -> Result<Option<S>, S::Error> {
+        self.handle(RendererEvent::RingOut);
+        while !is_cancelled() {
+            if self.last_fade().is_none_or(|fade| self.frame >= fade.end + self.feed.latency()) {
+                return Ok(Some(self.sink));
+            }
+            self.render(CHUNK)?;
+        }
+        Ok(None)
+    }
+
+    /// The fade with which the recording ends, once that is known.
+    fn last_fade(&self) -> Option<Range<i64>> {
+        self.fades.fade_out.clone().or(self.renderer.tail_fade())
+    }
+
+    fn render(&mut self, frames: usize) -> Result<(), S::Error> {
+        let [left, right] = self.mix.each_mut().map(|channel| &mut channel[..frames]);
+        let stems = &mut self.stems;
+        let mut collect = |stem: Stem, left: &[f32], right: &[f32]| {
+            let index = stems.iter().position(|(known, _)| *known == stem).unwrap_or_else(|| {
+                stems.push((stem, Default::default()));
+                stems.len() - 1
+            });
+            stems[index].1[0].extend_from_slice(left);
+            stems[index].1[1].extend_from_slice(right);
+        };
+        let collect = self.sink.wants_stems().then_some(&mut collect as _);
+        self.renderer.process_with_stems(left, right, collect);
+
+        // The renderer has faded the tail of the mix, but not that of the stems.
+        let stem_fades = Fades { fade_out: self.last_fade(), ..self.fades };
+        let end = stem_fades.fade_out.as_ref().map_or(i64::MAX, |fade| fade.end);
+        let before_end = |first: i64| end.saturating_sub(first).clamp(0, frames as i64) as usize;
+        for (stem, [left, right]) in &mut self.stems {
+            stem_fades.apply(self.frame, left, right);
+            let kept = before_end(self.frame);
+            self.sink.write(Some(*stem), &left[..kept], &right[..kept])?;
+            left.clear();
+            right.clear();
+        }
+
+        let first = self.frame - self.feed.latency();
+        let kept = (-first).clamp(0, frames as i64) as usize..before_end(first);
+        let [left, right] = self.mix.each_mut().map(|channel| &mut channel[kept.clone()]);
+        self.fades.apply(first.max(0), left, right);
+        self.frame += frames as i64;
+        self.sink.write(None, left, right)
+    }
+}
