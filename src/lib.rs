@@ -43,10 +43,10 @@ mod midi;
 
 mod engine;
 
-#[cfg(feature = "app")]
+#[cfg(feature = "ui")]
 mod view;
 
-#[cfg(feature = "app")]
+#[cfg(feature = "ui")]
 mod control;
 
 mod files;
@@ -87,6 +87,8 @@ pub mod unstable {
         ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(text life music piece protocol sequencer synth midi engine files render);
+    #[cfg(feature = "ui")]
+    expose!(view control);
     #[cfg(feature = "app")]
-    expose!(view control devices app);
+    expose!(devices app);
 }

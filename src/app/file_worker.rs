@@ -10,7 +10,7 @@ use super::recovery::{Recovery, is_recovered, piece_of};
 use super::saving::{new_preset_path, save_excerpt, text_of};
 use super::shelf::Shelf;
 use crate::app::Ends;
-use crate::control::perform::Lesson;
+use crate::control::perform::LearnedMapping;
 use crate::files::studio::Studio;
 use crate::files::{Draft, FileError};
 use crate::protocol::Command;
@@ -23,7 +23,7 @@ pub enum FileJob {
     Browse(i32),
     Save,
     SaveLastBars,
-    Write(Lesson),
+    Write(LearnedMapping),
     /// The last job, sent after the scheduler has ended.
     Finish,
 }
@@ -72,7 +72,7 @@ impl FileWorker {
             FileJob::Browse(places) => self.browse(places),
             FileJob::Save => self.save()?,
             FileJob::SaveLastBars => self.save_last_bars()?,
-            FileJob::Write(lesson) => self.studio.edit(|studio| lesson.write(studio))?,
+            FileJob::Write(learned) => self.studio.edit(|studio| learned.write(studio))?,
             FileJob::Finish => {}
         }
         Ok(())

@@ -1,4 +1,7 @@
 //! Input in, requests out.
 
-pub mod desk;
+mod editor;
 pub mod perform;
+pub mod window;
+
+pub use editor::{Editor, Frame};

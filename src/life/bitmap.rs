@@ -2,10 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use multiversion::multiversion;
-
 use super::Size;
 use super::geometry::Rect;
+use super::simd::vectorised;
 
 /// One bit a cell, in upright strips 64 cells wide, the lowest bit leftmost.
 ///
@@ -147,9 +146,11 @@ pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     })
 }
 
-#[multiversion(targets("x86_64+avx2+popcnt"))]
 pub(super) fn count_bits(words: &[u64]) -> u32 {
-    words.iter().fold(0, |sum, word| sum.wrapping_add(word.count_ones()))
+    vectorised(
+        #[inline(always)]
+        || words.iter().fold(0, |sum: u32, word| sum.wrapping_add(word.count_ones())),
+    )
 }
 
 /// The smallest rectangle around the cells of a strip whose first cell is at `left`, `top`.

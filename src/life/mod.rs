@@ -13,6 +13,7 @@ mod identify;
 mod limits;
 mod pattern;
 mod rule;
+mod simd;
 mod space;
 mod world;
 

@@ -2,7 +2,7 @@
 
 use super::cc::{BANK_HIGH, BANK_LOW};
 use super::destination::MPE_BEND_RANGE;
-use super::ledger::Ledger;
+use super::keys_down::KeysDown;
 use super::message::{BEND_CENTRE, CHANNELS};
 use super::{Destination, Message, Tuning};
 use crate::piece::{ControllerValue, TrackRoute};
@@ -16,7 +16,7 @@ pub const MPE_MANAGER: u8 = 0;
 struct Channel {
     /// The track that last played here.
     owner: Option<u8>,
-    /// Its turn in the order of use.
+    /// When it was last used, as a count of uses of any channel.
     used: u64,
     /// `None` when the receiver's bend is not known.
     bend: Option<u16>,
@@ -53,11 +53,19 @@ pub fn bend_value(semitones: f64, range: u8) -> u16 {
 }
 
 impl Channels {
-    /// The channel for a bent note. A free one has rested longest, so that its tail is spared.
-    pub fn choose(&self, among: &[u8], track: u8, bend: u16, shares: bool, ledger: &Ledger) -> u8 {
+    /// The channel for a bent note. Of the free ones it picks the least recently used, so that the
+    /// bend does not move a note that is still ringing out.
+    pub fn choose(
+        &self,
+        among: &[u8],
+        track: u8,
+        bend: u16,
+        shares: bool,
+        keys_down: &KeysDown,
+    ) -> u8 {
         let rank = |&channel: &u8| {
             let state = &self.channels[usize::from(channel)];
-            let is_free = ledger.iter().all(|sounding| sounding.channel != channel);
+            let is_free = keys_down.iter().all(|sounding| sounding.channel != channel);
             let is_in_tune = state.bend == Some(bend);
             let is_ours = shares && is_in_tune && state.owner == Some(track);
             (!is_ours, !is_free, !is_free && !is_in_tune, state.used)
@@ -149,7 +157,8 @@ impl Channels {
         }
     }
 
-    /// After a panic, which centres the bends of a port but not those of a file.
+    /// Marks off-centre bends as unknown after a panic, which centres them on a port but not in a
+    /// file.
     pub fn doubt_bends(&mut self) {
         for state in &mut self.channels {
             state.bend = state.bend.filter(|bend| *bend == BEND_CENTRE);

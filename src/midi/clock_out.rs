@@ -26,7 +26,7 @@ impl ClockOut {
         let transport = match event.kind {
             EventKind::Transport(transport) => Some(transport),
             EventKind::End => None,
-            // A sender that is behind sends in the order given, and the clock should be first.
+            // Clock goes before the notes of its tick, since a late sender keeps this order.
             EventKind::NoteOn(_) => return self.advance_to(event.tick + 1, out),
             _ => return,
         };
@@ -61,7 +61,7 @@ impl ClockOut {
         }
     }
 
-    /// Brings in a follower that has just been plugged in, which its port has told to stop.
+    /// Restarts a follower that has just been plugged in, and has been sent a Stop by its port.
     pub fn reconnect(&mut self) {
         self.is_running = false;
     }

@@ -54,7 +54,7 @@ pub enum Cue {
     Halt(u64),
     /// Get ready to play from the leader's place.
     Locate(Tick),
-    /// Play: the pulse just received is the place where the piece stands.
+    /// Start playing, with the piece's current place on the pulse just received.
     Go,
     /// The pulses have stopped while it played.
     Lost,
@@ -82,7 +82,7 @@ pub struct Follower {
     /// The leader's place when it last halted, and the time of its pulse before that.
     halted: Option<(u64, f64)>,
     laps: Laps,
-    /// A jump that the music has made ahead of the leader. Until that is borne out, no cue is given.
+    /// A loop jump that was played in advance. No cue is given until the leader makes or misses it.
     foreseen: Option<Jump>,
     /// When the last pulse came; `None` in a silence.
     heard: Option<f64>,
@@ -137,7 +137,7 @@ impl Follower {
         Some((self.ticks + jump.from - self.next, Tick(jump.to)))
     }
 
-    /// Takes note that the music has made that jump already.
+    /// Notes that the jump at the end of the leader's loop has been played in advance.
     pub fn foresee_jump(&mut self) {
         self.foreseen = self.laps.ahead_of(self.next);
     }
@@ -172,7 +172,7 @@ impl Follower {
         self.has_transport = true;
     }
 
-    /// Notices a silence.
+    /// Checks whether the pulses have stopped.
     pub fn check(&mut self, now: f64, cues: &mut Vec<Cue>) {
         let patience = SILENT_SECONDS.max(SILENT_PERIODS * self.filter.period());
         if self.heard.is_some_and(|heard| now - heard > patience) {
@@ -183,7 +183,7 @@ impl Follower {
         }
     }
 
-    /// Gives up on the pulses heard so far.
+    /// Forgets the pulses heard so far.
     pub fn lose(&mut self, cues: &mut Vec<Cue>) {
         self.heard = None;
         if self.state == State::Running {

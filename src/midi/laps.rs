@@ -10,7 +10,7 @@ pub struct Jump {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Laps {
     last: Option<Jump>,
-    /// One jump back may be a player's whim. The same one twice is a loop.
+    /// Only the same jump twice in a row counts as a loop.
     is_repeated: bool,
 }
 

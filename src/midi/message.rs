@@ -1,11 +1,17 @@
 //! MIDI messages of up to three bytes.
 
+use midly::io::Cursor;
+use midly::live::{LiveEvent, SystemCommon, SystemRealtime};
+use midly::{MidiMessage, PitchBend};
+
 /// Channels on a port.
 pub const CHANNELS: usize = 16;
 /// The value of a pitch bend at rest.
 pub const BEND_CENTRE: u16 = 8192;
 /// The release velocity that the standard asks of a sender that has none.
 const RELEASE_VELOCITY: u8 = 64;
+/// The one status byte that starts no message.
+const END_OF_EXCLUSIVE: u8 = 0xF7;
 
 /// A MIDI message. Channels and programs count from zero, as on the wire.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,50 +58,87 @@ pub enum Message {
 }
 
 impl Message {
-    /// Reads one whole message. A note-on without velocity is a note-off. System exclusive and
-    /// malformed bytes give `None`.
+    /// Reads one whole message, without allocating. A note-on without velocity is a note-off.
+    /// System exclusive and malformed bytes give `None`.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let (&status, data) = bytes.split_first()?;
-        if data.iter().any(|byte| *byte > 127) {
+        // midly's errors allocate in a debug build, so it is given only what it cannot refuse.
+        if status.is_ascii() || status == END_OF_EXCLUSIVE || !data.is_ascii() {
             return None;
         }
-        let channel = status & 0x0F;
-        let wide = |low: u8, high: u8| u16::from(high) << 7 | u16::from(low);
-        Some(match (status, data) {
-            (0x80..=0x8F, &[key, _]) | (0x90..=0x9F, &[key, 0]) => Self::NoteOff { channel, key },
-            (0x90..=0x9F, &[key, velocity]) => Self::NoteOn { channel, key, velocity },
-            (0xA0..=0xAF, &[key, value]) => Self::KeyPressure { channel, key, value },
-            (0xB0..=0xBF, &[controller, value]) => Self::Control { channel, controller, value },
-            (0xC0..=0xCF, &[program]) => Self::Program { channel, program },
-            (0xD0..=0xDF, &[value]) => Self::Pressure { channel, value },
-            (0xE0..=0xEF, &[low, high]) => Self::Bend { channel, value: wide(low, high) },
-            (0xF2, &[low, high]) => Self::SongPosition(wide(low, high)),
-            (0xF8, []) => Self::Pulse,
-            (0xFA, []) => Self::Start,
-            (0xFB, []) => Self::Continue,
-            (0xFC, []) => Self::Stop,
-            _ => return None,
-        })
+        let mut padded = [0; 3];
+        padded.get_mut(..bytes.len())?.copy_from_slice(bytes);
+        let message = Self::from_live(LiveEvent::parse(&padded).ok()?)?;
+        (message.encode(&mut padded).len() == bytes.len()).then_some(message)
     }
 
     /// Writes the message into `buffer`, and gives the bytes that it takes.
     pub fn encode(self, buffer: &mut [u8; 3]) -> &[u8] {
-        let (status, first, second, length) = match self {
-            Self::NoteOff { key, .. } => (0x80, key, RELEASE_VELOCITY, 3),
-            Self::NoteOn { key, velocity, .. } => (0x90, key, velocity, 3),
-            Self::KeyPressure { key, value, .. } => (0xA0, key, value, 3),
-            Self::Control { controller, value, .. } => (0xB0, controller, value, 3),
-            Self::Program { program, .. } => (0xC0, program, 0, 2),
-            Self::Pressure { value, .. } => (0xD0, value, 0, 2),
-            Self::Bend { value, .. } => (0xE0, value as u8, (value >> 7) as u8, 3),
-            Self::SongPosition(value) => (0xF2, value as u8, (value >> 7) as u8, 3),
-            Self::Pulse => (0xF8, 0, 0, 1),
-            Self::Start => (0xFA, 0, 0, 1),
-            Self::Continue => (0xFB, 0, 0, 1),
-            Self::Stop => (0xFC, 0, 0, 1),
-        };
-        *buffer = [status | self.channel().unwrap_or(0) & 0x0F, first & 0x7F, second & 0x7F];
+        let mut cursor = Cursor::new(buffer);
+        let length = self.to_live().write(&mut cursor).map_or(0, |()| cursor.cursor());
         &buffer[..length]
+    }
+
+    fn from_live(event: LiveEvent) -> Option<Self> {
+        let (channel, message) = match event {
+            LiveEvent::Midi { channel, message } => (channel.into(), message),
+            LiveEvent::Common(SystemCommon::SongPosition(sixteenths)) => {
+                return Some(Self::SongPosition(sixteenths.into()));
+            }
+            LiveEvent::Realtime(SystemRealtime::TimingClock) => return Some(Self::Pulse),
+            LiveEvent::Realtime(SystemRealtime::Start) => return Some(Self::Start),
+            LiveEvent::Realtime(SystemRealtime::Continue) => return Some(Self::Continue),
+            LiveEvent::Realtime(SystemRealtime::Stop) => return Some(Self::Stop),
+            LiveEvent::Common(_) | LiveEvent::Realtime(_) => return None,
+        };
+        Some(match message {
+            MidiMessage::NoteOn { key, vel } if vel > 0 => {
+                Self::NoteOn { channel, key: key.into(), velocity: vel.into() }
+            }
+            MidiMessage::NoteOn { key, .. } | MidiMessage::NoteOff { key, .. } => {
+                Self::NoteOff { channel, key: key.into() }
+            }
+            MidiMessage::Aftertouch { key, vel } => {
+                Self::KeyPressure { channel, key: key.into(), value: vel.into() }
+            }
+            MidiMessage::Controller { controller, value } => {
+                Self::Control { channel, controller: controller.into(), value: value.into() }
+            }
+            MidiMessage::ProgramChange { program } => {
+                Self::Program { channel, program: program.into() }
+            }
+            MidiMessage::ChannelAftertouch { vel } => Self::Pressure { channel, value: vel.into() },
+            MidiMessage::PitchBend { bend } => Self::Bend { channel, value: bend.0.into() },
+        })
+    }
+
+    /// The message in midly's terms.
+    pub fn to_live(self) -> LiveEvent<'static> {
+        let message = match self {
+            Self::NoteOn { key, velocity, .. } => {
+                MidiMessage::NoteOn { key: key.into(), vel: velocity.into() }
+            }
+            Self::NoteOff { key, .. } => {
+                MidiMessage::NoteOff { key: key.into(), vel: RELEASE_VELOCITY.into() }
+            }
+            Self::KeyPressure { key, value, .. } => {
+                MidiMessage::Aftertouch { key: key.into(), vel: value.into() }
+            }
+            Self::Control { controller, value, .. } => {
+                MidiMessage::Controller { controller: controller.into(), value: value.into() }
+            }
+            Self::Program { program, .. } => MidiMessage::ProgramChange { program: program.into() },
+            Self::Pressure { value, .. } => MidiMessage::ChannelAftertouch { vel: value.into() },
+            Self::Bend { value, .. } => MidiMessage::PitchBend { bend: PitchBend(value.into()) },
+            Self::SongPosition(sixteenths) => {
+                return LiveEvent::Common(SystemCommon::SongPosition(sixteenths.into()));
+            }
+            Self::Pulse => return LiveEvent::Realtime(SystemRealtime::TimingClock),
+            Self::Start => return LiveEvent::Realtime(SystemRealtime::Start),
+            Self::Continue => return LiveEvent::Realtime(SystemRealtime::Continue),
+            Self::Stop => return LiveEvent::Realtime(SystemRealtime::Stop),
+        };
+        LiveEvent::Midi { channel: self.channel().unwrap_or(0).into(), message }
     }
 
     /// `None` for clock and transport, which address the whole port.

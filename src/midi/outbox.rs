@@ -6,7 +6,7 @@ use super::Message;
 use super::wire::Wire;
 
 const CAPACITY: usize = 4096;
-/// The time of a message that waits only for those before it on its channel.
+/// As a message's time: send it as soon as the earlier ones on its channel have gone.
 pub const AT_ONCE: i64 = i64::MIN;
 
 /// What the scheduler tells a port. Times are in the port's own unit: nanoseconds or frames.
@@ -91,7 +91,7 @@ impl Outbox {
     }
 
     fn insert(&mut self, time: i64, message: Message) {
-        // A Stop that is passed on from a leader comes after we have run ahead of it.
+        // A leader's Stop reaches us when later pulses have already been queued.
         if message == Message::Stop {
             self.waiting.retain(|(due, other)| *due <= time || *other != Message::Pulse);
         }

@@ -55,7 +55,7 @@ impl PulseFilter {
         self.times.len() >= FEWEST_JUDGED
     }
 
-    /// Takes a pulse after a start or a silence, at which the leader may have a new phase.
+    /// Takes the first pulse after a start or a silence, which may have any phase.
     pub fn restart(&mut self, time: f64) {
         let error = time - (self.phase + self.period);
         if error.abs() > EXPECTED * self.jitter {
@@ -103,7 +103,7 @@ impl PulseFilter {
         }
     }
 
-    /// The standard deviation of the pulses, from changes of interval, which a ramp hardly has.
+    /// The jitter's standard deviation, measured on changes of interval so that a ramp adds little.
     fn measure_jitter(&self) -> f64 {
         let bend = |at: usize| self.times[at] - 2.0 * self.times[at - 1] + self.times[at - 2];
         let squares: f64 = (2..self.times.len()).map(|at| bend(at).powi(2)).sum();

@@ -10,7 +10,7 @@ const SPACING: f64 = 0.005;
 /// Seconds that a DIN cable takes for a message of three bytes.
 const MESSAGE_TIME: f64 = 0.000_96;
 /// Seconds for which a crowd of notes can hold controllers back. Most ports are far faster than a
-/// cable, so a backlog that is only reckoned must not grow for as long as the crowd lasts.
+/// cable, so the estimated backlog is capped.
 const LONGEST_BACKLOG: f64 = 0.1;
 
 /// The controllers that wait for their turn on one port. Each keeps only its latest value.
@@ -34,7 +34,7 @@ impl Thinner {
         }
     }
 
-    /// Makes way for a message that is sent at `seconds`.
+    /// Reserves the cable's time for a message that is sent at `seconds`.
     pub fn give_way(&mut self, seconds: f64) {
         let free = self.cable_free.max(seconds) + MESSAGE_TIME;
         self.cable_free = free.min(seconds + LONGEST_BACKLOG);

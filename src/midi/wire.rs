@@ -13,9 +13,9 @@ type Keys = [u128; CHANNELS];
 #[derive(Debug)]
 pub struct Wire {
     down: Keys,
-    /// Keys whose note-off the port has yet to take.
+    /// Keys whose note-off the port refused, to be sent again.
     owed: Keys,
-    /// Keys that may be down on a synth that has gone.
+    /// Keys that may be down on a synth that was unplugged.
     stranded: Keys,
     /// The latest note-offs, oldest first.
     released: [Option<(u8, u8)>; REMEMBERED],
@@ -81,7 +81,7 @@ impl Wire {
         }
     }
 
-    /// Leaves the port as we found it.
+    /// Ends our notes, centres our bends and stops our clock.
     pub fn release(&mut self, port: &mut impl FnMut(Message) -> bool) {
         self.end_notes(port);
         self.centre_bends(port);
@@ -100,7 +100,7 @@ impl Wire {
         self.centre_bends(port);
     }
 
-    /// Remembers every key that a synth which has just gone may be holding.
+    /// Remembers every key that may be down on a synth that has just been unplugged.
     pub fn strand(&mut self) {
         for (channel, key) in self.released.into_iter().flatten() {
             self.stranded[usize::from(channel) % CHANNELS] |= bit(key);

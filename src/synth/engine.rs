@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use fearless_simd::Level;
 
 use super::dsp::{BLOCK, Clock, FlushToZero};
-use super::event::{Action, SynthEvent};
+use super::event::{Instruction, SynthEvent};
 use super::mix::{Mixer, StemSink};
 use super::notes::TrackBuses;
 use super::orchestra::Orchestra;
@@ -73,8 +73,8 @@ impl Synth {
     /// Acts on an event. A note starts on the next frame; knobs start gliding within 1.5 ms.
     pub fn handle(&mut self, event: SynthEvent) {
         match event.0 {
-            Action::NoteOn(strike) => {
-                // With nothing sounding there is nothing to glide for.
+            Instruction::NoteOn(strike) => {
+                // In silence, settings jump to their new values.
                 if !std::mem::replace(&mut self.has_played, true) {
                     self.mixer.settle();
                 }
@@ -85,14 +85,14 @@ impl Synth {
                     self.orchestra.start(&strike);
                 }
             }
-            Action::NoteOff(id) => self.orchestra.release(Some(id)),
-            Action::TrackSound(track, sound) => {
+            Instruction::NoteOff(id) => self.orchestra.release(Some(id)),
+            Instruction::TrackSound(track, sound) => {
                 self.orchestra.set_sound(track, &sound);
                 self.mixer.set_sends(track, &sound);
             }
-            Action::MasterSound(sound) => self.mixer.set_sound(&sound),
-            Action::Tempo(tempo) => self.mixer.set_tempo(tempo),
-            Action::Panic => {
+            Instruction::MasterSound(sound) => self.mixer.set_sound(&sound),
+            Instruction::Tempo(tempo) => self.mixer.set_tempo(tempo),
+            Instruction::Panic => {
                 self.orchestra.silence(PANIC_FADE);
                 self.mixer.silence();
             }

@@ -6,10 +6,10 @@ use crate::protocol::{EventKind, Note, NoteId};
 
 /// An event for the synth. Its values have been brought into range.
 #[derive(Clone, Copy, Debug)]
-pub struct SynthEvent(pub(super) Action);
+pub struct SynthEvent(pub(super) Instruction);
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Action {
+pub(super) enum Instruction {
     NoteOn(Strike),
     NoteOff(NoteId),
     TrackSound(usize, TrackSound),
@@ -22,8 +22,8 @@ impl SynthEvent {
     /// The synth's part in an event, if it has one.
     pub fn from_event(event: &EventKind) -> Option<Self> {
         let action = match *event {
-            EventKind::NoteOn(note) => Action::NoteOn(strike(&note)?),
-            EventKind::NoteOff(id) => Action::NoteOff(id),
+            EventKind::NoteOn(note) => Instruction::NoteOn(strike(&note)?),
+            EventKind::NoteOff(id) => Instruction::NoteOff(id),
             EventKind::TrackSound { track, mut sound } => {
                 let numbers = [
                     &mut sound.level,
@@ -38,7 +38,7 @@ impl SynthEvent {
                     &mut sound.motion,
                 ];
                 confine(numbers, TrackSound::PARAMS);
-                Action::TrackSound(track_index(track)?, sound)
+                Instruction::TrackSound(track_index(track)?, sound)
             }
             EventKind::MasterSound(mut sound) => {
                 let numbers = [
@@ -52,10 +52,12 @@ impl SynthEvent {
                     &mut sound.reverb_shimmer,
                 ];
                 confine(numbers, MasterSound::PARAMS);
-                Action::MasterSound(sound)
+                Instruction::MasterSound(sound)
             }
-            EventKind::Tempo(tempo) if tempo >= 0.1 && tempo.is_finite() => Action::Tempo(tempo),
-            EventKind::Panic => Action::Panic,
+            EventKind::Tempo(tempo) if tempo >= 0.1 && tempo.is_finite() => {
+                Instruction::Tempo(tempo)
+            }
+            EventKind::Panic => Instruction::Panic,
             _ => return None,
         };
         Some(Self(action))
@@ -63,7 +65,7 @@ impl SynthEvent {
 
     /// Whether it starts a note.
     pub fn is_note_on(&self) -> bool {
-        matches!(self.0, Action::NoteOn(_))
+        matches!(self.0, Instruction::NoteOn(_))
     }
 }
 

@@ -8,12 +8,12 @@ use super::Side;
 
 /// What a key or a button does.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Action {
+pub enum WindowAction {
     Ask(Request),
     /// Moves the parameter with this key by so many notches.
     Nudge(&'static str, i32),
     /// Changes the tempo by so many beats a minute.
-    Hurry(i32),
+    ChangeTempo(i32),
     SkipBars(i64),
     Freeze,
     /// Selects a track, counted from zero.
@@ -49,9 +49,9 @@ pub enum Action {
 
 /// What lies under the pointer.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Target {
+pub enum HitTarget {
     Board,
-    Button(Action),
+    Button(WindowAction),
     /// Recalled by a click and stored by a right click. Counted from 1.
     Scene(u8),
     /// Turned by dragging up and down, or by the wheel.
@@ -62,6 +62,6 @@ pub enum Target {
     Value(Key),
     /// The list at the side, which the wheel scrolls.
     List,
-    /// Only explains itself.
+    /// Has a tip, and does nothing when clicked.
     Label,
 }

@@ -1,7 +1,7 @@
 //! A picture as a list of shapes, with the places where the pointer does something.
 
 use super::paint::{Form, Pixels, Shape};
-use super::{Action, Colour, Grid, Point, Rect, Target};
+use super::{Colour, Grid, HitTarget, Point, Rect, WindowAction};
 
 /// The height of a line of text, in advances of the font.
 const LINE: f32 = 2.15;
@@ -26,10 +26,10 @@ pub(super) enum Align {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Hit {
     pub area: Rect,
-    pub target: Target,
+    pub target: HitTarget,
 }
 
-/// What [`compose`](super::compose) gives: shapes for a painter, and hit areas for the desk.
+/// What [`compose`](super::compose) gives: shapes for a painter, and hit areas for the mouse.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Drawing {
     size: (u32, u32),
@@ -110,7 +110,7 @@ impl Drawing {
     pub(super) fn offer(
         &mut self,
         area: Rect,
-        target: Target,
+        target: HitTarget,
         tip: impl FnOnce() -> String,
     ) -> bool {
         self.hits.push(Hit { area, target });
@@ -122,8 +122,8 @@ impl Drawing {
     }
 
     /// Makes an area a button, whose tip names its key. Tells whether the pointer is over it.
-    pub(super) fn button(&mut self, area: Rect, action: Action, tip: &str) -> bool {
-        self.offer(area, Target::Button(action.clone()), || match action.key() {
+    pub(super) fn button(&mut self, area: Rect, action: WindowAction, tip: &str) -> bool {
+        self.offer(area, HitTarget::Button(action.clone()), || match action.key() {
             Some(key) => format!("{tip} Key: {key}"),
             None => tip.to_owned(),
         })
@@ -135,7 +135,8 @@ impl Drawing {
         }
         let edge = |at: f32| (at * self.scale).round() as i32;
         let (left, top) = (edge(area.x), edge(area.y));
-        // Blocks meet their neighbours exactly; figures keep their size wherever they stand.
+        // A block rounds its edges, to meet its neighbours. Other forms round their size, to keep
+        // it.
         let (right, bottom) = match form {
             Form::Block => (edge(area.right()), edge(area.bottom())),
             _ => (left + edge(area.width), top + edge(area.height)),

@@ -1,6 +1,6 @@
-//! The bottom line: what to try next, and what the instrument is doing of its own accord.
+//! The bottom line: hints on keys, and news of the gardener, the form and waiting commands.
 
-use super::{Action, Align, Drawing, Frame, Rect, Side, Target, Type};
+use super::{Align, Drawing, Frame, HitTarget, Rect, Side, Type, WindowAction};
 use crate::life::{LIBRARY, Orientation};
 use crate::piece::Value;
 use crate::protocol::{Command, Mark, MarkKind};
@@ -64,7 +64,7 @@ fn hints_for(frame: Frame) -> &'static [Hint] {
     match state.side {
         _ if state.panel.typed.is_some() => TYPING_HINTS,
         Side::Settings => PANEL_HINTS,
-        _ if state.hand.is_some() => HAND_HINTS,
+        _ if state.held.is_some() => HAND_HINTS,
         _ if !frame.snapshot.playing => STOPPED_HINTS,
         _ if frame.snapshot.looping.is_some() => LOOP_HINTS,
         _ => FIRST_HINTS,
@@ -75,10 +75,10 @@ fn draw_hint(drawing: &mut Drawing, frame: Frame, area: &mut Rect, (key, does): 
     let (palette, key_width) = (frame.palette, drawing.measure(key, Type::Body) + 10.0);
     let mut place = area.cut_left(key_width + 6.0 + drawing.measure(does, Type::Body));
     area.cut_left(18.0);
-    let action =
-        Action::of_key(key).filter(|_| frame.state.side != Side::Settings || key == HELP_HINT.0);
+    let action = WindowAction::of_key(key)
+        .filter(|_| frame.state.side != Side::Settings || key == HELP_HINT.0);
     let is_hovered = action
-        .is_some_and(|action| drawing.offer(place, Target::Button(action.clone()), String::new));
+        .is_some_and(|action| drawing.offer(place, HitTarget::Button(action.clone()), String::new));
     let keycap = place.cut_left(key_width).centred(key_width, 18.0);
     drawing.rounded(keycap, 4.0, if is_hovered { palette.line } else { palette.raised });
     drawing.aligned(keycap, key, Type::Body, Align::Centre, palette.text);
@@ -90,12 +90,12 @@ fn draw_news(drawing: &mut Drawing, frame: Frame, area: Rect) {
     let (news, ink) = if !snapshot.pending.is_empty() {
         let labels: Vec<_> = snapshot.pending.iter().map(label).collect();
         (format!("waiting: {}", labels.join(", ")), palette.text)
-    } else if let Some(hand) = &frame.state.hand {
+    } else if let Some(held) = &frame.state.held {
         let name =
-            hand.entry.and_then(|entry| LIBRARY.get(entry)).map_or("pasted", |entry| entry.name);
-        match snapshot.board.size().holds(hand.pattern.size()) {
-            true => (format!("{name}, {}", hand.pattern.size()), palette.text),
-            false => (format!("{} is larger than the board", hand.pattern.size()), palette.warning),
+            held.entry.and_then(|entry| LIBRARY.get(entry)).map_or("pasted", |entry| entry.name);
+        match snapshot.board.size().holds(held.pattern.size()) {
+            true => (format!("{name}, {}", held.pattern.size()), palette.text),
+            false => (format!("{} is larger than the board", held.pattern.size()), palette.warning),
         }
     } else if let Some(mark) = snapshot.marks.last() {
         let is_gardening = matches!(mark.kind, MarkKind::Planted | MarkKind::Pruned);

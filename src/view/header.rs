@@ -1,6 +1,6 @@
 //! The top of the window: the piece, where it stands, and what is connected.
 
-use super::{Action, Align, Colour, Drawing, Form, Frame, Rect, Target, Type};
+use super::{Align, Colour, Drawing, Form, Frame, HitTarget, Rect, Type, WindowAction};
 use crate::protocol::{Command, Link, Request};
 use crate::text::printable;
 
@@ -17,7 +17,7 @@ struct Readout {
     rank: u8,
     /// Whether the caption tells of something unusual.
     stands_out: bool,
-    target: Target,
+    target: HitTarget,
     tip: &'static str,
 }
 
@@ -57,19 +57,19 @@ fn readouts(frame: Frame) -> Vec<Readout> {
         value,
         rank,
         stands_out: false,
-        target: Target::Label,
+        target: HitTarget::Label,
         tip,
     };
     let tempo = format!("{}", (piece.music.bpm * 10.0).round() / 10.0);
     let mut tempo = readout("tempo", tempo, 4, 2, "Beats a minute. Drag up or down. Keys: - + t");
-    tempo.target = "bpm".parse().map_or(Target::Label, Target::Knob);
+    tempo.target = "bpm".parse().map_or(HitTarget::Label, HitTarget::Knob);
     let key = readout("key", printable(&snapshot.key), 8, 3, "The root and scale. Keys: o O a A");
     let mut readouts = vec![tempo, key];
     if snapshot.is_chord_held {
         let tip = "The chord that you played. Click to return to the piece's own. Key: h";
         readouts.push(Readout {
             stands_out: true,
-            target: Target::Button(Action::Ask(Command::FollowChords.into())),
+            target: HitTarget::Button(WindowAction::Ask(Command::FollowChords.into())),
             ..readout("held chord", printable(&snapshot.chord), 7, 1, tip)
         });
     } else if !snapshot.chord.is_empty() {
@@ -93,7 +93,7 @@ fn readouts(frame: Frame) -> Vec<Readout> {
     let tip = "Steps that Life has taken. Click to freeze it. Keys: f g";
     readouts.push(Readout {
         stands_out: piece.world.freeze,
-        target: Target::Button(Action::Freeze),
+        target: HitTarget::Button(WindowAction::Freeze),
         ..readout(caption, snapshot.board.generation().to_string(), 6, 4, tip)
     });
     readouts
@@ -116,7 +116,7 @@ fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let ink = |is_hovered: bool| if is_hovered { palette.text } else { palette.quiet };
     let button = area.cut_left(34.0).centred(34.0, 34.0);
     let is_hovered =
-        drawing.button(button, Action::Ask(Command::StartOrStop.into()), "Starts or stops.");
+        drawing.button(button, WindowAction::Ask(Command::StartOrStop.into()), "Starts or stops.");
     if frame.snapshot.playing {
         drawing.dot(button, if is_hovered { palette.line } else { palette.raised });
         drawing.rounded(button.centred(10.0, 10.0), 1.0, palette.text);
@@ -131,15 +131,17 @@ fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     for (arrow, places, tip) in [("›", 1, "The next preset."), ("‹", -1, "The previous preset.")]
     {
         let place = line.cut_right(18.0);
-        let is_hovered = drawing.button(place, Action::Ask(Request::BrowsePresets(places)), tip);
+        let is_hovered =
+            drawing.button(place, WindowAction::Ask(Request::BrowsePresets(places)), tip);
         drawing.aligned(place, arrow, Type::Title, Align::Centre, ink(is_hovered));
     }
     let name = printable(piece.name());
     let size =
         if drawing.measure(&name, Type::Title) <= line.width { Type::Title } else { Type::Figure };
-    drawing.offer(line, Target::Label, || printable(&piece.music.about));
+    drawing.offer(line, HitTarget::Label, || printable(&piece.music.about));
     drawing.text(line, &name, size, palette.text);
-    let is_hovered = drawing.button(area, Action::Ask(Command::Reseed.into()), "Sows a new seed.");
+    let is_hovered =
+        drawing.button(area, WindowAction::Ask(Command::Reseed.into()), "Sows a new seed.");
     drawing.text(area, &format!("seed {}", piece.seed()), Type::Caption, ink(is_hovered));
 }
 
@@ -169,7 +171,7 @@ fn draw_link(
     lit: Colour,
     faults: Option<&str>,
 ) {
-    drawing.offer(area, Target::Label, || {
+    drawing.offer(area, HitTarget::Label, || {
         let state = match link {
             Link::Off => "off".to_owned(),
             Link::Working(words) => printable(words),

@@ -1,6 +1,6 @@
 //! The card of keys, over the whole window.
 
-use super::{Action, Align, Drawing, Frame, Rect, SHORTCUTS, Target, Type};
+use super::{Align, Drawing, Frame, HitTarget, Rect, SHORTCUTS, Type, WindowAction};
 
 const MOUSE: &[(&str, &str)] = &[
     ("drag", "draw, or erase from a cell"),
@@ -17,7 +17,7 @@ type Group = (&'static str, Vec<(String, &'static str)>);
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
     let whole = drawing.bounds();
     drawing.block(whole, frame.palette.ground);
-    drawing.offer(whole, Target::Button(Action::Help), String::new);
+    drawing.offer(whole, HitTarget::Button(WindowAction::Help), String::new);
     let mut area = whole.inset(MARGIN, MARGIN);
 
     // The largest type at which it all fits; failing that, as much as does in the smallest.
@@ -76,7 +76,7 @@ fn draw_group(
     area.cut_top(line);
 }
 
-/// The groups, whole and in order, in columns of at most so many lines.
+/// Arranges the groups in columns of limited height, in order and without splitting any.
 fn columns(lines: usize) -> Vec<Vec<Group>> {
     let keys = SHORTCUTS.iter().map(|(title, shortcuts)| {
         (*title, shortcuts.iter().map(|shortcut| (shortcut.label(), shortcut.help)).collect())

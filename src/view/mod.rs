@@ -20,7 +20,7 @@ mod side;
 mod state;
 mod wall;
 
-pub use action::{Action, Target};
+pub use action::{HitTarget, WindowAction};
 pub use board::Grid;
 pub use colour::Colour;
 use drawing::{Align, Type};
@@ -31,7 +31,7 @@ pub use paint::{Form, Painter, Pixels, Shape};
 pub use palette::Palette;
 pub use settings::{Colouring, LONGEST_SIDE, SCALES, Theme, WallSettings, WindowSettings};
 pub use shortcuts::{SHORTCUTS, Shortcut};
-pub use state::{Hand, Page, Panel, Side, ViewState};
+pub use state::{HeldPattern, Page, Panel, Side, ViewState};
 pub use wall::light_wall;
 
 use crate::protocol::{Snapshot, Status};

@@ -18,7 +18,7 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
         ),
         None => None,
     };
-    // While learn's own card is up, the little room that is left goes to errors.
+    // While MIDI learn's card is shown, there is room only for errors.
     let messages =
         frame.status.messages.iter().rev().filter(|message| message.is_error || learning.is_none());
     let messages = messages.map(|message| {

@@ -1,6 +1,6 @@
-//! Every key, once. The desk, the help card and the manual all read this table.
+//! Every key, once. Input handling, the help card and the manual all read this table.
 
-use super::Action::{self, *};
+use super::WindowAction::{self, *};
 use crate::life::Orientation;
 use crate::protocol::{Command, Request};
 
@@ -8,8 +8,8 @@ use crate::protocol::{Command, Request};
 #[derive(Debug)]
 pub struct Shortcut {
     pub help: &'static str,
-    /// Keys are named as the desk spells them: `k`, `K`, `space`, `ctrl+z`, `shift+←`.
-    pub keys: &'static [(&'static str, Action)],
+    /// Keys are named as a `Keystroke` prints: `k`, `K`, `space`, `ctrl+z`, `shift+←`.
+    pub keys: &'static [(&'static str, WindowAction)],
 }
 
 macro_rules! shortcuts {
@@ -20,15 +20,15 @@ macro_rules! shortcuts {
     };
 }
 
-const fn send(command: Command) -> Action {
+const fn send(command: Command) -> WindowAction {
     Ask(Request::Command(command))
 }
 
-const fn recall(scene: u8) -> Action {
+const fn recall(scene: u8) -> WindowAction {
     send(Command::RecallScene(scene))
 }
 
-const fn store(scene: u8) -> Action {
+const fn store(scene: u8) -> WindowAction {
     send(Command::StoreScene(scene))
 }
 
@@ -45,7 +45,7 @@ shortcuts! {
         "quit": "ctrl+q" => Ask(Request::Quit);
     }
     "Music" {
-        "slower, faster": "-" => Hurry(-1), "+" => Hurry(1);
+        "slower, faster": "-" => ChangeTempo(-1), "+" => ChangeTempo(1);
         "tap the tempo": "t" => Ask(Request::TapTempo);
         "root up, down": "o" => Nudge("root", 1), "O" => Nudge("root", -1);
         "next, previous scale": "a" => Nudge("scale", 1), "A" => Nudge("scale", -1);
@@ -111,15 +111,15 @@ shortcuts! {
     }
 }
 
-/// Keys that hands reach for by habit, and the ones that they stand for.
+/// Keys that are usual in other programs, each with the key that it stands for here.
 const ALIASES: &[(&str, &str)] =
     &[("=", "+"), ("ctrl+=", "ctrl++"), ("ctrl+Z", "ctrl+y"), ("z", "ctrl+z"), ("Z", "ctrl+y")];
 
-fn bindings() -> impl Iterator<Item = &'static (&'static str, Action)> {
+fn bindings() -> impl Iterator<Item = &'static (&'static str, WindowAction)> {
     SHORTCUTS.iter().flat_map(|(_, shortcuts)| *shortcuts).flat_map(|shortcut| shortcut.keys)
 }
 
-impl Action {
+impl WindowAction {
     /// What a key does.
     pub fn of_key(key: &str) -> Option<&'static Self> {
         let key = ALIASES.iter().find(|(alias, _)| *alias == key).map_or(key, |(_, key)| key);

@@ -6,7 +6,7 @@ use super::WindowSettings;
 use crate::life::Pattern;
 use crate::piece::{Key, Piece, Section};
 
-/// The desk changes it, and the view draws it.
+/// Keys and the mouse change it, and the view draws it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ViewState {
     pub settings: WindowSettings,
@@ -24,7 +24,7 @@ pub struct ViewState {
     pub pointer: Option<(f32, f32)>,
     /// The cell that the pointer or the arrow keys last reached.
     pub cursor: Option<(u32, u32)>,
-    pub hand: Option<Hand>,
+    pub held: Option<HeldPattern>,
 }
 
 /// What stands beside the board.
@@ -38,13 +38,13 @@ pub enum Side {
 
 /// A pattern that waits to be stamped.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Hand {
+pub struct HeldPattern {
     pub pattern: Arc<Pattern>,
     /// Its place in the library, unless it was pasted.
     pub entry: Option<usize>,
 }
 
-impl Hand {
+impl HeldPattern {
     /// Where its top left corner falls when its middle is on a cell.
     pub fn corner_at(&self, (x, y): (u32, u32)) -> (i32, i32) {
         let size = self.pattern.size();

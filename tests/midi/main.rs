@@ -7,9 +7,13 @@ mod bench;
 mod clock_out;
 mod file;
 mod following;
+mod messages;
 mod outbox;
 mod routing;
 mod stuck;
 mod studio;
 mod timing;
 mod tuning;
+
+#[global_allocator]
+static ALLOCATOR: assert_no_alloc::AllocDisabler = assert_no_alloc::AllocDisabler;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use lifesynth::Command;
-use lifesynth::unstable::control::perform::{ACTIONS, Action, Taps, Throttle, name_of};
+use lifesynth::unstable::control::perform::{ACTIONS, NamedAction, Taps, Throttle, name_of};
 use lifesynth::unstable::protocol::Request;
 
 use crate::desk::{Desk, asking, setup};
@@ -123,7 +123,7 @@ fn learn(desk: &mut Desk, studio: &str, target: &str, messages: &[&[u8]]) -> Str
     assert_eq!(desk.send(messages), []);
     desk.wait(500);
     let mut document = studio.parse().unwrap();
-    desk.reply.lessons.pop().unwrap().write(&mut document);
+    desk.reply.learned.pop().unwrap().write(&mut document);
     document.to_string()
 }
 
@@ -198,7 +198,7 @@ fn every_action_is_in_the_manual_and_is_named_by_its_request() {
     let manual = include_str!("../../docs/controllers.md");
     let plain = ACTIONS.iter().filter(|verb| verb.argument.is_empty()).map(|verb| verb.name);
     for name in plain.chain(["scene 3", "mute 2", "stamp glider", "shift up", "next rule"]) {
-        assert_eq!(name_of(&name.parse::<Action>().unwrap().request).unwrap(), name);
+        assert_eq!(name_of(&name.parse::<NamedAction>().unwrap().request).unwrap(), name);
     }
     for verb in ACTIONS {
         let is_listed =

@@ -1,8 +1,8 @@
-//! The table of keys, against the desk, the help card and the manual.
+//! The table of keys, against the window's input, the help card and the manual.
 
 use std::collections::HashSet;
 
-use lifesynth::unstable::control::desk::{Effect, Input, Keycap, Keystroke};
+use lifesynth::unstable::control::window::{Effect, Input, Keycap, Keystroke};
 use lifesynth::unstable::view::{SHORTCUTS, Shortcut};
 
 use crate::player::Player;

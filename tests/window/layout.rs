@@ -1,7 +1,7 @@
 //! The picture is a pure function of its inputs, and fits at any size.
 
 use ab_glyph::{Font, FontRef};
-use lifesynth::unstable::control::desk::{Input, Keycap};
+use lifesynth::unstable::control::window::{Input, Keycap};
 use lifesynth::unstable::piece::Piece;
 use lifesynth::unstable::protocol::{Command, Link, Message};
 use lifesynth::unstable::view::{Drawing, Form, Painter, Pixels, WindowSettings};
@@ -17,7 +17,7 @@ fn sixteen_tracks() -> Piece {
 fn on_every_side(player: &mut Player, mut check: impl FnMut(&Player)) {
     check(player);
     player.key(Keycap::Tab);
-    for _ in player.desk.view().pages(&player.snapshot().piece) {
+    for _ in player.input.view().pages(&player.snapshot().piece) {
         check(player);
         player.key(Keycap::PageDown);
     }

@@ -1,11 +1,12 @@
-//! The view, the desk, the real window and the LED wall.
+//! The view, its input, the real window and the LED wall.
 #![cfg(feature = "app")]
 #![allow(clippy::unwrap_used)]
 
 mod colours;
-mod desk;
 #[cfg(target_os = "linux")]
 mod display;
+mod editor;
+mod input;
 mod keys;
 mod layout;
 mod music;

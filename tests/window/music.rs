@@ -1,10 +1,10 @@
 //! What is heard is seen.
 
-use lifesynth::unstable::control::desk::{Input, Keycap};
+use lifesynth::unstable::control::window::{Input, Keycap};
 use lifesynth::unstable::music::BEAT;
 use lifesynth::unstable::protocol::{Command, Link, Mark, MarkKind, Message};
 use lifesynth::unstable::view::{
-    Action, Colour, Form, Palette, Target, Theme, WindowSettings, compose,
+    Colour, Form, HitTarget, Palette, Theme, WindowAction, WindowSettings, compose,
 };
 
 use crate::player::{Player, piece};
@@ -121,7 +121,7 @@ fn a_held_chord_is_marked_until_it_is_let_go() {
     let mut player = Player::empty(&[("chords", "I")]);
     player.command(Command::HoldChord(vec![57, 60, 64]));
     assert!(player.shows("held chord Am"));
-    player.click(&Target::Button(Action::Ask(Command::FollowChords.into())));
+    player.click(&HitTarget::Button(WindowAction::Ask(Command::FollowChords.into())));
     assert!(player.shows("chord C") && !player.shows("held"));
 }
 
@@ -146,7 +146,7 @@ fn the_gardeners_cells_are_ringed() {
     let player = Player::empty(&[]);
     let mut snapshot = player.snapshot();
     snapshot.marks.push(Mark { tick: snapshot.tick, kind: MarkKind::Planted, cells: vec![(4, 5)] });
-    let drawing = compose(&snapshot, &player.status, player.desk.view(), player.size);
+    let drawing = compose(&snapshot, &player.status, player.input.view(), player.size);
     let ring =
         drawing.shapes().iter().find(|shape| shape.colour == Palette::of(Theme::Dark).gardener);
     let (area, cell) = (ring.unwrap().area, drawing.grid.cell(4, 5));

@@ -1,18 +1,20 @@
-//! A sequencer, a desk and a view, wired as the window's loop wires them, with no display.
+//! A sequencer, the window's input and a view, wired as the editor wires them, with no display.
 
-use lifesynth::unstable::control::desk::{Button, Desk, Effect, Input, Keycap, Keystroke};
+use lifesynth::unstable::control::window::{Button, Effect, Input, Keycap, Keystroke, WindowInput};
 use lifesynth::unstable::music::BEAT;
 use lifesynth::unstable::piece::{Piece, Value};
 use lifesynth::unstable::protocol::{Command, Message, Request, Snapshot, Status};
 use lifesynth::unstable::sequencer::Sequencer;
-use lifesynth::unstable::view::{Drawing, Form, Painter, Point, Target, WindowSettings, compose};
+use lifesynth::unstable::view::{
+    Drawing, Form, HitTarget, Painter, Point, WindowSettings, compose,
+};
 
 pub struct Player {
     sequencer: Sequencer,
-    pub desk: Desk,
+    pub input: WindowInput,
     pub status: Status,
     pub size: (u32, u32),
-    /// Everything that the desk has called for.
+    /// Everything that the input has called for.
     pub effects: Vec<Effect>,
 }
 
@@ -25,9 +27,9 @@ pub fn piece(preset: &str, changes: &[(&str, &str)]) -> Piece {
 
 impl Player {
     pub fn new(piece: &Piece, settings: WindowSettings) -> Self {
-        let (sequencer, desk) = (Sequencer::new(piece), Desk::new(settings));
+        let (sequencer, input) = (Sequencer::new(piece), WindowInput::new(settings));
         let (status, effects) = (Status::default(), Vec::new());
-        Self { sequencer, desk, status, size: settings.first_size(), effects }
+        Self { sequencer, input, status, size: settings.first_size(), effects }
     }
 
     /// `plain`, stopped, on an empty board, where changes wait for nothing.
@@ -47,7 +49,7 @@ impl Player {
     }
 
     pub fn drawing(&self) -> Drawing {
-        compose(&self.snapshot(), &self.status, self.desk.view(), self.size)
+        compose(&self.snapshot(), &self.status, self.input.view(), self.size)
     }
 
     pub fn pixels(&self) -> Vec<u32> {
@@ -72,7 +74,7 @@ impl Player {
 
     pub fn wait(&mut self, ticks: u64) {
         self.sequencer.advance_to(self.snapshot().tick + ticks, &mut Vec::new());
-        self.desk.follow(&self.snapshot(), &self.status);
+        self.input.follow(&self.snapshot(), &self.status);
     }
 
     pub fn wait_beats(&mut self, beats: u64) {
@@ -92,7 +94,7 @@ impl Player {
 
     pub fn input(&mut self, input: Input) {
         let (snapshot, drawing) = (self.snapshot(), self.drawing());
-        for effect in self.desk.handle(input, &snapshot, &drawing) {
+        for effect in self.input.handle(input, &snapshot, &drawing) {
             if let Effect::Ask(Request::Command(command)) = &effect {
                 self.command(command.clone());
             }
@@ -119,7 +121,7 @@ impl Player {
         self.drawing().grid.cell(x, y).centre()
     }
 
-    pub fn place_of(&self, target: &Target) -> Point {
+    pub fn place_of(&self, target: &HitTarget) -> Point {
         let drawing = self.drawing();
         drawing
             .hits()
@@ -141,7 +143,7 @@ impl Player {
         self.input(Input::Release(button));
     }
 
-    pub fn click(&mut self, target: &Target) {
+    pub fn click(&mut self, target: &HitTarget) {
         self.drag(Button::Left, &[self.place_of(target)]);
     }
 }

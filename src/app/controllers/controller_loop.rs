@@ -145,12 +145,12 @@ impl ControllerLoop {
     }
 
     fn pass_on(&mut self, now: Duration) {
-        let Reply { requests, lessons, notices } = std::mem::take(&mut self.reply);
+        let Reply { requests, learned, notices } = std::mem::take(&mut self.reply);
         self.throttle.pass(requests, now, |request| self.ends.requests.send(renewed(request)));
         notices.into_iter().for_each(|notice| self.ends.notices.say(notice));
-        lessons
+        learned
             .into_iter()
-            .for_each(|lesson| self.ends.requests.send_file_job(FileJob::Write(lesson)));
+            .for_each(|learned| self.ends.requests.send_file_job(FileJob::Write(learned)));
     }
 
     fn learn(&mut self, wanted: Option<&Learnable>) {

@@ -91,12 +91,12 @@ pub const ACTIONS: &[Verb] = verbs! {
 
 /// A verb with its argument, such as `scene 3`.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Action {
+pub struct NamedAction {
     text: String,
     pub request: Request,
 }
 
-impl Action {
+impl NamedAction {
     /// For an action that flips something: the request that puts it on or off.
     pub fn switched(&self, is_on: bool) -> Option<Request> {
         let Request::Command(command) = &self.request else { return None };
@@ -132,7 +132,7 @@ pub(super) fn split_verb(text: &str) -> Option<(&'static Verb, &str)> {
     named(text).map(|verb| (verb, "")).or_else(|| Some((named(name)?, argument)))
 }
 
-impl FromStr for Action {
+impl FromStr for NamedAction {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
@@ -148,7 +148,7 @@ impl FromStr for Action {
     }
 }
 
-impl fmt::Display for Action {
+impl fmt::Display for NamedAction {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.text.fmt(out)
     }
@@ -249,7 +249,7 @@ pub(super) fn checked(key: Key, value: &Value) -> Result<Value, Invalid> {
     if key.param().key == "pattern" && value != Value::Unset {
         built_in_pattern(&value.to_string())?;
     }
-    // Only the type that holds a name knows whether it is one.
+    // A name, such as a scale's, is checked only when it is put into a piece.
     if let Some((mut piece, first)) = trial(key) {
         piece.put(first, &value).map_err(|error| Invalid(format!("{key}: {}", error.problem)))?;
     }

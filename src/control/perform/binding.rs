@@ -1,10 +1,10 @@
-//! A mapping at work: what it remembers of its control, and what it asks for.
+//! A mapping with the state of its control, which turns messages into requests.
 
 use std::time::Duration;
 
 use super::control::Reading;
 use super::target::Address;
-use super::{Action, Control, Mapping, Mode, Target};
+use super::{Control, Mapping, Mode, NamedAction, Target};
 use crate::midi::Message;
 use crate::piece::{Key, Kind};
 use crate::protocol::{Command, Request, Snapshot};
@@ -68,7 +68,7 @@ impl Binding {
         None
     }
 
-    fn press(&self, action: Action, gesture: Gesture) -> Option<Request> {
+    fn press(&self, action: NamedAction, gesture: Gesture) -> Option<Request> {
         match self.mapping.mode {
             Mode::Momentary => action.switched(gesture.reading.is_down),
             _ => gesture.is_press.then_some(action.request),

@@ -78,7 +78,8 @@ impl Control {
         let narrow = |value: u8| (f64::from(value) / 127.0, value);
         let before = (before.unwrap_or(0.0) * WIDE_MAX).round() as u16;
         let (position, byte) = match (self, message) {
-            // Until the fine part comes, the nearest value with this coarse part cannot step back.
+            // Until the fine part comes, take the nearest value with this coarse part, so that the
+            // parameter never moves against the knob.
             (Self::Cc14(coarse), Message::Control { controller, value, .. })
                 if controller == coarse =>
             {

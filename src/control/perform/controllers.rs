@@ -10,26 +10,26 @@ use super::keyboard::{Keyboard, Zone, lets_go};
 use super::learn::Learner;
 use super::mapping::is_on_port;
 use super::surface::Surface;
-use super::{Device, Lesson, Mode, Setup, Target};
+use super::{Device, LearnedMapping, Mode, Setup, Target};
 use crate::midi::Message;
 use crate::piece::MOST_SCENES;
 use crate::protocol::{Command, Request, Snapshot};
 
-/// Tells one connection from every other.
+/// Identifies a connection.
 pub type PortId = usize;
 
-/// What the controllers ask for. Whoever acts on it takes the lists.
+/// What the controllers ask for. The caller empties the lists as it acts on them.
 #[derive(Debug, Clone, Default)]
 pub struct Reply {
     pub requests: Vec<Request>,
     /// Mappings for the studio file.
-    pub lessons: Vec<Lesson>,
-    /// Words for the player.
+    pub learned: Vec<LearnedMapping>,
+    /// Messages to show.
     pub notices: Vec<String>,
 }
 
 #[derive(Debug)]
-struct Port {
+struct ControllerPort {
     id: PortId,
     name: String,
     keyboard: Keyboard,
@@ -49,7 +49,7 @@ struct Monitor {
 pub struct Controllers {
     bindings: Vec<Binding>,
     zones: Vec<Zone>,
-    ports: Vec<Port>,
+    ports: Vec<ControllerPort>,
     /// The first is being learnt, and the others wait their turn.
     learners: VecDeque<Learner>,
     monitor: Option<Monitor>,
@@ -69,7 +69,7 @@ impl Controllers {
     /// Starts to listen to a port, which is a known `device` or else a keyboard with knobs.
     pub fn connect(&mut self, id: PortId, name: &str, device: Option<Arc<Device>>) {
         let (keyboard, surface) = (Keyboard::default(), device.map(Surface::new));
-        self.ports.push(Port { id, name: name.to_owned(), keyboard, surface });
+        self.ports.push(ControllerPort { id, name: name.to_owned(), keyboard, surface });
     }
 
     /// Ends the notes of a port that has gone.
@@ -115,7 +115,7 @@ impl Controllers {
             .filter(|(_, binding)| !is_learnt && binding.mapping.hears(&port.name, message))
             .map(|(index, binding)| (index, binding.receive(message, now, snapshot, requests)))
             .collect();
-        // What was down before it was mapped still has to come up.
+        // A key that was pressed before it was mapped still needs its release.
         let is_release = match port.surface {
             Some(_) => matches!(message, Message::NoteOff { .. }),
             None => lets_go(message),
@@ -133,7 +133,8 @@ impl Controllers {
         }
     }
 
-    /// Does what only the passing of time causes. Call it every few milliseconds.
+    /// Finishes chords, long presses and learning when their time is up. Call it every few
+    /// milliseconds.
     pub fn tend(&mut self, now: Duration, reply: &mut Reply) {
         self.conclude(now, reply);
         for port in &mut self.ports {
@@ -162,7 +163,7 @@ impl Controllers {
         let name = port.name.trim_start_matches("jack:").split(':').next().unwrap_or_default();
         let channel =
             message.channel().map(|it| format!(", channel {}", it + 1)).unwrap_or_default();
-        // A narrow window cuts the end off, so what the player can guess comes last.
+        // A narrow window cuts the end off, so the least useful words come last.
         Some(format!("{}{} · {name}{channel}", describe_move(message), effects.collect::<String>()))
     }
 
@@ -171,11 +172,11 @@ impl Controllers {
     }
 
     fn conclude(&mut self, now: Duration, reply: &mut Reply) {
-        let Some(lesson) = self.learners.front().and_then(|it| it.lesson(now)) else { return };
+        let Some(learned) = self.learners.front().and_then(|it| it.learned(now)) else { return };
         self.learners.pop_front();
         self.monitor = None;
-        let mut learnt = lesson.0.clone();
-        for earlier in self.bindings.extract_if(.., |it| lesson.replaces(&it.mapping)) {
+        let mut learnt = learned.0.clone();
+        for earlier in self.bindings.extract_if(.., |it| learned.replaces(&it.mapping)) {
             if earlier.mapping.target == learnt.target {
                 (learnt.range, learnt.curve) = (earlier.mapping.range, earlier.mapping.curve);
             }
@@ -198,7 +199,7 @@ impl Controllers {
             Some(targets) => format!("{control}{kind} of {port} now drives {targets}"),
             None => format!("{control} of {port} is no longer mapped"),
         });
-        reply.lessons.push(lesson);
+        reply.learned.push(learned);
         self.prompt(reply);
     }
 }

@@ -11,9 +11,9 @@ use crate::protocol::{Command, Request};
 
 /// Keys pressed within this time are one chord.
 const GATHERING: Duration = Duration::from_millis(50);
-/// So many keys are a chord already, which need not wait and miss its beat.
+/// With this many keys the chord is sent at once, so that it does not miss its beat.
 const TRIAD: usize = 3;
-/// A key of the last chord that is let go this soon after the next is no part of that one.
+/// A key of the last chord that is released this soon after a new one starts is left out of it.
 const OVERLAP: Duration = Duration::from_millis(250);
 const MOST_TRANSPOSITION: f64 = 24.0;
 

@@ -11,7 +11,7 @@ use crate::midi::Message;
 use crate::piece::Kind;
 use crate::piece::toml::{put_at, value_at};
 
-/// A control has been shown once it rests this long, or has moved for `LONGEST`.
+/// Learning ends once the control rests this long, or has moved for `LONGEST`.
 const REST: Duration = Duration::from_millis(400);
 const LONGEST: Duration = Duration::from_secs(3);
 const MOST_VALUES: usize = 256;
@@ -48,7 +48,7 @@ impl Learner {
             return false;
         };
         let reading = control.read(message, None);
-        // The release of the button that started the learning is no choice.
+        // Ignores the release of the button that started the learning.
         if self.heard.is_none() && reading.byte == 0 && control != Control::Bend {
             return false;
         }
@@ -73,8 +73,8 @@ impl Learner {
         true
     }
 
-    /// What has been learnt, once the control has shown enough of itself.
-    pub fn lesson(&self, now: Duration) -> Option<Lesson> {
+    /// The mapping, once the control has rested or moved for long enough.
+    pub fn learned(&self, now: Duration) -> Option<LearnedMapping> {
         let heard = self.heard.as_ref()?;
         if now < heard.last + REST && now < heard.first + LONGEST {
             return None;
@@ -86,7 +86,7 @@ impl Learner {
             _ => Mode::Auto,
         };
         let ends = tempo_ends(&self.target).unwrap_or((0.0, 1.0));
-        Some(Lesson(Mapping {
+        Some(LearnedMapping(Mapping {
             port: Some(heard.port.clone()),
             channel: Some(heard.channel + 1),
             control: heard.control,
@@ -129,9 +129,9 @@ fn mode_of(values: &[u8], is_switch: bool) -> Mode {
 /// A mapping that has just been learnt. It replaces the one that its target had on that port; one
 /// to `nothing` removes those of its control.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Lesson(pub Mapping);
+pub struct LearnedMapping(pub Mapping);
 
-impl Lesson {
+impl LearnedMapping {
     /// Whether it takes the place of an `earlier` mapping.
     pub(super) fn replaces(&self, earlier: &Mapping) -> bool {
         let learnt = &self.0;
@@ -144,7 +144,8 @@ impl Lesson {
             }
     }
 
-    /// Changes a studio file alike. A mapping that is replaced keeps its range, curve and comments.
+    /// Writes it into a studio file. A mapping that it replaces keeps its range, curve and
+    /// comments.
     pub fn write(&self, studio: &mut DocumentMut) {
         let held = studio.remove("map").and_then(|held| held.into_array_of_tables().ok());
         let read = |table: &Table| Mapping::read(table, "").ok();

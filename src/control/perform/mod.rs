@@ -1,4 +1,4 @@
-//! Controllers: MIDI learn, keyboards, pad grids and OSC. Time is given to them, never read.
+//! Controllers: MIDI learn, keyboards, pad grids and OSC. Callers pass in the time.
 
 mod action;
 mod binding;
@@ -14,10 +14,10 @@ mod tap;
 mod target;
 mod throttle;
 
-pub use action::{ACTIONS, Action, name_of};
+pub use action::{ACTIONS, NamedAction, name_of};
 pub use control::{Control, describe};
 pub use controllers::{Controllers, PortId, Reply};
-pub use learn::Lesson;
+pub use learn::LearnedMapping;
 pub use mapping::{Mapping, Mode};
 pub use setup::Setup;
 pub use surface::{Device, LIGHTS_INTERVAL};

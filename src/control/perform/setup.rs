@@ -9,7 +9,7 @@ use crate::piece::PieceError;
 use crate::piece::toml::{Entry, entries, read_table};
 use crate::text::same_name;
 
-/// Every message is compared with each of them.
+/// A limit, since every message is compared with each entry.
 const MOST_TABLES: usize = 1024;
 
 /// A studio's `[[map]]`, `[[keyboard]]` and `[osc]`.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::action::split_verb;
-use super::{ACTIONS, Action};
+use super::{ACTIONS, NamedAction};
 use crate::piece::{Key, Kind, Param, Piece, text_settings};
 use crate::protocol::Learnable;
 use crate::text::{Invalid, did_you_mean, printable, same_name};
@@ -13,7 +13,7 @@ use crate::text::{Invalid, did_you_mean, printable, same_name};
 #[derive(Debug, Clone, PartialEq)]
 pub enum Target {
     Param(Address),
-    Action(Action),
+    Action(NamedAction),
     /// Takes a control away from what it would otherwise do.
     Nothing,
 }
@@ -33,7 +33,7 @@ impl Address {
         self.sample.param()
     }
 
-    /// What it means in `piece`: nothing, where that lacks the track.
+    /// The keys that it names in `piece`; none if the piece lacks the track.
     pub fn keys(&self, piece: &Piece) -> Vec<Key> {
         piece.keys_matching(&self.text).unwrap_or_default()
     }

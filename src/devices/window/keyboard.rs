@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use minifb::{InputCallback, Key};
 
-use crate::control::desk::{Keycap, Keystroke};
+use crate::control::window::{Keycap, Keystroke};
 
 /// macOS reports arrows and function keys as characters of this private block too.
 const PRIVATE_CHARACTERS: std::ops::RangeInclusive<char> = '\u{e000}'..='\u{f8ff}';

@@ -13,7 +13,7 @@ use polled::PolledMouse;
 #[cfg(target_os = "linux")]
 pub use x11::guarded;
 
-use crate::control::desk::Input;
+use crate::control::window::Input;
 use crate::view::{Painter, Pixels};
 
 /// Time between looks at a polled mouse that is over the window. A click lasts far longer.

@@ -2,7 +2,7 @@
 
 use minifb::{MouseButton, MouseMode};
 
-use crate::control::desk::{Button, Input};
+use crate::control::window::{Button, Input};
 
 const BUTTONS: [(MouseButton, Button); 3] = [
     (MouseButton::Left, Button::Left),

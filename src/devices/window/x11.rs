@@ -12,7 +12,7 @@ use raw_window_handle::RawWindowHandle;
 use x11_dl::xlib::{self, Display, XEvent, Xlib};
 
 use super::{Happened, WindowError};
-use crate::control::desk::{Button, Input};
+use crate::control::window::{Button, Input};
 use crate::view::{Painter, Pixels};
 
 /// The widest and tallest that X lets a window be.

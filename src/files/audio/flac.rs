@@ -1,5 +1,8 @@
-//! Writes a stereo FLAC stream in constant memory. flac-codec's whole-file writers keep a record of
-//! every block, so this puts a header of its own before the blocks of its stream writer.
+//! Writes a stereo FLAC stream in constant memory, by putting a header and checksum of our own
+//! around the blocks of flac-codec's stream writer.
+//!
+//! The crate's whole-file writers keep a record of every block, even with no seek table. Over eight
+//! hours at 48 kHz that measured 10 MB for each file and stem, where a whole render needs 18 MB.
 
 use std::cell::RefCell;
 use std::fs::File;

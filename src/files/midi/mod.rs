@@ -2,11 +2,13 @@
 
 mod chunk;
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chunk::Chunk;
+use midly::live::LiveEvent;
+use midly::{MetaMessage, TrackEventKind};
 
 use super::{Draft, FileError};
 use crate::midi::{Destination, Message, Routed, Router};
@@ -16,8 +18,6 @@ use crate::protocol::{Event, EventKind};
 
 /// The format counts microseconds a beat in 24 bits.
 const SLOWEST_BPM: f64 = 4.0;
-const TEMPO: u8 = 0x51;
-const TIME_SIGNATURE: u8 = 0x58;
 
 /// A MIDI file being written. Dropping it leaves no file.
 #[derive(Debug)]
@@ -71,15 +71,8 @@ impl MidiExport {
         self.write_routed().map_err(|cause| self.draft.error(cause))?;
         let tracks = self.tracks.into_iter().filter_map(|track| track.chunk);
         let chunks: Vec<Chunk> = std::iter::once(self.conductor).chain(tracks).collect();
-        let mut file = BufWriter::new(self.draft.file()?);
-        let assemble = || {
-            let header = [1, chunks.len() as u16, BEAT as u16].map(u16::to_be_bytes);
-            file.write_all(&[b"MThd\0\0\0\x06", header.as_flattened()].concat())?;
-            chunks.into_iter().try_for_each(|chunk| chunk.finish(end, &mut file))?;
-            file.flush()
-        };
-        assemble().map_err(|cause| self.draft.error(cause))?;
-        drop(file);
+        chunk::assemble(chunks, end, self.draft.file()?)
+            .map_err(|cause| self.draft.error(cause))?;
         self.draft.commit()
     }
 
@@ -97,10 +90,10 @@ impl MidiExport {
         match &event.kind {
             EventKind::Tempo(bpm) => {
                 let microseconds = (60e6 / bpm).round() as u32;
-                self.conductor.push_meta(event.tick, TEMPO, &microseconds.to_be_bytes()[1..])?;
+                self.conductor.push_meta(event.tick, MetaMessage::Tempo(microseconds.into()))?;
             }
             EventKind::Meter(meter) => {
-                self.conductor.push_meta(event.tick, TIME_SIGNATURE, &time_signature(*meter))?;
+                self.conductor.push_meta(event.tick, time_signature(*meter))?;
             }
             EventKind::TrackSound { track, sound } => {
                 if let Some(state) = self.tracks.get_mut(usize::from(*track))
@@ -145,8 +138,11 @@ impl MidiExport {
             // same key that an earlier track strikes on this tick.
             let shares = |earlier| self.router.home_channel(earlier) == message.channel();
             let goes_early = matches!(message, Message::NoteOff { .. }) && (0..track).any(shares);
-            if let Some(chunk) = &mut self.tracks[usize::from(track)].chunk {
-                chunk.push(Tick(tick - Tick(goes_early.into())), message.encode(&mut [0; 3]))?;
+            if let Some(chunk) = &mut self.tracks[usize::from(track)].chunk
+                && let LiveEvent::Midi { channel, message } = message.to_live()
+            {
+                let tick = Tick(tick - Tick(goes_early.into()));
+                chunk.push(tick, TrackEventKind::Midi { channel, message })?;
             }
         }
         Ok(())
@@ -154,8 +150,9 @@ impl MidiExport {
 }
 
 /// The two numbers, clock pulses to a metronome click, and 32nd notes to a beat.
-fn time_signature(meter: Meter) -> [u8; 4] {
-    [meter.count(), meter.unit().ilog2() as u8, (meter.pulse() * 24 / BEAT) as u8, 8]
+fn time_signature(meter: Meter) -> MetaMessage<'static> {
+    let pulses = (meter.pulse() * 24 / BEAT) as u8;
+    MetaMessage::TimeSignature(meter.count(), meter.unit().ilog2() as u8, pulses, 8)
 }
 
 /// The nearest General MIDI instrument, counted from 1.

@@ -1,9 +1,8 @@
 //! Applies a rule to 64 cells at a time, in loops that the compiler spreads over SIMD lanes.
 
-use multiversion::multiversion;
-
 use super::diagram::Diagram;
 use super::table::{MOORE, Table};
+use crate::life::simd::vectorised;
 
 /// Rows that one call can advance.
 pub const MOST_ROWS: usize = 64;
@@ -48,8 +47,15 @@ impl Kernel {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
 pub fn advance(kernel: &Kernel, columns: Columns<'_>, next: &mut [u64]) {
+    vectorised(
+        #[inline(always)]
+        || apply(kernel, columns, next),
+    );
+}
+
+#[inline(always)]
+fn apply(kernel: &Kernel, columns: Columns<'_>, next: &mut [u64]) {
     match kernel {
         // The total is 3, or it is 4 and includes the cell. Neither 8 nor 9 looks like those.
         Kernel::Life => by_total(columns, next, |alive, [ones, twos, fours, _]| {

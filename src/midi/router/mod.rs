@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::channels::{Channels, MPE_MANAGER};
 use super::destination::DRUM_CHANNEL;
-use super::ledger::Ledger;
+use super::keys_down::KeysDown;
 use super::thinner::Thinner;
 use super::{Destination, Message, PortName, Tuning};
 use crate::music::{TempoMap, Tick};
@@ -28,8 +28,8 @@ pub struct Routed {
 }
 
 #[derive(Debug, Clone, Default)]
-struct Port {
-    ledger: Ledger,
+struct RoutedPort {
+    keys_down: KeysDown,
     channels: Channels,
     thinner: Thinner,
 }
@@ -46,19 +46,19 @@ struct Track {
     awaits_set_up: bool,
 }
 
-/// Knows where each track goes, and keeps the ledgers. It reads no clock.
+/// Knows where each track goes, and which keys are down. It reads no clock.
 #[derive(Debug, Clone)]
 pub struct Router {
     /// Each with the index of its port.
     destinations: Vec<(Destination, usize)>,
     port_names: Vec<PortName>,
-    ports: Vec<Port>,
+    ports: Vec<RoutedPort>,
     tracks: [Track; MOST_TRACKS],
     signals: Vec<(Source, u8)>,
     is_microtonal: bool,
     tempo: TempoMap,
     now: Tick,
-    /// When the piece stopped, while it stands.
+    /// When the piece stopped; `None` while it plays.
     stopped: Option<Tick>,
 }
 
@@ -77,7 +77,7 @@ impl Router {
         Self {
             destinations: destinations.collect(),
             port_names: names.iter().copied().flatten().cloned().collect(),
-            ports: vec![Port::default(); names.len()],
+            ports: vec![RoutedPort::default(); names.len()],
             tracks: Default::default(),
             signals: Vec::new(),
             is_microtonal: false,

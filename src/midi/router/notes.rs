@@ -2,7 +2,7 @@
 
 use super::{Routed, Router};
 use crate::midi::channels::bend_value;
-use crate::midi::ledger::Sounding;
+use crate::midi::keys_down::Sounding;
 use crate::midi::message::BEND_CENTRE;
 use crate::midi::{Message, Tuning};
 use crate::piece::Mono;
@@ -39,7 +39,7 @@ impl Router {
     }
 
     pub(super) fn end_note(&mut self, id: NoteId, out: &mut Vec<Routed>) {
-        self.ports.iter_mut().for_each(|port| port.ledger.let_go(id));
+        self.ports.iter_mut().for_each(|port| port.keys_down.let_go(id));
         // A legato key stays down to the end of the tick, in case the next note starts in it.
         let is_legato = self.tracks.each_ref().map(|track| track.route.mono == Mono::Legato);
         self.release(|key| key.holders.is_empty() && !is_legato[usize::from(key.track)], out);
@@ -48,7 +48,7 @@ impl Router {
     /// Sends the note-offs of the keys that `chosen` picks.
     pub(super) fn release(&mut self, chosen: impl Fn(&Sounding) -> bool, out: &mut Vec<Routed>) {
         for port in 0..self.ports.len() {
-            for sounding in self.ports[port].ledger.take(&chosen) {
+            for sounding in self.ports[port].keys_down.take(&chosen) {
                 self.ports[port].channels.touch(sounding.channel, sounding.track);
                 self.send(sounding.destination, sounding.track, sounding.note_off(), out);
             }
@@ -70,17 +70,17 @@ impl Router {
         let last = port.channels.owned_by(note.track).pop();
         let kept = last.filter(|last| track.route.mono != Mono::Off && among.contains(last));
         let shares = destination.tuning != Tuning::Mpe;
-        let chosen = || port.channels.choose(&among, note.track, bend, shares, &port.ledger);
+        let chosen = || port.channels.choose(&among, note.track, bend, shares, &port.keys_down);
         seat(kept.unwrap_or_else(chosen), Some(bend))
     }
 
-    /// The keys that must make way for a note. With `None` the note itself does, since one of
+    /// The keys to release so that a note can sound. `None` means that the note is dropped: one of
     /// them started on this very tick and would be a mere click.
     fn displaced(&self, note: &Note, seat: Seat, mono: Mono) -> Option<Vec<(usize, u8, u8)>> {
         let port = &self.ports[seat.port];
         let rebends = !port.channels.is_bent_to(seat.channel, seat.bend.unwrap_or(BEND_CENTRE));
         let is_here = |key: &Sounding| self.destinations[key.destination].1 == seat.port;
-        let everywhere = self.ports.iter().flat_map(|port| port.ledger.iter());
+        let everywhere = self.ports.iter().flat_map(|port| port.keys_down.iter());
         let (mut displaced, mut rest): (Vec<_>, Vec<_>) = everywhere.partition(|key| {
             (mono != Mono::Off && key.track == note.track)
                 || (rebends && is_here(key) && key.channel == seat.channel)
@@ -100,7 +100,7 @@ impl Router {
         let follows_notes = self.home_channel(track).is_none();
         let port = &mut self.ports[seat.port];
         let is_new_here = follows_notes && !port.channels.owned_by(track).contains(&seat.channel);
-        if follows_notes && port.ledger.iter().all(|sounding| sounding.channel != seat.channel) {
+        if follows_notes && port.keys_down.iter().all(|sounding| sounding.channel != seat.channel) {
             port.channels.select(seat.channel, &self.tracks[usize::from(track)].route, &mut send);
         }
         if seat.bend.is_some() {
@@ -119,7 +119,7 @@ impl Router {
     fn press(&mut self, note: &Note, seat: Seat, mono: Mono, out: &mut Vec<Routed>) {
         let Seat { destination, port, channel, key, .. } = seat;
         let mut holders = Vec::new();
-        if let Some(down) = self.ports[port].ledger.at(channel, key) {
+        if let Some(down) = self.ports[port].keys_down.at(channel, key) {
             if mono == Mono::Legato && down.track == note.track {
                 (down.holders, down.start) = (vec![note.id], self.now);
                 return;
@@ -133,13 +133,20 @@ impl Router {
         }
         holders.push(note.id);
         let (track, start) = (note.track, self.now);
-        self.ports[port].ledger.add(Sounding { channel, key, track, destination, start, holders });
+        self.ports[port].keys_down.add(Sounding {
+            channel,
+            key,
+            track,
+            destination,
+            start,
+            holders,
+        });
         let velocity = note.velocity.clamp(1, 127);
         self.send(destination, track, Message::NoteOn { channel, key, velocity }, out);
     }
 }
 
-/// Tells a key that is down from every other, on any port.
+/// Identifies a key that is down, across all ports.
 fn place(sounding: &Sounding) -> (usize, u8, u8) {
     (sounding.destination, sounding.channel, sounding.key)
 }

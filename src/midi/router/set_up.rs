@@ -6,7 +6,7 @@ use crate::midi::{Message, SIXTEENTH};
 use crate::piece::{ControllerValue, MOST_TRACKS, Source};
 use crate::protocol::Transport;
 
-/// The ticks from which a stop is a pause, and not a jump or the seam of a leader's loop.
+/// A stop of at least this many ticks is a pause. A shorter one is a jump, or a leader's loop.
 const PAUSE: u64 = SIXTEENTH;
 
 impl Router {
@@ -19,7 +19,7 @@ impl Router {
     }
 
     /// Tells virtual ports everything again at a start, since a synth may have joined unseen.
-    /// Others are spared, as a program change undoes what has been turned on a synth's panel.
+    /// Other ports are left alone, since a program change resets the knobs of a synth.
     pub(super) fn follow_transport(&mut self, transport: Transport, out: &mut Vec<Routed>) {
         if let Transport::Stopped { .. } = transport {
             self.stopped.get_or_insert(self.now);

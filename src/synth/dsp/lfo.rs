@@ -1,6 +1,6 @@
 //! A slow oscillator, stepped once a control period.
 
-use super::{Clock, Dice};
+use super::{Clock, RandomStream};
 
 /// Swings between -1 and 1, nearly as a sine does.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,8 +12,8 @@ pub struct Lfo {
 
 impl Lfo {
     /// Starts anywhere in its cycle, and runs within 30% of `hertz`, so that no two keep step.
-    pub fn drifting(hertz: f32, clock: &Clock, dice: &mut Dice) -> Self {
-        Self { phase: dice.within(1.0), step: 2.0 * hertz * dice.vary(0.3) * clock.period() }
+    pub fn drifting(hertz: f32, clock: &Clock, random: &mut RandomStream) -> Self {
+        Self { phase: random.within(1.0), step: 2.0 * hertz * random.vary(0.3) * clock.period() }
     }
 
     /// Its value for the next period.

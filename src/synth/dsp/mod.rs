@@ -3,7 +3,6 @@
 mod clock;
 mod curve;
 mod denormal;
-mod dice;
 mod filter;
 mod lanes;
 mod lfo;
@@ -11,11 +10,11 @@ mod line;
 mod math;
 mod node;
 mod oscillator;
+mod random;
 
 pub use clock::{BLOCK, COUNT, Clock, Row, Span};
 pub use curve::{Curve, Knob, approach, glide};
 pub use denormal::FlushToZero;
-pub use dice::Dice;
 pub use filter::{Coefficients, Filters, OnePole};
 pub(crate) use lanes::vectorise;
 pub use lanes::{Frames, LANES, Lanes, Ramps, interleave, load, transpose};
@@ -24,3 +23,4 @@ pub use line::Line;
 pub use math::{amplitude, between, cents, decay_factor, ease, fade, fader, is_sane, mix};
 pub use node::tick_by_block;
 pub use oscillator::{Oscillators, sine};
+pub use random::RandomStream;

@@ -24,7 +24,7 @@ const POINTS: [f32; 3] = [0.25, 0.5, 0.75];
 const HOLD: f32 = 0.018;
 /// The time constant of the gain's return, in seconds.
 const RELEASE: f32 = 0.12;
-/// Reductions are averaged as integers, of which this is total, so that no error builds up.
+/// Full gain reduction. Reductions are averaged as integers, so that no error builds up.
 const UNITS: f32 = (1 << 24) as f32;
 
 /// A running mean.
@@ -60,7 +60,7 @@ struct Rider {
     /// 1 less the gain, and the share of its way back that it covers in a frame.
     reduction: f32,
     release: f32,
-    /// Two means in a row make the attack an S.
+    /// Two running means in series give the attack an S-shaped curve.
     means: [Mean; 2],
 }
 

@@ -98,7 +98,7 @@ impl Reverb {
     fn retune(&mut self) {
         let Room { length, tone, liveliness } = self.room;
         let seconds = length.exp2();
-        // Walls take the treble in proportion to the decay, and the air at its own rate.
+        // Treble is lost in proportion to the decay, as at walls, plus a fixed rate, as in air.
         let treble_loss = between(260.0, 7.0, tone) / seconds + between(70.0, 1.2, tone);
         self.tank.set_decay(seconds / liveliness, treble_loss * liveliness);
         self.diffuser.set_decay(seconds);
@@ -142,7 +142,7 @@ impl Reverb {
         let [left, right, copies @ ..] = &mut rows;
         let shimmer = self.shimmer.curve();
         if !shimmer.is_zero() {
-            // Each side's octave comes back on the other.
+            // Each side's shifted signal is fed back into the other side.
             let sides = self.shifters.iter_mut().zip(&self.tails).zip([&mut *right, &mut *left]);
             for ((shifter, tail), row) in sides {
                 let frames = row.iter_mut().zip(tail.read(BLOCK, span.frames)).zip(span.progress());

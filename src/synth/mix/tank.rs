@@ -6,8 +6,8 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::diffuser::{CHANNELS, hadamard};
 use crate::synth::dsp::{
-    BLOCK, Clock, Dice, LANES, Lanes, Lfo, Line, Row, Span, amplitude, decay_factor, interleave,
-    load, transpose,
+    BLOCK, Clock, LANES, Lanes, Lfo, Line, RandomStream, Row, Span, amplitude, decay_factor,
+    interleave, load, transpose,
 };
 
 const LINES: usize = 2 * CHANNELS;
@@ -21,7 +21,7 @@ const LENGTHS: [f32; LINES] = [
 const SWAY: f32 = 0.000_32;
 /// The frequency at which the treble's decay is set, in hertz.
 const TREBLE: f32 = 5000.0;
-/// The level of the first echoes, at which they run on into the tail without a step.
+/// The gain of the early echoes that matches their level to the tail's.
 const EARLY: f32 = 0.6;
 /// A bit for each line that is heard inverted, left and right. The patterns are bent functions,
 /// unlike every row of the mix, so no one line's length stands out in the output.
@@ -79,11 +79,11 @@ pub struct Tank {
 impl Tank {
     /// An empty tank. It does not ring until it is given a decay.
     pub fn new(clock: Clock) -> Self {
-        let mut dice = Dice::new(0);
+        let mut random = RandomStream::new(0);
         let path = |milliseconds: f32| {
             // A block is read before it is written, so no line may be shorter than one.
             let length = clock.frames(milliseconds / 1000.0).max(2 * BLOCK);
-            let lfo = Lfo::drifting(26.0 / (milliseconds + 10.0) + 0.15, &clock, &mut dice);
+            let lfo = Lfo::drifting(26.0 / (milliseconds + 10.0) + 0.15, &clock, &mut random);
             let line = Line::new(length + clock.frames(SWAY) + 4);
             Path { line, length, lfo, sway: [0.0; 2], gain: [0.0; 2], wanted_gain: 0.0 }
         };

@@ -11,7 +11,9 @@ use fundsp::typenum::{U0, U32};
 use super::note::{CUT, Note};
 use super::{Model, POLYPHONY, Rows, Strike, Succession, TRACKS};
 use crate::piece::TrackSound;
-use crate::synth::dsp::{Clock, Dice, Knob, LANES, Span, glide, is_sane, tick_by_block, vectorise};
+use crate::synth::dsp::{
+    Clock, Knob, LANES, RandomStream, Span, glide, is_sane, tick_by_block, vectorise,
+};
 
 /// Left and right of each track in turn.
 pub type TrackBuses = BufferArray<U32>;
@@ -96,7 +98,7 @@ impl<M: Model> Bank<M> {
         }
         let Some((index, lane)) = self.vacancy() else { return };
         let Group { model, notes } = &mut self.groups[index];
-        model.start(lane, &note.tone, &mut Dice::new(seed));
+        model.start(lane, &note.tone, &mut RandomStream::new(seed));
         if let Some(handover) = handover {
             model.take_over(lane, handover);
         }
@@ -225,7 +227,7 @@ mod tests {
     impl Model for Constant {
         const STEREO: bool = false;
 
-        fn start(&mut self, lane: usize, tone: &Tone, _: &mut Dice) {
+        fn start(&mut self, lane: usize, tone: &Tone, _: &mut RandomStream) {
             self.0[lane] = tone.key;
         }
 

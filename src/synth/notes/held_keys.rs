@@ -3,7 +3,7 @@
 use super::{Strike, TRACKS};
 use crate::protocol::NoteId;
 
-/// More than hands hold, though a pedal may. Past this the oldest is forgotten.
+/// The most keys remembered; only a sustain pedal reaches it. Past this the oldest is dropped.
 const MOST_KEYS: usize = 64;
 
 /// Lets a line return to an earlier key. Only [`Self::new`] allocates.

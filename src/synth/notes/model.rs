@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use crate::synth::dsp::{BLOCK, Clock, Dice, Frames, LANES, Row, Span};
+use crate::synth::dsp::{BLOCK, Clock, Frames, LANES, RandomStream, Row, Span};
 
 /// The tone generator of a voice, for eight notes, each known by its lane.
 ///
@@ -13,7 +13,7 @@ pub trait Model: Clone + Default + Send + Sync + 'static {
     const STEREO: bool;
 
     /// Begins a note. [`Self::tune`] and [`Self::steer`] follow before it is rendered.
-    fn start(&mut self, lane: usize, tone: &Tone, dice: &mut Dice);
+    fn start(&mut self, lane: usize, tone: &Tone, random: &mut RandomStream);
 
     /// Takes in the knobs: at the start, and in each control period while they move.
     fn tune(&mut self, lane: usize, tone: &Tone) -> Shape;

@@ -217,7 +217,7 @@ impl Note {
         self.fall.get_or_insert(Slope { from: self.tone.frames, frames });
     }
 
-    /// Whether it counts as a note: it has not been cut.
+    /// Whether it counts towards the polyphony, which it does until it is cut.
     pub fn is_sounding(&self) -> bool {
         self.fall.is_none()
     }
@@ -232,7 +232,7 @@ impl Note {
         self.envelope > 0.03
     }
 
-    /// How much it would be missed. A released note is on its way out anyway.
+    /// Its audibility, by which the note to steal is chosen. A released note counts for less.
     pub fn audibility(&self) -> f32 {
         self.presence * self.level * if self.is_held { 1.0 } else { 0.5 }
     }

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
-    Coefficients, Dice, Filters, LANES, Lfo, Oscillators, Ramps, Span, between, cents,
+    Coefficients, Filters, LANES, Lfo, Oscillators, Ramps, RandomStream, Span, between, cents,
     decay_factor, ease, fade, load, mix, transpose,
 };
 use crate::synth::notes::{Model, Rows, Shape, Tone};
@@ -43,17 +43,17 @@ pub struct Analog {
 impl Model for Analog {
     const STEREO: bool = false;
 
-    fn start(&mut self, lane: usize, tone: &Tone, dice: &mut Dice) {
+    fn start(&mut self, lane: usize, tone: &Tone, random: &mut RandomStream) {
         // Nearly in phase, so that every note starts with the same weight.
-        let phase = dice.unit();
+        let phase = random.unit();
         self.oscillators[0].set_phase(lane, phase);
-        self.oscillators[1].set_phase(lane, phase + dice.within(0.12));
+        self.oscillators[1].set_phase(lane, phase + random.within(0.12));
         self.controls[lane] = Controls {
-            tolerance: dice.vary(0.06),
+            tolerance: random.vary(0.06),
             contour: 1.0,
             rise: between(0.002, 1.2, tone.timbre.attack),
-            drift: Lfo::drifting(0.35, &tone.clock, dice),
-            pulse_width: Lfo::drifting(0.7, &tone.clock, dice),
+            drift: Lfo::drifting(0.35, &tone.clock, random),
+            pulse_width: Lfo::drifting(0.7, &tone.clock, random),
             ..Controls::default()
         };
     }

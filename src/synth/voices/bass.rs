@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
-    Coefficients, Dice, Filters, LANES, Lfo, Oscillators, Ramps, Span, between, decay_factor, fade,
-    mix, sine, transpose,
+    Coefficients, Filters, LANES, Lfo, Oscillators, Ramps, RandomStream, Span, between,
+    decay_factor, fade, mix, sine, transpose,
 };
 use crate::synth::notes::{Handover, Model, Rows, Shape, Succession, Tone};
 
@@ -42,13 +42,13 @@ pub struct Bass {
 impl Model for Bass {
     const STEREO: bool = false;
 
-    fn start(&mut self, lane: usize, tone: &Tone, dice: &mut Dice) {
+    fn start(&mut self, lane: usize, tone: &Tone, random: &mut RandomStream) {
         self.oscillators.set_phase(lane, 0.0);
         self.controls[lane] = Controls {
             hertz: tone.hertz,
-            tolerance: dice.vary(0.07),
-            contour: dice.vary(0.05),
-            wobble: Lfo::drifting(0.55, &tone.clock, dice),
+            tolerance: random.vary(0.07),
+            contour: random.vary(0.05),
+            wobble: Lfo::drifting(0.55, &tone.clock, random),
             ..Controls::default()
         };
     }

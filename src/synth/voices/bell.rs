@@ -2,7 +2,7 @@
 
 use super::resonator::Modes;
 use super::struck::{Body, Partial, Stroke, knock};
-use crate::synth::dsp::{Dice, between, mix};
+use crate::synth::dsp::{RandomStream, between, mix};
 use crate::synth::notes::Tone;
 
 /// A bar clamped at one end, and the octave that the comb and case add.
@@ -50,14 +50,14 @@ impl Body for Bell {
         between(1.2, 24.0, tone.timbre.decay) * size * mix(0.75, 1.25, tone.timbre.colour)
     }
 
-    fn strike(tone: &Tone, dice: &mut Dice, modes: &mut Modes) {
+    fn strike(tone: &Tone, random: &mut RandomStream, modes: &mut Modes) {
         let timbre = &tone.timbre;
         let octaves = 0.5 * tone.octaves() + 2.0 * tone.force();
         let hardness = between(450.0, 11_000.0, timbre.brightness) * octaves.exp2();
         let beat = mix(0.3, 3.5, timbre.motion * timbre.motion);
         let stroke = Stroke { hardness, beat, twin: 0.45 * timbre.motion.sqrt() };
-        stroke.excite([MUSIC_BOX, HANDBELL, CHURCH_BELL], tone, dice, modes);
+        stroke.excite([MUSIC_BOX, HANDBELL, CHURCH_BELL], tone, random, modes);
         let level = 0.12 * timbre.brightness * tone.velocity;
-        knock(hardness.clamp(1200.0, 4000.0), level, 0.025 / Self::ring(tone), dice, modes);
+        knock(hardness.clamp(1200.0, 4000.0), level, 0.025 / Self::ring(tone), random, modes);
     }
 }

@@ -4,8 +4,8 @@ use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 
 use super::kit::{self, Drum};
 use crate::synth::dsp::{
-    Coefficients, Dice, Filters, LANES, Lanes, Oscillators, Span, between, decay_factor, fade,
-    load, mix, sine,
+    Coefficients, Filters, LANES, Lanes, Oscillators, RandomStream, Span, between, decay_factor,
+    fade, load, mix, sine,
 };
 use crate::synth::notes::{Model, Rows, Shape, Succession, Tone};
 
@@ -70,31 +70,31 @@ pub struct Drums {
 impl Model for Drums {
     const STEREO: bool = true;
 
-    fn start(&mut self, lane: usize, tone: &Tone, dice: &mut Dice) {
+    fn start(&mut self, lane: usize, tone: &Tone, random: &mut RandomStream) {
         let (timbre, drum) = (&tone.timbre, kit::drum(tone.key));
         let looseness = mix(0.15, 1.0, timbre.motion);
         let tuning = between(0.78, 1.0 / 0.78, timbre.colour);
         let mut parts = Parts::default();
         for (index, &(_, level, _)) in drum.modes.iter().enumerate() {
             let overtone = between(0.5, 2.0, timbre.brightness) * (1.0 + tone.force());
-            let overtone = if index == 0 { 1.0 } else { overtone * dice.vary(0.4 * looseness) };
+            let overtone = if index == 0 { 1.0 } else { overtone * random.vary(0.4 * looseness) };
             parts.head_levels.level[index] = level * overtone;
         }
         for (index, hertz) in METAL.into_iter().enumerate() {
-            parts.metal.set_phase(index, dice.unit());
+            parts.metal.set_phase(index, random.unit());
             parts.metal.tune(index, tone.per_frame(hertz * drum.metal * tuning));
-            parts.noise[index] = (dice.unit() * u32::MAX as f32) as u32 | 1;
+            parts.noise[index] = (random.unit() * u32::MAX as f32) as u32 | 1;
         }
         let sheen = between(0.62, 1.0 / 0.62, timbre.brightness) * (0.4 * tone.force()).exp2();
         let presence = between(0.7, 1.0 / 0.7, timbre.brightness) * (1.0 + 0.5 * tone.force());
         let mut band_scales = [0.0; LANES];
         for (index, band) in drum.bands.iter().enumerate() {
             let hertz =
-                (band.hertz * sheen * dice.vary(0.1 * looseness)).min(0.75 * tone.ceiling());
+                (band.hertz * sheen * random.vary(0.1 * looseness)).min(0.75 * tone.ceiling());
             let pass = Coefficients::new(tone.per_frame(hertz), band.q);
             // Two filters in a row pass half the noise of one, and their peak is q squared.
             let scale = (0.5 * pass.noise_share(band.q)).sqrt() * band.q * band.q;
-            let level = band.level * presence * dice.vary(0.2 * looseness) / scale;
+            let level = band.level * presence * random.vary(0.2 * looseness) / scale;
             for (lane, share) in [(index, 1.0), (index + BANDS, drum.width)] {
                 parts.filters.iter_mut().for_each(|filters| filters.aim(lane, pass, true));
                 parts.band_levels.level[lane] = level * share;
@@ -105,7 +105,7 @@ impl Model for Drums {
             parts.metal_share[index] = 1.8 * band.metal * (tone.clock.rate() / 48_000.0).sqrt();
         }
         self.hits[lane] = Hit {
-            hertz: drum.hertz * tuning * dice.vary(0.025 * looseness),
+            hertz: drum.hertz * tuning * random.vary(0.025 * looseness),
             bend: drum.bend * (1.0 + 0.6 * tone.force()),
             burst_levels: [parts.band_levels.level[0], parts.band_levels.level[BANDS]],
             bursts: 1,

@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
-    Dice, LANES, Oscillators, Ramps, Span, between, decay_factor, fade, mix, sine, transpose,
+    LANES, Oscillators, Ramps, RandomStream, Span, between, decay_factor, fade, mix, sine,
+    transpose,
 };
 use crate::synth::notes::{Model, Rows, Shape, Succession, Tone};
 
@@ -42,12 +43,12 @@ pub struct Keys {
 impl Model for Keys {
     const STEREO: bool = true;
 
-    fn start(&mut self, lane: usize, _: &Tone, dice: &mut Dice) {
-        for (oscillators, phase) in self.oscillators.iter_mut().zip([0.0, dice.unit()]) {
+    fn start(&mut self, lane: usize, _: &Tone, random: &mut RandomStream) {
+        for (oscillators, phase) in self.oscillators.iter_mut().zip([0.0, random.unit()]) {
             oscillators.set_phase(lane, phase);
         }
         self.controls[lane] =
-            Controls { touch: dice.vary(0.08), contours: [1.0; 2], ..Controls::default() };
+            Controls { touch: random.vary(0.08), contours: [1.0; 2], ..Controls::default() };
     }
 
     fn tune(&mut self, lane: usize, tone: &Tone) -> Shape {

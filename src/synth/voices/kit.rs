@@ -341,7 +341,7 @@ pub fn drum(key: f32) -> Drum {
 /// The seconds in which a hit dies when a later one is made, if the later stops it.
 pub fn choke(earlier: f32, later: f32) -> Option<f32> {
     match (kit_key(earlier), kit_key(later)) {
-        // One pair of hi-hats, one triangle, and a beater that stops the head it hits.
+        // Hi-hats stop each other, as do triangles, and a drum stops its own last hit.
         (42 | 44 | 46, 42 | 44 | 46) | (80 | 81, 80 | 81) | (35 | 36, 35 | 36) => Some(0.04),
         (earlier, later) if earlier == later => Some(1.5),
         _ => None,

@@ -2,7 +2,7 @@
 
 use super::resonator::Modes;
 use super::struck::{Body, Partial, Stroke, knock};
-use crate::synth::dsp::{Dice, between, fade, mix};
+use crate::synth::dsp::{RandomStream, between, fade, mix};
 use crate::synth::notes::Tone;
 
 /// A bar carved so that its first overtone is a twelfth.
@@ -36,15 +36,21 @@ impl Body for Mallet {
         between(0.4, 6.5, tone.timbre.decay) * material * (-0.5 * tone.octaves()).exp2().min(2.0)
     }
 
-    fn strike(tone: &Tone, dice: &mut Dice, modes: &mut Modes) {
+    fn strike(tone: &Tone, random: &mut RandomStream, modes: &mut Modes) {
         let timbre = &tone.timbre;
         let octaves = 0.55 * tone.octaves() + 2.2 * tone.force();
         let hardness = between(280.0, 6500.0, timbre.brightness) * octaves.exp2();
         // A gamelan's paired bars beat about six times a second, and so does a vibraphone's fan.
         let stroke =
             Stroke { hardness, beat: mix(2.0, 7.0, timbre.motion), twin: 0.55 * timbre.motion };
-        stroke.excite([XYLOPHONE, MARIMBA, GAMELAN], tone, dice, modes);
+        stroke.excite([XYLOPHONE, MARIMBA, GAMELAN], tone, random, modes);
         let level = mix(0.08, 0.25, timbre.brightness) * tone.velocity;
-        knock((0.5 * hardness).clamp(300.0, 2200.0), level, 0.035 / Self::ring(tone), dice, modes);
+        knock(
+            (0.5 * hardness).clamp(300.0, 2200.0),
+            level,
+            0.035 / Self::ring(tone),
+            random,
+            modes,
+        );
     }
 }

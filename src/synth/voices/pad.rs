@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
-    Coefficients, Dice, Filters, LANES, Lfo, Oscillators, Ramps, Span, between, cents, ease, fade,
-    load, mix, transpose,
+    Coefficients, Filters, LANES, Lfo, Oscillators, Ramps, RandomStream, Span, between, cents,
+    ease, fade, load, mix, transpose,
 };
 use crate::synth::notes::{Model, Rows, Shape, Tone};
 
@@ -55,20 +55,20 @@ pub struct Pad {
 impl Model for Pad {
     const STEREO: bool = true;
 
-    fn start(&mut self, lane: usize, tone: &Tone, dice: &mut Dice) {
+    fn start(&mut self, lane: usize, tone: &Tone, random: &mut RandomStream) {
         let (controls, clock) = (&mut self.controls[lane], &tone.clock);
         controls.rise = between(0.12, 7.0, tone.timbre.attack.powf(0.7));
-        let phase = dice.unit();
+        let phase = random.unit();
         self.centre.set_phase(lane, phase);
         for (section, drifts) in self.sections.iter_mut().zip(&mut controls.drifts) {
             // A quarter cycle either way, the pair neither adds to the centre nor cancels it.
-            section.oscillators[0].set_phase(lane, phase + 0.23 + dice.within(0.07));
-            section.oscillators[1].set_phase(lane, phase - 0.23 + dice.within(0.07));
-            section.oscillators[2].set_phase(lane, dice.unit());
+            section.oscillators[0].set_phase(lane, phase + 0.23 + random.within(0.07));
+            section.oscillators[1].set_phase(lane, phase - 0.23 + random.within(0.07));
+            section.oscillators[2].set_phase(lane, random.unit());
             *drifts = Drifts {
-                pitches: [0.13, 0.21, 0.17].map(|hertz| Lfo::drifting(hertz, clock, dice)),
-                cutoff: Lfo::drifting(0.09, clock, dice),
-                vowel: Lfo::drifting(0.06, clock, dice),
+                pitches: [0.13, 0.21, 0.17].map(|hertz| Lfo::drifting(hertz, clock, random)),
+                cutoff: Lfo::drifting(0.09, clock, random),
+                vowel: Lfo::drifting(0.06, clock, random),
             };
         }
     }

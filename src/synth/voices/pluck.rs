@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use super::resonator::{MODES, Mode, Modes};
 use super::struck::Body;
-use crate::synth::dsp::{Dice, between, fade, mix};
+use crate::synth::dsp::{RandomStream, between, fade, mix};
 use crate::synth::notes::Tone;
 
 /// How many of the lowest harmonics also swing in the string's other plane.
@@ -33,10 +33,10 @@ impl Body for Pluck {
         between(0.15, 40.0, tone.timbre.decay)
     }
 
-    fn strike(tone: &Tone, dice: &mut Dice, modes: &mut Modes) {
+    fn strike(tone: &Tone, random: &mut RandomStream, modes: &mut Modes) {
         let (timbre, ring) = (&tone.timbre, Self::ring(tone));
         // From the middle of a gut string, which is hollow, to the bridge of a steel one.
-        let position = between(0.42, 0.07, timbre.colour) * dice.vary(0.07);
+        let position = between(0.42, 0.07, timbre.colour) * random.vary(0.07);
         let stiffness = between(8e-6, 9e-5, timbre.colour);
         let octaves = 0.4 * tone.octaves() + 2.0 * tone.force();
         let hardness = between(500.0, 9000.0, timbre.brightness) * octaves.exp2();
@@ -60,24 +60,24 @@ impl Body for Pluck {
                 * number.powf(-1.25);
             let softness =
                 (1.0 + (tone.hertz / hardness).powi(2)) / (1.0 + (hertz / hardness).powi(2));
-            let level = spectrum * softness * share * top * lift(hertz) * dice.vary(0.12);
+            let level = spectrum * softness * share * top * lift(hertz) * random.vary(0.12);
             let loss = friction * ((hertz / 1000.0).powf(1.4) - (tone.hertz / 1000.0).powf(1.4));
             let life = 1.0 / (1.0 + 0.04 * (number - 1.0) + loss * ring / 6.9);
-            let side = dice.within(0.35) * fade(1.0, 4.0, number);
+            let side = random.within(0.35) * fade(1.0, 4.0, number);
             if index > TWINS {
                 modes.add(Mode { hertz, level, ring: life, side });
                 continue;
             }
             // One plane gives its energy to the bridge quickly and the other lingers, a little
             // out of tune: the double decay and slow beating of a real string.
-            let beat = timbre.motion * mix(0.6, 1.6, dice.unit()) * number.sqrt();
+            let beat = timbre.motion * mix(0.6, 1.6, random.unit()) * number.sqrt();
             modes.add(Mode { hertz, level, ring: life, side });
-            let (level, side) = (0.45 * level, side + dice.within(0.5) * timbre.motion);
+            let (level, side) = (0.45 * level, side + random.within(0.5) * timbre.motion);
             modes.add(Mode { hertz: hertz + beat, level, ring: 0.45 * life, side });
         }
         for (hertz, _, seconds) in BODY {
-            let level = 0.07 * tone.velocity * dice.vary(0.3);
-            modes.add(Mode { hertz, level, ring: seconds / ring, side: dice.within(0.3) });
+            let level = 0.07 * tone.velocity * random.vary(0.3);
+            modes.add(Mode { hertz, level, ring: seconds / ring, side: random.within(0.3) });
         }
     }
 }

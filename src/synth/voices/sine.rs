@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
-    Dice, LANES, Lfo, Oscillators, Ramps, Span, between, cents, fade, mix, sine, transpose,
+    LANES, Lfo, Oscillators, Ramps, RandomStream, Span, between, cents, fade, mix, sine, transpose,
 };
 use crate::synth::notes::{Model, Rows, Shape, Tone};
 
@@ -30,9 +30,9 @@ pub struct Sine {
 impl Model for Sine {
     const STEREO: bool = false;
 
-    fn start(&mut self, lane: usize, tone: &Tone, dice: &mut Dice) {
+    fn start(&mut self, lane: usize, tone: &Tone, random: &mut RandomStream) {
         self.oscillators.set_phase(lane, 0.0);
-        self.controls[lane].vibrato = Lfo::drifting(4.8, &tone.clock, dice);
+        self.controls[lane].vibrato = Lfo::drifting(4.8, &tone.clock, random);
     }
 
     fn tune(&mut self, lane: usize, tone: &Tone) -> Shape {

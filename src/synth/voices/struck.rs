@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use fearless_simd::Simd;
 
 use super::resonator::{Mode, Modes, Resonator};
-use crate::synth::dsp::{Dice, LANES, Span, between, fade};
+use crate::synth::dsp::{LANES, RandomStream, Span, between, fade};
 use crate::synth::notes::{Model, Rows, Shape, Succession, Tone};
 
 /// Something that rings when struck.
@@ -24,7 +24,7 @@ pub trait Body: Clone + Default + Send + Sync + 'static {
     }
 
     /// Lists the modes that this stroke excites.
-    fn strike(tone: &Tone, dice: &mut Dice, modes: &mut Modes);
+    fn strike(tone: &Tone, random: &mut RandomStream, modes: &mut Modes);
 }
 
 /// Eight notes of the voice whose body is `B`.
@@ -37,9 +37,9 @@ pub struct Struck<B> {
 impl<B: Body> Model for Struck<B> {
     const STEREO: bool = true;
 
-    fn start(&mut self, lane: usize, tone: &Tone, dice: &mut Dice) {
+    fn start(&mut self, lane: usize, tone: &Tone, random: &mut RandomStream) {
         let mut modes = Modes::new(tone);
-        B::strike(tone, dice, &mut modes);
+        B::strike(tone, random, &mut modes);
         self.resonators[lane].strike(tone, &mut modes);
     }
 
@@ -95,8 +95,14 @@ impl Stroke {
     /// Adds the fundamental, and the partials of the two `kinds` that colour lies between.
     ///
     /// Their levels are blended and not their ratios, so every position is a tuned instrument.
-    pub fn excite(&self, kinds: [&[Partial]; 3], tone: &Tone, dice: &mut Dice, modes: &mut Modes) {
-        self.add_pair(Mode { hertz: tone.hertz, level: 1.0, ring: 1.0, side: 0.0 }, dice, modes);
+    pub fn excite(
+        &self,
+        kinds: [&[Partial]; 3],
+        tone: &Tone,
+        random: &mut RandomStream,
+        modes: &mut Modes,
+    ) {
+        self.add_pair(Mode { hertz: tone.hertz, level: 1.0, ring: 1.0, side: 0.0 }, random, modes);
         for (position, partials) in [0.0, 0.5, 1.0].into_iter().zip(kinds) {
             let weight = (1.0 - 2.0 * (tone.timbre.colour - position).abs()).max(0.0);
             for &(ratio, level, ring) in partials.iter().filter(|_| weight > 0.0) {
@@ -104,27 +110,27 @@ impl Stroke {
                 let reach = (1.0 + (tone.hertz / self.hardness).powi(2))
                     / (1.0 + (hertz / self.hardness).powi(2));
                 let audible = fade(40.0, 90.0, hertz);
-                // No two strokes land on quite the same spot.
-                let level = level * weight * reach.min(1.0) * audible * dice.vary(0.2);
-                let mode = Mode { hertz, level, ring, side: dice.within(0.45) };
-                if ring > 0.25 { self.add_pair(mode, dice, modes) } else { modes.add(mode) }
+                // Levels vary a little from stroke to stroke.
+                let level = level * weight * reach.min(1.0) * audible * random.vary(0.2);
+                let mode = Mode { hertz, level, ring, side: random.within(0.45) };
+                if ring > 0.25 { self.add_pair(mode, random, modes) } else { modes.add(mode) }
             }
         }
     }
 
     /// No real body is quite symmetrical, so each mode has a twin a little way off.
-    fn add_pair(&self, mode: Mode, dice: &mut Dice, modes: &mut Modes) {
-        let side = 0.5_f32.copysign(dice.within(1.0));
-        let beat = self.beat * dice.vary(0.15) * mode.ring.recip().sqrt();
+    fn add_pair(&self, mode: Mode, random: &mut RandomStream, modes: &mut Modes) {
+        let side = 0.5_f32.copysign(random.within(1.0));
+        let beat = self.beat * random.vary(0.15) * mode.ring.recip().sqrt();
         modes.add(Mode { hertz: mode.hertz - 0.15 * self.twin * beat, ..mode });
         modes.add(Mode { hertz: mode.hertz + beat, level: mode.level * self.twin, side, ..mode });
     }
 }
 
 /// Adds the knock of the beater: a few modes of no pitch near `hertz`, over within `ring`.
-pub fn knock(hertz: f32, level: f32, ring: f32, dice: &mut Dice, modes: &mut Modes) {
+pub fn knock(hertz: f32, level: f32, ring: f32, random: &mut RandomStream, modes: &mut Modes) {
     for ratio in [0.55, 1.0, 1.7] {
-        let (hertz, side) = (hertz * ratio * dice.vary(0.15), dice.within(0.3));
-        modes.add(Mode { hertz, level: level * dice.vary(0.3), ring: ring / ratio, side });
+        let (hertz, side) = (hertz * ratio * random.vary(0.15), random.within(0.3));
+        modes.add(Mode { hertz, level: level * random.vary(0.3), ring: ring / ratio, side });
     }
 }

@@ -1,7 +1,7 @@
 //! The line under the board: what world this is, and what its colours mean.
 
 use crate::life::{Edges, RULES};
-use crate::view::{Action, Colouring, Drawing, Form, Frame, Rect, Type};
+use crate::view::{Colouring, Drawing, Form, Frame, Rect, Type, WindowAction};
 
 const SWATCH: f32 = 8.0;
 /// From a swatch to its word, and from that to the next swatch.
@@ -30,7 +30,11 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let width: f32 = legend.iter().map(|(word, ..)| entry(word)).sum();
     if width <= area.width {
         let mut line = area.cut_right(width + 0.1);
-        drawing.button(line, Action::ToggleColouring, "Colours cells by age, or by creature.");
+        drawing.button(
+            line,
+            WindowAction::ToggleColouring,
+            "Colours cells by age, or by creature.",
+        );
         for (word, form, colour) in legend {
             line.cut_left(GAPS.1);
             drawing.add(line.cut_left(SWATCH).centred(SWATCH, SWATCH), *form, *colour);

@@ -38,7 +38,7 @@ impl Grid {
 
     /// The column and row at a point, counting on past the board's sides.
     pub fn place_at(&self, point: Point) -> (i32, i32) {
-        // Far enough for any drag, and near enough to walk a line to.
+        // Clamped, so that the line to it has a bounded number of cells.
         let cells = |distance: f32| (distance / self.pitch).floor().clamp(-4096.0, 4096.0) as i32;
         (cells(point.x - self.area.x), cells(point.y - self.area.y))
     }

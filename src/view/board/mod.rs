@@ -1,4 +1,4 @@
-//! The board, from its ground up to the pattern in hand.
+//! Draws the board in layers, from the background to the held pattern.
 
 mod caption;
 mod cells;
@@ -11,7 +11,7 @@ mod touches;
 pub(super) use cells::colour_of;
 pub use grid::Grid;
 
-use super::{Drawing, Form, Frame, Rect, Target};
+use super::{Drawing, Form, Frame, HitTarget, Rect};
 
 /// Room for the note names, the beats and the caption.
 const LABELS: f32 = 36.0;
@@ -50,7 +50,7 @@ pub(super) fn draw_alone(drawing: &mut Drawing, frame: Frame, area: Rect) {
 fn draw_grid(drawing: &mut Drawing, frame: Frame, room: Rect, shows_selection: bool) {
     drawing.grid = Grid::fit(frame.snapshot.board.size(), room, drawing.pixel());
     let area = drawing.grid.area;
-    drawing.offer(area, Target::Board, String::new);
+    drawing.offer(area, HitTarget::Board, String::new);
     if shows_selection {
         drawing.block(area, frame.palette.surface);
     }
@@ -59,7 +59,7 @@ fn draw_grid(drawing: &mut Drawing, frame: Frame, room: Rect, shows_selection: b
         playheads::draw_region(drawing, frame);
     }
     cells::draw_dots(drawing, frame);
-    // Cells sit on the strings like beads, unless they are so small that they would bury them.
+    // Playheads are drawn under the cells, unless small cells would hide them.
     let mut layers = [playheads::draw_strings, cells::draw];
     if is_fine(drawing) {
         layers.reverse();

@@ -2,7 +2,7 @@
 
 use crate::piece::Region;
 use crate::protocol::TrackView;
-use crate::view::{Action, Drawing, Frame, Rect, Target};
+use crate::view::{Drawing, Frame, HitTarget, Rect, WindowAction};
 
 /// Between the board and its first lane.
 const LANE_GAP: f32 = 6.0;
@@ -46,8 +46,8 @@ pub(super) fn draw_bands(drawing: &mut Drawing, frame: Frame) {
     frame.snapshot.tracks.iter().for_each(|track| drawing.block(column(drawing, track), shade));
 }
 
-/// A playhead is a string down its column. Those that share a column lie side by side, since
-/// tints laid over each other would turn to mud.
+/// A playhead is a line down its column. Those that share a column lie side by side, since
+/// their colours could not be told apart if they overlapped.
 pub(super) fn draw_strings(drawing: &mut Drawing, frame: Frame) {
     let (tracks, pitch) = (&frame.snapshot.tracks, drawing.grid.pitch);
     let thickness = drawing.snap(pitch * 0.06).max(drawing.snap(1.0));
@@ -83,7 +83,7 @@ pub(super) fn draw_lanes(drawing: &mut Drawing, frame: Frame) {
         let columns = Rect::new(region.x, board.bottom() + offset, region.width, thickness);
         let mut is_chosen = index == frame.state.track;
         for lane in [rows, columns] {
-            let select = Target::Button(Action::SelectTrack(index));
+            let select = HitTarget::Button(WindowAction::SelectTrack(index));
             let tip =
                 || format!("The rows and columns that track {}, {}, hears.", index + 1, track.name);
             is_chosen |= drawing.offer(lane.inset(-pitch / 4.0, -pitch / 4.0), select, tip);

@@ -1,7 +1,7 @@
 //! The selected track's notes down the left of the board, and its beats along the top.
 
 use crate::protocol::Row;
-use crate::view::{Align, Drawing, Frame, Rect, Target, Type};
+use crate::view::{Align, Drawing, Frame, HitTarget, Rect, Type};
 
 /// The least room for a row's name, a beat's mark and a bar's number.
 const LABEL_HEIGHT: f32 = 12.0;
@@ -12,7 +12,7 @@ pub(super) fn draw_rows(drawing: &mut Drawing, frame: Frame, width: f32) {
     let Some(track) = frame.selected_track() else { return };
     let (grid, colour) = (drawing.grid, frame.palette.track(frame.state.track));
     let strip = Rect { x: grid.area.x - width, width: width - 8.0, ..grid.region(track.region) };
-    drawing.offer(strip, Target::Label, || {
+    drawing.offer(strip, HitTarget::Label, || {
         format!("What each row plays now on {}; the chord's notes are in its colour.", track.name)
     });
     let size = if grid.pitch >= 16.0 { Type::Body } else { Type::Caption };
@@ -54,7 +54,7 @@ pub(super) fn draw_beats(drawing: &mut Drawing, frame: Frame, height: f32) {
     let Some(track) = frame.selected_track() else { return };
     let (grid, meter) = (drawing.grid, frame.snapshot.meter);
     let strip = Rect { y: grid.area.y - height, height: height - 4.0, ..grid.region(track.region) };
-    drawing.offer(strip, Target::Label, || {
+    drawing.offer(strip, HitTarget::Label, || {
         format!("The bars and beats in one sweep of {}.", track.name)
     });
     let width_of = |ticks: u64| ticks as f32 / track.step_ticks.max(1) as f32 * grid.pitch;

@@ -1,4 +1,4 @@
-//! What hands do to the board: the gardener's changes, rewinds, the cursor and a pattern's ghost.
+//! Marks over the board: the gardener's changes, rewinds, the cursor and the held pattern.
 
 use rustc_hash::FxHashSet;
 
@@ -21,14 +21,14 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
         drawing.frame(drawing.grid.area.inset(-2.0, -2.0), 2.0, palette.text);
     }
     let Some(cursor) = frame.state.cursor else { return };
-    let Some(hand) = &frame.state.hand else {
+    let Some(held) = &frame.state.held else {
         let area = ring(drawing, cursor);
         return drawing.outline(area, area.width * 0.26, 1.5, palette.text);
     };
-    let (left, top) = hand.corner_at(cursor);
+    let (left, top) = held.corner_at(cursor);
     // A pattern that is larger than the board wraps onto each cell many times.
     let mut drawn = FxHashSet::default();
-    for (x, y, _) in hand.pattern.cells() {
+    for (x, y, _) in held.pattern.cells() {
         let (x, y) = (i64::from(left) + i64::from(x), i64::from(top) + i64::from(y));
         let place = board.edges().resolve(x, y, board.size());
         let Some(place) = place.filter(|place| drawn.insert(*place)) else { continue };

@@ -1,7 +1,7 @@
 //! The eight macro knobs, and the first eight scenes.
 
 use crate::piece::Section;
-use crate::view::{Align, Drawing, Frame, Rect, Target, Type};
+use crate::view::{Align, Drawing, Frame, HitTarget, Rect, Type};
 
 const ACROSS: usize = 4;
 const KNOB_HEIGHT: f32 = 60.0;
@@ -18,7 +18,7 @@ pub(super) fn draw_knobs(drawing: &mut Drawing, frame: Frame, area: Rect) {
         let mut place =
             Rect::new(area.x + column * width, area.y + row * KNOB_HEIGHT, width, KNOB_HEIGHT);
         let tip = || format!("{} Drag up or down.", key.param().help());
-        let is_hovered = drawing.offer(place, Target::Knob(key), tip);
+        let is_hovered = drawing.offer(place, HitTarget::Knob(key), tip);
         let position = frame.snapshot.piece.position(key).unwrap_or_default() as f32;
         let knob = place.cut_top(KNOB + 2.0).centred(KNOB, KNOB);
         let ink = if is_hovered { palette.text } else { palette.quiet };
@@ -35,7 +35,7 @@ pub(super) fn draw_scenes(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let width = area.width / f32::from(SCENES);
     for scene in 1..=SCENES {
         let pad = area.cut_left(width).cut_right(SCENES_HEIGHT);
-        let is_hovered = drawing.offer(pad, Target::Scene(scene), || {
+        let is_hovered = drawing.offer(pad, HitTarget::Scene(scene), || {
             format!("Click recalls scene {scene}, and a right click stores it. Keys: F{scene} shift+F{scene}")
         });
         let ink = if frame.snapshot.scene == Some(scene) {

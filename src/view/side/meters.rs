@@ -1,6 +1,6 @@
 //! The population's history, and the level of the sound.
 
-use crate::view::{Align, Drawing, Frame, Rect, Target, Type};
+use crate::view::{Align, Drawing, Frame, HitTarget, Rect, Type};
 
 pub(super) const HEIGHT: f32 = 48.0;
 /// From one generation's bar to the next.
@@ -18,8 +18,9 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
 
 fn draw_population(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let (palette, history) = (frame.palette, &frame.snapshot.population);
-    drawing
-        .offer(area, Target::Label, || "Live cells now, and in the last generations.".to_owned());
+    drawing.offer(area, HitTarget::Label, || {
+        "Live cells now, and in the last generations.".to_owned()
+    });
     let caption = area.cut_top(18.0);
     drawing.text(caption, "population", Type::Caption, palette.quiet);
     let count = frame.snapshot.board.population().to_string();
@@ -38,7 +39,7 @@ fn draw_population(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
 
 fn draw_level(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let (palette, peak) = (frame.palette, frame.status.peak);
-    drawing.offer(area, Target::Label, || {
+    drawing.offer(area, HitTarget::Label, || {
         format!("Peak level, left and right, over the top {RANGE} dB.")
     });
     drawing.text(area.cut_top(18.0), "level", Type::Caption, palette.quiet);

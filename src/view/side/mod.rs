@@ -8,7 +8,7 @@ mod tracks;
 
 use std::ops::Range;
 
-use super::{Action, Colour, Drawing, Frame, Rect, Side, Target, Type};
+use super::{Colour, Drawing, Frame, HitTarget, Rect, Side, Type, WindowAction};
 
 const TABS: f32 = 26.0;
 /// Between the parts of a side.
@@ -35,7 +35,7 @@ fn draw_tabs(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     for (side, name, tip) in tabs {
         let mut tab = area.cut_left(drawing.measure(name, Type::Body));
         area.cut_left(20.0);
-        let is_hovered = drawing.button(tab.inset(-8.0, 0.0), Action::ShowSide(side), tip);
+        let is_hovered = drawing.button(tab.inset(-8.0, 0.0), WindowAction::ShowSide(side), tip);
         let is_shown = side == frame.state.side;
         let ink = if is_shown || is_hovered { frame.palette.text } else { frame.palette.quiet };
         drawing.block(tab.cut_bottom(2.0), ink.faded(is_shown.into()));
@@ -68,7 +68,7 @@ fn scrolled(
     lines: usize,
     height: f32,
 ) -> Range<usize> {
-    drawing.offer(area, Target::List, String::new);
+    drawing.offer(area, HitTarget::List, String::new);
     let room = (area.height / height) as usize;
     drawing.list_room = room;
     let first = frame.state.scroll.min(lines.saturating_sub(room));

@@ -4,7 +4,7 @@ use super::{NOTE_LINE, scrolled, write_note};
 use crate::piece::{Key, Kind, Value};
 use crate::protocol::Command;
 use crate::text::printable;
-use crate::view::{Action, Align, Colour, Drawing, Frame, Page, Rect, Target, Type};
+use crate::view::{Align, Colour, Drawing, Frame, HitTarget, Page, Rect, Type, WindowAction};
 
 const LINE: f32 = 27.0;
 const HELP_LINES: f32 = 6.0;
@@ -44,7 +44,7 @@ fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect, page: Page, a
         (area.cut_right(24.0), "›", 1, "The next page."),
     ];
     for (place, arrow, pages, tip) in arrows {
-        let is_hovered = drawing.button(place, Action::BrowsePages(pages), tip);
+        let is_hovered = drawing.button(place, WindowAction::BrowsePages(pages), tip);
         let ink = if is_hovered { frame.palette.text } else { frame.palette.quiet };
         drawing.aligned(place, arrow, Type::Title, Align::Centre, ink);
     }
@@ -63,7 +63,9 @@ fn draw_page_marks(
     for (index, page) in pages.iter().enumerate() {
         let (place, away) = (row.cut_left(pitch), index as i32 - frame.state.panel.page as i32);
         let is_hovered =
-            drawing.offer(place, Target::Button(Action::BrowsePages(away)), || title(frame, *page));
+            drawing.offer(place, HitTarget::Button(WindowAction::BrowsePages(away)), || {
+                title(frame, *page)
+            });
         let ink = if away == 0 || is_hovered { accent } else { frame.palette.line };
         drawing.block(place.centred(pitch * 0.7, 2.0), ink);
     }
@@ -78,7 +80,7 @@ fn draw_line(
     accent: Colour,
 ) {
     let (palette, param) = (frame.palette, key.param());
-    let is_hovered = drawing.offer(area, Target::Line(key), || param.help().to_owned());
+    let is_hovered = drawing.offer(area, HitTarget::Line(key), || param.help().to_owned());
     if is_selected || is_hovered {
         drawing.rounded(area, 5.0, if is_selected { palette.raised } else { palette.surface });
     }
@@ -106,7 +108,7 @@ fn draw_line(
     // The arrows stand still as the value changes, so that they can be clicked again.
     for (arrow, notches) in [("›", 1), ("‹", -1)].into_iter().filter(|_| has_arrows) {
         let place = area.cut_right(14.0);
-        let nudge = Target::Button(Action::Ask(Command::Nudge(key, notches).into()));
+        let nudge = HitTarget::Button(WindowAction::Ask(Command::Nudge(key, notches).into()));
         let is_hovered = drawing.offer(place, nudge, || param.help().to_owned());
         drawing.aligned(
             place,
@@ -117,7 +119,7 @@ fn draw_line(
         );
     }
     let width = drawing.aligned(area, &shown(key, &value), Type::Body, Align::Right, ink);
-    drawing.offer(area.cut_right(width.max(24.0)), Target::Value(key), || {
+    drawing.offer(area.cut_right(width.max(24.0)), HitTarget::Value(key), || {
         "Click to type a value.".to_owned()
     });
     if let (Value::Number(_), Some(position)) = (&value, param.position_of(&value)) {
@@ -126,7 +128,7 @@ fn draw_line(
     }
 }
 
-/// A value on one line, with its unit, and no more digits than the eye wants.
+/// A value on one line, rounded, with its unit.
 fn shown(key: Key, value: &Value) -> String {
     match value {
         Value::Number(number) => {
@@ -140,7 +142,7 @@ fn shown(key: Key, value: &Value) -> String {
 }
 
 fn draw_switch(drawing: &mut Drawing, frame: Frame, area: Rect, key: Key, lit: Option<Colour>) {
-    drawing.offer(area, Target::Value(key), || key.param().help().to_owned());
+    drawing.offer(area, HitTarget::Value(key), || key.param().help().to_owned());
     let mut switch = area.centred(area.width, 14.0);
     drawing.rounded(switch, 7.0, lit.unwrap_or(frame.palette.line));
     match lit {
@@ -171,8 +173,11 @@ fn draw_help(drawing: &mut Drawing, frame: Frame, mut area: Rect, key: Key) {
     let mut head = area.cut_top(24.0);
     if !matches!(param.kind, Kind::Text) {
         let button = head.cut_right(72.0).centred(72.0, 18.0);
-        let is_hovered =
-            drawing.button(button, Action::Learn, "Maps the next control that moves to this.");
+        let is_hovered = drawing.button(
+            button,
+            WindowAction::Learn,
+            "Maps the next control that moves to this.",
+        );
         drawing.rounded(button, 4.0, if is_hovered { palette.line } else { palette.raised });
         drawing.aligned(button, "MIDI learn", Type::Caption, Align::Centre, palette.text);
     }

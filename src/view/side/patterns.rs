@@ -1,8 +1,8 @@
-//! The library of patterns, each with its likeness.
+//! The library of patterns, each with a thumbnail.
 
 use super::{NOTE_LINE, scrolled, write_note};
 use crate::life::{LIBRARY, Pattern};
-use crate::view::{Action, Align, Colour, Drawing, Frame, Rect, Target, Type};
+use crate::view::{Align, Colour, Drawing, Frame, HitTarget, Rect, Type, WindowAction};
 
 const LINE: f32 = 32.0;
 const LIKENESS: (f32, f32) = (40.0, 26.0);
@@ -10,7 +10,7 @@ const LARGEST_CELL: f32 = 5.0;
 
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let palette = frame.palette;
-    let held = frame.state.hand.as_ref().and_then(|hand| hand.entry);
+    let held = frame.state.held.as_ref().and_then(|held| held.entry);
     let mut foot = area.cut_bottom(2.0 * NOTE_LINE + 1.0);
     let about = held.and_then(|entry| LIBRARY.get(entry)).map(|entry| entry.about);
     let about = about
@@ -20,7 +20,7 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
 
     for index in scrolled(drawing, frame, area, LIBRARY.len(), LINE) {
         let (entry, line) = (&LIBRARY[index], area.cut_top(LINE).inset(0.0, 1.0));
-        let take = Target::Button(Action::TakePattern(index));
+        let take = HitTarget::Button(WindowAction::TakePattern(index));
         let is_hovered = drawing.offer(line, take, || format!("{}.", entry.about));
         if held == Some(index) || is_hovered {
             drawing.rounded(

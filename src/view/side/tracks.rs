@@ -4,7 +4,7 @@ use crate::piece::{Output, Track};
 use crate::protocol::{Link, Row, TrackView};
 use crate::text::printable;
 use crate::view::frame::MEMORY;
-use crate::view::{Action, Align, Drawing, Frame, Rect, Target, Type};
+use crate::view::{Align, Drawing, Frame, HitTarget, Rect, Type, WindowAction};
 
 /// The height of a strip: at least, for two lines, and at most.
 const LEAST: f32 = 18.0;
@@ -45,13 +45,14 @@ fn draw_strip(
     let (palette, colour) = (frame.palette, frame.palette.track(index));
     let (name, play) = (printable(&track.name), &settings.play);
     let instrument = instrument(frame, settings);
-    let is_hovered = drawing.offer(area, Target::Button(Action::SelectTrack(index)), || {
-        format!(
-            "{name}: {instrument}, a step every {}; it hears: {}",
-            play.rate,
-            play.hears.help().to_lowercase()
-        )
-    });
+    let is_hovered =
+        drawing.offer(area, HitTarget::Button(WindowAction::SelectTrack(index)), || {
+            format!(
+                "{name}: {instrument}, a step every {}; it hears: {}",
+                play.rate,
+                play.hears.help().to_lowercase()
+            )
+        });
     if index == frame.state.track || is_hovered {
         drawing.rounded(
             area,
@@ -106,8 +107,8 @@ fn draw_switches(
 ) {
     let palette = frame.palette;
     let switches = [
-        ("M", "mute", settings.play.mute, Action::Mute(Some(index)), "Mute. Key: m"),
-        ("S", "solo", settings.play.solo, Action::Solo(Some(index)), "Solo. Key: s"),
+        ("M", "mute", settings.play.mute, WindowAction::Mute(Some(index)), "Mute. Key: m"),
+        ("S", "solo", settings.play.solo, WindowAction::Solo(Some(index)), "Solo. Key: s"),
     ];
     for (letter, key, is_on, action, tip) in switches {
         let switch = area.cut_left(19.0).centred(17.0, (area.height - 2.0).min(18.0));

@@ -2,7 +2,7 @@
 
 use rosc::{OscMessage, OscPacket, OscType};
 
-use crate::control::perform::Action;
+use crate::control::perform::NamedAction;
 use crate::control::perform::action::{checked, counted, split_verb};
 use crate::piece::{Key, MOST_TRACKS, Param, Setting, Value};
 use crate::protocol::{Command, Learnable, Request, Snapshot};
@@ -89,11 +89,11 @@ fn act(path: &str, values: &[Value]) -> Result<Option<Request>, Invalid> {
     let is_whole =
         split_verb(path).is_some_and(|(verb, rest)| verb.argument.is_empty() || !rest.is_empty());
     if let ([state], true) = (values, is_whole) {
-        let (action, is_down): (Action, _) = (path.parse()?, is_on(state)?);
+        let (action, is_down): (NamedAction, _) = (path.parse()?, is_on(state)?);
         return Ok(action.switched(is_down).or(is_down.then_some(action.request)));
     }
     let text = values.iter().fold(path.to_owned(), |text, value| format!("{text} {value}"));
-    Ok(Some(text.parse::<Action>()?.request))
+    Ok(Some(text.parse::<NamedAction>()?.request))
 }
 
 /// Refuses what only the machine's own user may change, now or through a learnt control.
@@ -111,7 +111,7 @@ fn allow(request: &Request) -> Result<(), Invalid> {
             Err(Invalid(format!("`{key}` cannot be set over the network")))
         }
         Request::Learn(Some(Learnable::Action(name))) => {
-            name.parse().map_or(Ok(()), |action: Action| allow(&action.request))
+            name.parse().map_or(Ok(()), |action: NamedAction| allow(&action.request))
         }
         _ => Ok(()),
     }

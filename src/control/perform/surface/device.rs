@@ -7,6 +7,7 @@ use super::role::{Role, USUAL_PAGE};
 use crate::control::perform::setup::read_mappings;
 use crate::control::perform::{Control, Mapping};
 use crate::life::Size;
+use crate::midi::Message;
 use crate::piece::toml::{Entry, entries, parse};
 use crate::piece::{Param, PieceError, Settings, settings, text_settings};
 use crate::text::{Invalid, same_name, unknown_name, words};
@@ -249,11 +250,14 @@ impl Device {
     /// The message that gives a light a colour.
     pub(super) fn lighting(&self, lamp: Control, colour: u8) -> [u8; 3] {
         let channel = if self.pad_of(lamp).is_some() { self.traits.channel - 1 } else { 0 };
-        match lamp {
-            Control::Note(key) => [0x90 | channel, key, colour],
-            Control::Cc(controller) => [0xB0, controller, colour],
-            _ => [0x90, 0, 0],
-        }
+        let message = match lamp {
+            Control::Note(key) => Message::NoteOn { channel, key, velocity: colour },
+            Control::Cc(controller) => Message::Control { channel: 0, controller, value: colour },
+            _ => Message::NoteOn { channel: 0, key: 0, velocity: 0 },
+        };
+        let mut bytes = [0; 3];
+        message.encode(&mut bytes);
+        bytes
     }
 }
 
@@ -276,7 +280,7 @@ fn message(text: &str) -> Result<Vec<u8>, Invalid> {
     let bytes: Option<Vec<u8>> = words(text).map(|it| u8::from_str_radix(it, 16).ok()).collect();
     let is_whole = |bytes: &Vec<u8>| match &bytes[..] {
         [0xF0, data @ .., 0xF7] => data.len() <= LONGEST_MESSAGE && data.is_ascii(),
-        bytes => crate::midi::Message::parse(bytes).is_some(),
+        bytes => Message::parse(bytes).is_some(),
     };
     let refusal = || Invalid::is_not(text, "one MIDI message in hex, such as \"B0 00 00\"");
     bytes.filter(is_whole).ok_or_else(refusal)

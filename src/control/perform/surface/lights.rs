@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::device::Traits;
 use super::{LONG_PRESS, Role, Surface};
-use crate::control::perform::{Action, Control};
+use crate::control::perform::{Control, NamedAction};
 use crate::music::BEAT;
 use crate::piece::Value;
 use crate::protocol::{Command, Request, Snapshot};
@@ -131,7 +131,7 @@ fn cell_light((x, y): (u32, u32), snapshot: &Snapshot) -> Light {
     }
 }
 
-fn action_light(action: &Action, snapshot: &Snapshot) -> Light {
+fn action_light(action: &NamedAction, snapshot: &Snapshot) -> Light {
     let Request::Command(command) = &action.request else { return Light::Dim };
     let lit_if = |is_on: bool| if is_on { Light::Green } else { Light::Dim };
     match command {

@@ -26,7 +26,7 @@ struct Press {
     control: Control,
     role: Role,
     since: Duration,
-    /// Whether it has done all that it will.
+    /// Whether its action has been carried out, so that its release does nothing.
     is_spent: bool,
 }
 
@@ -42,7 +42,7 @@ pub struct Surface {
     presses: Vec<Press>,
     /// The colour that each light was last given.
     lit: Vec<Option<u8>>,
-    /// The light that is looked at first, so that a slow device neglects none.
+    /// The light at which the next update starts, so that on a slow device each gets its turn.
     next_light: usize,
 }
 
@@ -90,7 +90,7 @@ impl Surface {
         }
     }
 
-    /// Carries out the long presses that have lasted.
+    /// Acts on the buttons that have been held for a long press.
     pub fn tend(&mut self, now: Duration, requests: &mut Vec<Request>) {
         for press in
             self.presses.iter_mut().filter(|it| !it.is_spent && now >= it.since + LONG_PRESS)

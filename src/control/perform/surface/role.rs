@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::control::perform::Action;
+use crate::control::perform::NamedAction;
 use crate::control::perform::action::direction;
 use crate::protocol::{Command, Request};
 use crate::text::{Invalid, same_name};
@@ -23,7 +23,7 @@ pub const USUAL_PAGE: [&str; 8] = [
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Role {
-    Action(Action),
+    Action(NamedAction),
     /// A tap recalls the scene, and a long press stores it.
     Scene(u8),
     /// Moves the pads over the board by a page, to the right and up.
@@ -38,7 +38,7 @@ impl Role {
     pub fn when_held(&self) -> Option<Request> {
         match self {
             Self::Scene(number) => Some(Command::StoreScene(*number).into()),
-            Self::Action(Action { request, .. }) => {
+            Self::Action(NamedAction { request, .. }) => {
                 let is_drastic = matches!(
                     request,
                     Request::Quit | Request::Command(Command::Clear | Command::End)
@@ -60,7 +60,7 @@ impl FromStr for Role {
             Some((first, way)) if same_name(first, "page") => {
                 direction(way).map(|(right, down)| Self::Page((right, -down)))
             }
-            _ => text.parse().map(|action: Action| match action.request {
+            _ => text.parse().map(|action: NamedAction| match action.request {
                 Request::Command(Command::RecallScene(number)) => Self::Scene(number),
                 _ => Self::Action(action),
             }),

@@ -14,7 +14,7 @@ const FARTHEST: i64 = 1 << 61;
 /// Lines of one file that may give a rule, each of which takes time to compile.
 const MOST_RULES: usize = 16;
 
-/// What the readers have found so far. It keeps the limits, so they need not.
+/// What a reader has found so far. The limits on size are checked here, for every format.
 #[derive(Default)]
 pub struct Sketch {
     /// Only the low 32 bits of each coordinate: no pattern is wider than those can tell apart.

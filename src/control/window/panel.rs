@@ -1,7 +1,7 @@
 //! The keys of the panel of settings, and its field for typing.
 
 use super::actions::browse;
-use super::{Effect, Keycap, Keystroke, Turn};
+use super::{Effect, Handler, Keycap, Keystroke};
 use crate::piece::{Key, Kind, Value};
 use crate::protocol::Command;
 use crate::view::{Panel, Side};
@@ -11,10 +11,10 @@ const MOST_TYPED: usize = 4096;
 /// Notches that an arrow moves with Shift.
 const COARSE: i32 = 10;
 
-impl Turn<'_> {
+impl Handler<'_> {
     /// Tells whether the panel has taken a keystroke.
     pub(super) fn panel_key(&mut self, keystroke: Keystroke) -> bool {
-        let view = &self.desk.view;
+        let view = &self.state.view;
         let is_open = view.side == Side::Settings && !view.help;
         let Some(key) = view.selected_key(&self.snapshot.piece).filter(|_| is_open) else {
             return false;
@@ -37,7 +37,7 @@ impl Turn<'_> {
     }
 
     fn field_key(&mut self, key: Key, keystroke: Keystroke) -> bool {
-        let typed = &mut self.desk.view.panel.typed;
+        let typed = &mut self.state.view.panel.typed;
         match keystroke.keycap {
             _ if keystroke.to_string() == "ctrl+v" => self.effects.push(Effect::Paste),
             _ if keystroke.control => return false,
@@ -60,7 +60,7 @@ impl Turn<'_> {
 
     /// Adds to the value being typed, and tells whether there is one.
     pub(super) fn type_text(&mut self, text: &str) -> bool {
-        let Some(typed) = &mut self.desk.view.panel.typed else { return false };
+        let Some(typed) = &mut self.state.view.panel.typed else { return false };
         if typed.len() + text.len() <= MOST_TYPED {
             typed.extend(text.chars().filter(|letter| !letter.is_control() || *letter == '\n'));
         } else {
@@ -73,7 +73,7 @@ impl Turn<'_> {
     pub(super) fn open_value(&mut self, key: Key) {
         match key.param().kind {
             Kind::Toggle => self.ask(Command::Toggle(key)),
-            _ => self.desk.view.panel.typed = Some(String::new()),
+            _ => self.state.view.panel.typed = Some(String::new()),
         }
     }
 
@@ -81,7 +81,7 @@ impl Turn<'_> {
         match key.param().kind {
             Kind::Text => self.say(format!("`{key}` is typed: press enter")),
             // A hundredth of the tempo's whole range is far too large a step.
-            _ if key.to_string() == "bpm" => self.hurry(notches),
+            _ if key.to_string() == "bpm" => self.change_tempo(notches),
             _ => self.request(Command::Nudge(key, notches)),
         }
     }
@@ -89,17 +89,17 @@ impl Turn<'_> {
     /// Selects a parameter of the page that is shown.
     pub(super) fn select_line(&mut self, key: Key) {
         let line = key.section().keys(key.item()).position(|other| other == key);
-        self.desk.view.panel.line = line.unwrap_or_default();
+        self.state.view.panel.line = line.unwrap_or_default();
     }
 
     fn move_line(&mut self, from: Key, lines: i32) {
-        let line = browse(self.desk.view.panel.line, lines, from.section().params().len());
-        self.desk.view.panel.line = line;
+        let line = browse(self.state.view.panel.line, lines, from.section().params().len());
+        self.state.view.panel.line = line;
         self.scroll_to(line);
     }
 
     pub(super) fn browse_pages(&mut self, pages: i32) {
-        let view = &mut self.desk.view;
+        let view = &mut self.state.view;
         if view.side == Side::Settings {
             let page = browse(view.panel.page, pages, view.pages(&self.snapshot.piece).len());
             (view.panel, view.scroll) = (Panel { page, ..Panel::default() }, 0);

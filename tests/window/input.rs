@@ -1,10 +1,10 @@
 //! Playing with keys and mouse, against a real sequencer.
 
-use lifesynth::unstable::control::desk::{Button, Effect, Input, Keycap, Keystroke};
+use lifesynth::unstable::control::window::{Button, Effect, Input, Keycap, Keystroke};
 use lifesynth::unstable::life::Pattern;
 use lifesynth::unstable::piece::{Key, Value};
 use lifesynth::unstable::protocol::{Command, Learnable, Request};
-use lifesynth::unstable::view::{Action, Point, Side, Target, WindowSettings};
+use lifesynth::unstable::view::{HitTarget, Point, Side, WindowAction, WindowSettings};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -17,11 +17,11 @@ fn key(text: &str) -> Key {
 /// Opens the panel and walks to a parameter with keys alone.
 fn walk_to(player: &mut Player, wanted: Key) {
     let selected =
-        |player: &Player| player.desk.view().selected_key(&player.snapshot().piece).unwrap();
+        |player: &Player| player.input.view().selected_key(&player.snapshot().piece).unwrap();
     let is_on_page = |player: &Player| {
-        player.desk.view().page(&player.snapshot().piece).unwrap().keys().any(|key| key == wanted)
+        player.input.view().page(&player.snapshot().piece).unwrap().keys().any(|key| key == wanted)
     };
-    if player.desk.view().side != Side::Settings {
+    if player.input.view().side != Side::Settings {
         player.key(Keycap::Tab);
     }
     for _ in 0..100 {
@@ -111,7 +111,7 @@ fn the_board_is_copied_as_rle_and_other_text_is_refused() {
             matches!(&warned, Some(Effect::Warn(text)) if text.contains(complaint)),
             "{warned:?}"
         );
-        assert_eq!(player.desk.view().hand, None);
+        assert_eq!(player.input.view().held, None);
     }
 }
 
@@ -129,7 +129,7 @@ fn keys_reach_every_setting_and_keep_it_in_view() {
     let mut player = Player::new(&piece("garden", &[]), WindowSettings::default());
     for key in player.snapshot().piece.keys().into_iter().filter(|key| !key.section().is_memory()) {
         walk_to(&mut player, key);
-        player.place_of(&Target::Line(key));
+        player.place_of(&HitTarget::Line(key));
     }
 }
 
@@ -150,14 +150,14 @@ fn a_typed_value_is_set_and_a_wrong_one_is_shown_as_an_error() {
 #[test]
 fn controls_move_from_where_they_stand() {
     let mut player = Player::empty(&[]);
-    let knob = player.place_of(&Target::Knob(key("space")));
+    let knob = player.place_of(&HitTarget::Knob(key("space")));
     player.drag(Button::Left, &[knob]);
     assert_eq!(player.value("space"), Value::Number(0.5));
     player.drag(Button::Left, &[knob, Point { y: knob.y - 50.0, ..knob }]);
     assert_eq!(player.value("space"), Value::Number(0.75));
 
-    player.click(&Target::Button(Action::ShowSide(Side::Settings)));
-    let line = player.place_of(&Target::Line(key("space")));
+    player.click(&HitTarget::Button(WindowAction::ShowSide(Side::Settings)));
+    let line = player.place_of(&HitTarget::Line(key("space")));
     player.drag(Button::Left, &[line, Point { x: line.x - 100.0, ..line }]);
     assert_eq!(player.value("space"), Value::Number(0.25));
     player.key(Keycap::Right);
@@ -169,7 +169,7 @@ fn quick_tempo_presses_add_up_before_any_is_heard() {
     let mut player = Player::empty(&[]);
     let (snapshot, drawing) = (player.snapshot(), player.drawing());
     let mut press =
-        || player.desk.handle(Input::Key(Keycap::Char('+').into()), &snapshot, &drawing);
+        || player.input.handle(Input::Key(Keycap::Char('+').into()), &snapshot, &drawing);
     let (_, _, third) = (press(), press(), press());
     assert_eq!(third, [Effect::Ask(Command::Set(key("bpm"), 123.0.into()).into())]);
 }
@@ -188,7 +188,7 @@ fn learn_names_what_is_chosen_next_instead_of_doing_it() {
     let mut player = Player::empty(&[]);
     player.type_text("lnlm");
     player.type_text("l");
-    player.click(&Target::Knob(key("echo")));
+    player.click(&HitTarget::Knob(key("echo")));
     walk_to(&mut player, key("bpm"));
     player.type_text("l");
     let reseed = Effect::Ask(Request::Learn(Some(Learnable::Action("reseed".to_owned()))));
@@ -223,7 +223,7 @@ proptest! {
         for input in inputs {
             player.input(input);
             player.wait(60);
-            prop_assert!(player.desk.view().track < player.snapshot().tracks.len());
+            prop_assert!(player.input.view().track < player.snapshot().tracks.len());
         }
         let mut is_drawing = false;
         for effect in player.effects {

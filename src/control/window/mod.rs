@@ -10,7 +10,7 @@ use mouse::Drag;
 
 use crate::life::Size;
 use crate::protocol::{Request, Snapshot, Status};
-use crate::view::{Action, Drawing, Side, ViewState, WindowSettings};
+use crate::view::{Drawing, Side, ViewState, WindowAction, WindowSettings};
 
 /// What an input calls for, beyond a change in the view.
 #[derive(Debug, Clone, PartialEq)]
@@ -24,9 +24,9 @@ pub enum Effect {
     Warn(String),
 }
 
-/// The player's side of the window.
+/// Turns keys and the mouse into requests and changes of view.
 #[derive(Debug, Default)]
-pub struct Desk {
+pub struct WindowInput {
     view: ViewState,
     /// The pointer's last pixel, which a drag needs even outside the window.
     pixel: (f32, f32),
@@ -38,14 +38,14 @@ pub struct Desk {
 }
 
 /// The handling of one input, against what the player saw when they gave it.
-struct Turn<'a> {
-    desk: &'a mut Desk,
+struct Handler<'a> {
+    state: &'a mut WindowInput,
     snapshot: &'a Snapshot,
     drawing: &'a Drawing,
     effects: Vec<Effect>,
 }
 
-impl Desk {
+impl WindowInput {
     pub fn new(settings: WindowSettings) -> Self {
         Self { view: ViewState::new(settings), ..Self::default() }
     }
@@ -54,7 +54,7 @@ impl Desk {
         &self.view
     }
 
-    /// Keeps up with the instrument, whose piece may have lost the selected track, page or cell.
+    /// Drops a selected track, page or cell that the piece no longer has.
     pub fn follow(&mut self, snapshot: &Snapshot, status: &Status) {
         self.is_learning = status.learning.is_some();
         let (view, Size { width, height }) = (&mut self.view, snapshot.board.size());
@@ -67,21 +67,21 @@ impl Desk {
 
     /// `drawing` is the picture that the player was looking at.
     pub fn handle(&mut self, input: Input, snapshot: &Snapshot, drawing: &Drawing) -> Vec<Effect> {
-        let mut turn = Turn { desk: self, snapshot, drawing, effects: Vec::new() };
+        let mut handler = Handler { state: self, snapshot, drawing, effects: Vec::new() };
         match input {
-            Input::Key(keystroke) => turn.key(keystroke),
-            Input::Move(x, y) => turn.move_pointer((x, y)),
-            Input::Leave => turn.leave(),
-            Input::Press(button) => turn.press(button),
-            Input::Release(button) => turn.release(button),
-            Input::Wheel(notches) => turn.wheel(notches),
-            Input::Pasted(text) => turn.pasted(&text),
+            Input::Key(keystroke) => handler.key(keystroke),
+            Input::Move(x, y) => handler.move_pointer((x, y)),
+            Input::Leave => handler.leave(),
+            Input::Press(button) => handler.press(button),
+            Input::Release(button) => handler.release(button),
+            Input::Wheel(notches) => handler.wheel(notches),
+            Input::Pasted(text) => handler.pasted(&text),
         }
-        turn.effects
+        handler.effects
     }
 }
 
-impl Turn<'_> {
+impl Handler<'_> {
     fn ask(&mut self, request: impl Into<Request>) {
         self.effects.push(Effect::Ask(request.into()));
     }
@@ -98,7 +98,7 @@ impl Turn<'_> {
         if self.panel_key(keystroke) {
             return;
         }
-        let action = Action::of_key(&keystroke.to_string());
+        let action = WindowAction::of_key(&keystroke.to_string());
         if let Some(action) =
             action.filter(|action| !keystroke.repeated || actions::repeats(action))
         {

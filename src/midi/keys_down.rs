@@ -24,9 +24,9 @@ impl Sounding {
 
 /// The keys that are down, oldest first.
 #[derive(Debug, Clone, Default)]
-pub struct Ledger(Vec<Sounding>);
+pub struct KeysDown(Vec<Sounding>);
 
-impl Ledger {
+impl KeysDown {
     pub fn iter(&self) -> impl Iterator<Item = &Sounding> {
         self.0.iter()
     }
@@ -44,7 +44,7 @@ impl Ledger {
         self.0.extract_if(.., |sounding| chosen(sounding)).collect()
     }
 
-    /// Lets go of a note. Its key stays listed until it is taken.
+    /// Removes a note from its key's holders. The key stays listed until [`Self::take`] removes it.
     pub fn let_go(&mut self, id: NoteId) {
         for sounding in &mut self.0 {
             sounding.holders.retain(|holder| *holder != id);

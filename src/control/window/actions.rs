@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Effect, Turn};
+use super::{Effect, Handler};
 use crate::control::perform::name_of;
 use crate::life::{Edges, LIBRARY, MAX_BOARD_SIDE, Pattern, Size};
 use crate::music::{BEAT, Tick};
 use crate::piece::{Key, Kind};
 use crate::protocol::{Command, Learnable, Request};
-use crate::view::{Action, Colouring, Hand, SCALES, Side, Theme};
+use crate::view::{Colouring, HeldPattern, SCALES, Side, Theme, WindowAction};
 
 const ZOOM_STEP: f32 = 0.25;
 
@@ -20,105 +20,113 @@ pub(super) struct AskedTempo {
 }
 
 /// Whether holding an action's key down does it again.
-pub(super) fn repeats(action: &Action) -> bool {
+pub(super) fn repeats(action: &WindowAction) -> bool {
     use Command::{Redo, Shift, Step, Undo};
     matches!(
         action,
-        Action::Hurry(_)
-            | Action::MoveCursor(..)
-            | Action::Pan(..)
-            | Action::BrowsePatterns(_)
-            | Action::Ask(Request::Command(Shift(..) | Step | Undo | Redo))
+        WindowAction::ChangeTempo(_)
+            | WindowAction::MoveCursor(..)
+            | WindowAction::Pan(..)
+            | WindowAction::BrowsePatterns(_)
+            | WindowAction::Ask(Request::Command(Shift(..) | Step | Undo | Redo))
     )
 }
 
-/// A place in a list that is so many further on, round and round.
+/// The index that is `places` further on in a list, wrapping at its ends.
 pub(super) fn browse(index: usize, places: i32, length: usize) -> usize {
     (index as i64 + i64::from(places)).checked_rem_euclid(length as i64).unwrap_or(0) as usize
 }
 
-impl Turn<'_> {
-    pub(super) fn act(&mut self, action: &Action) {
-        let (view, snapshot) = (&mut self.desk.view, self.snapshot);
+impl Handler<'_> {
+    pub(super) fn act(&mut self, action: &WindowAction) {
+        let (view, snapshot) = (&mut self.state.view, self.snapshot);
         let track = |given: &Option<usize>| given.unwrap_or(view.track) + 1;
         match action {
-            Action::Ask(request) => self.request(request.clone()),
-            Action::Nudge(key, notches) => self.command(key, |key| Command::Nudge(key, *notches)),
-            Action::Hurry(beats) => self.hurry(*beats),
-            Action::SkipBars(bars) => {
+            WindowAction::Ask(request) => self.request(request.clone()),
+            WindowAction::Nudge(key, notches) => {
+                self.command(key, |key| Command::Nudge(key, *notches))
+            }
+            WindowAction::ChangeTempo(beats) => self.change_tempo(*beats),
+            WindowAction::SkipBars(bars) => {
                 let bar = snapshot.position.bar.saturating_add_signed(*bars);
                 self.request(Command::Locate(Tick(bar.saturating_mul(snapshot.meter.bar()))));
             }
-            Action::Freeze => self.command("freeze", Command::Toggle),
-            Action::Mute(given) => {
+            WindowAction::Freeze => self.command("freeze", Command::Toggle),
+            WindowAction::Mute(given) => {
                 let key = format!("track.{}.mute", track(given));
                 self.command(&key, Command::Toggle);
             }
-            Action::Solo(given) => {
+            WindowAction::Solo(given) => {
                 let key = format!("track.{}.solo", track(given));
                 self.command(&key, Command::Toggle);
             }
-            Action::SelectTrack(index) if *index < snapshot.tracks.len() => view.track = *index,
-            Action::SelectTrack(_) => {}
-            Action::BrowseTracks(places) => {
+            WindowAction::SelectTrack(index) if *index < snapshot.tracks.len() => {
+                view.track = *index
+            }
+            WindowAction::SelectTrack(_) => {}
+            WindowAction::BrowseTracks(places) => {
                 view.track = browse(view.track, *places, snapshot.tracks.len())
             }
-            Action::MoveCursor(right, down) => self.move_cursor(*right, *down),
-            Action::Press => self.press_cursor(),
-            Action::TakePattern(entry) => self.take_pattern(*entry),
-            Action::BrowsePatterns(places) => {
-                let entry = match view.hand.as_ref().and_then(|hand| hand.entry) {
+            WindowAction::MoveCursor(right, down) => self.move_cursor(*right, *down),
+            WindowAction::Press => self.press_cursor(),
+            WindowAction::TakePattern(entry) => self.take_pattern(*entry),
+            WindowAction::BrowsePatterns(places) => {
+                let entry = match view.held.as_ref().and_then(|held| held.entry) {
                     Some(entry) => browse(entry, *places, LIBRARY.len()),
                     None => LIBRARY.iter().position(|entry| entry.name == "glider").unwrap_or(0),
                 };
                 self.take_pattern(entry);
             }
-            Action::Orient(orientation) => match &mut view.hand {
-                Some(hand) => hand.pattern = Arc::new(hand.pattern.oriented(*orientation)),
+            WindowAction::Orient(orientation) => match &mut view.held {
+                Some(held) => held.pattern = Arc::new(held.pattern.oriented(*orientation)),
                 None => self.request(Command::Orient(*orientation)),
             },
-            Action::Pan(right, down) => self.pan(*right, *down),
-            Action::Copy => self.effects.push(Effect::Copy(snapshot.board.to_pattern().to_rle())),
-            Action::Paste => self.effects.push(Effect::Paste),
-            Action::Back => self.back(),
-            Action::ShowSide(side) => self.show_side(*side),
-            Action::TogglePanel if view.side == Side::Settings => self.show_side(Side::Tracks),
-            Action::TogglePanel => {
+            WindowAction::Pan(right, down) => self.pan(*right, *down),
+            WindowAction::Copy => {
+                self.effects.push(Effect::Copy(snapshot.board.to_pattern().to_rle()))
+            }
+            WindowAction::Paste => self.effects.push(Effect::Paste),
+            WindowAction::Back => self.back(),
+            WindowAction::ShowSide(side) => self.show_side(*side),
+            WindowAction::TogglePanel if view.side == Side::Settings => {
+                self.show_side(Side::Tracks)
+            }
+            WindowAction::TogglePanel => {
                 view.settings.stage = false;
                 self.show_side(Side::Settings);
             }
-            Action::BrowsePages(pages) => self.browse_pages(*pages),
-            Action::Learn => self.learn(),
-            Action::Help => view.help ^= true,
-            Action::ToggleStage => {
+            WindowAction::BrowsePages(pages) => self.browse_pages(*pages),
+            WindowAction::Learn => self.learn(),
+            WindowAction::Help => view.help ^= true,
+            WindowAction::ToggleStage => {
                 view.settings.stage ^= true;
                 self.show_side(Side::Tracks);
             }
-            Action::ToggleTheme => {
+            WindowAction::ToggleTheme => {
                 let is_dark = view.settings.theme == Theme::Dark;
                 view.settings.theme = if is_dark { Theme::Light } else { Theme::Dark };
             }
-            Action::ToggleColouring => {
+            WindowAction::ToggleColouring => {
                 let by_age = view.settings.colouring == Colouring::Age;
                 view.settings.colouring = if by_age { Colouring::Creature } else { Colouring::Age };
             }
-            Action::ToggleCalm => {
+            WindowAction::ToggleCalm => {
                 view.settings.calm ^= true;
                 let said =
                     if view.settings.calm { "calm: nothing flashes" } else { "notes flash again" };
                 self.say(said);
             }
-            Action::Zoom(steps) => {
+            WindowAction::Zoom(steps) => {
                 let scale = view.settings.scale + ZOOM_STEP * *steps as f32;
                 view.settings.scale = scale.clamp(SCALES.0, SCALES.1);
             }
         }
     }
 
-    /// Sends a request; or, while MIDI learn waits to be told what to map, names it.
+    /// Sends a request. While MIDI learn waits for a target, makes the request that target instead.
     pub(super) fn request(&mut self, request: impl Into<Request>) {
         let request = request.into();
-        if !std::mem::take(&mut self.desk.view.choosing) {
+        if !std::mem::take(&mut self.state.view.choosing) {
             return self.ask(request);
         }
         match request {
@@ -131,7 +139,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn learn_key(&mut self, key: Key) {
-        self.desk.view.choosing = false;
+        self.state.view.choosing = false;
         match key.param().kind {
             Kind::Text => self.warn(format!("`{key}` is typed, so no control can set it")),
             _ => self.ask(Request::Learn(Some(Learnable::Param(key)))),
@@ -139,7 +147,7 @@ impl Turn<'_> {
     }
 
     fn learn(&mut self) {
-        let view = &mut self.desk.view;
+        let view = &mut self.state.view;
         match view.selected_key(&self.snapshot.piece).filter(|_| view.side == Side::Settings) {
             Some(key) => self.learn_key(key),
             None => view.choosing ^= true,
@@ -153,14 +161,14 @@ impl Turn<'_> {
         }
     }
 
-    pub(super) fn hurry(&mut self, beats: i32) {
+    pub(super) fn change_tempo(&mut self, beats: i32) {
         let Ok(key) = "bpm".parse::<Key>() else { return };
         let Kind::Number { min, max, .. } = key.param().kind else { return };
-        let asked = self.desk.asked_tempo.filter(|asked| self.snapshot.tick < asked.until);
+        let asked = self.state.asked_tempo.filter(|asked| self.snapshot.tick < asked.until);
         let bpm = asked.map_or(self.snapshot.piece.music.bpm, |asked| asked.bpm);
         let bpm = (bpm.round() + f64::from(beats)).clamp(min, max);
         let half_second = (bpm / 120.0 * BEAT as f64) as u64;
-        self.desk.asked_tempo = Some(AskedTempo { bpm, until: self.snapshot.tick + half_second });
+        self.state.asked_tempo = Some(AskedTempo { bpm, until: self.snapshot.tick + half_second });
         self.request(Command::Set(key, bpm.into()));
     }
 
@@ -177,14 +185,14 @@ impl Turn<'_> {
                 browse(y as usize, down, height as usize) as u32,
             )
         };
-        self.desk.view.cursor = Some(self.desk.view.cursor.map_or(self.middle(), moved));
+        self.state.view.cursor = Some(self.state.view.cursor.map_or(self.middle(), moved));
     }
 
     fn press_cursor(&mut self) {
-        let (x, y) = self.desk.view.cursor.unwrap_or(self.middle());
-        self.desk.view.cursor = Some((x, y));
-        match &self.desk.view.hand {
-            Some(hand) => self.ask(stamp(hand, (x, y))),
+        let (x, y) = self.state.view.cursor.unwrap_or(self.middle());
+        self.state.view.cursor = Some((x, y));
+        match &self.state.view.held {
+            Some(held) => self.ask(stamp(held, (x, y))),
             None => self.ask(Command::SetCell { x, y, alive: !self.snapshot.board.is_alive(x, y) }),
         }
     }
@@ -197,8 +205,8 @@ impl Turn<'_> {
     }
 
     fn take_up(&mut self, pattern: Pattern, entry: Option<usize>) {
-        self.desk.view.hand = Some(Hand { pattern: Arc::new(pattern), entry });
-        self.desk.view.cursor = self.desk.view.cursor.or(Some(self.middle()));
+        self.state.view.held = Some(HeldPattern { pattern: Arc::new(pattern), entry });
+        self.state.view.cursor = self.state.view.cursor.or(Some(self.middle()));
     }
 
     pub(super) fn pasted(&mut self, text: &str) {
@@ -239,9 +247,9 @@ impl Turn<'_> {
     }
 
     pub(super) fn show_side(&mut self, side: Side) {
-        let view = &mut self.desk.view;
+        let view = &mut self.state.view;
         if view.side == Side::Patterns && side != Side::Patterns {
-            view.hand = None;
+            view.held = None;
         }
         if std::mem::replace(&mut view.side, side) != side {
             view.panel.typed = None;
@@ -249,20 +257,20 @@ impl Turn<'_> {
         }
     }
 
-    /// Scrolls the list at the side no further than shows a line.
+    /// Scrolls the list at the side just far enough to show `line`.
     pub(super) fn scroll_to(&mut self, line: usize) {
         let highest = (line + 1).saturating_sub(self.drawing.list_room.max(1));
-        self.desk.view.scroll = self.desk.view.scroll.clamp(highest, line);
+        self.state.view.scroll = self.state.view.scroll.clamp(highest, line);
     }
 
     fn back(&mut self) {
-        let view = &mut self.desk.view;
-        if self.desk.is_learning {
+        let view = &mut self.state.view;
+        if self.state.is_learning {
             self.ask(Request::Learn(None));
         } else if view.help || view.choosing {
             (view.help, view.choosing) = (false, false);
-        } else if view.hand.is_some() || view.side != Side::Tracks {
-            view.hand = None;
+        } else if view.held.is_some() || view.side != Side::Tracks {
+            view.held = None;
             self.show_side(Side::Tracks);
         } else {
             (view.cursor, view.settings.stage) = (None, false);
@@ -270,6 +278,6 @@ impl Turn<'_> {
     }
 }
 
-pub(super) fn stamp(hand: &Hand, cell: (u32, u32)) -> Command {
-    Command::Stamp { pattern: hand.pattern.clone(), at: Some(hand.corner_at(cell)) }
+pub(super) fn stamp(held: &HeldPattern, cell: (u32, u32)) -> Command {
+    Command::Stamp { pattern: held.pattern.clone(), at: Some(held.corner_at(cell)) }
 }

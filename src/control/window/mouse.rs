@@ -1,11 +1,11 @@
 //! Clicks, drags and the wheel.
 
 use super::actions::stamp;
-use super::{Button, Turn};
+use super::{Button, Handler};
 use crate::life::{Edges, LIBRARY};
 use crate::piece::{Key, Kind};
 use crate::protocol::Command;
-use crate::view::{Action, Point, Side, Target};
+use crate::view::{HitTarget, Point, Side, WindowAction};
 
 /// Layout units of dragging that turn a knob through its whole range.
 const TRAVEL: f32 = 200.0;
@@ -35,7 +35,7 @@ enum Gesture {
     Turn(Grip),
 }
 
-/// A hold on a parameter. It moves from where it stood, and never jumps to the pointer.
+/// A drag of a parameter. The value moves from where it was, and never jumps to the pointer.
 #[derive(Debug, Clone, Copy)]
 struct Grip {
     key: Key,
@@ -49,29 +49,29 @@ struct Grip {
     opens: bool,
 }
 
-impl Turn<'_> {
+impl Handler<'_> {
     fn point(&self) -> Point {
-        self.drawing.point_at(self.desk.pixel)
+        self.drawing.point_at(self.state.pixel)
     }
 
     fn place(&self) -> (i32, i32) {
         self.drawing.grid.place_at(self.point())
     }
 
-    fn target(&self) -> Option<Target> {
+    fn target(&self) -> Option<HitTarget> {
         self.drawing.hit_at(self.point()).map(|hit| hit.target.clone())
     }
 
     pub(super) fn leave(&mut self) {
-        if self.desk.view.pointer.take().is_some() && self.desk.view.hand.is_none() {
-            self.desk.view.cursor = None;
+        if self.state.view.pointer.take().is_some() && self.state.view.held.is_none() {
+            self.state.view.cursor = None;
         }
     }
 
     pub(super) fn move_pointer(&mut self, pixel: (f32, f32)) {
-        self.desk.pixel = pixel;
+        self.state.pixel = pixel;
         let place = self.place();
-        let Some(Drag { button, gesture }) = self.desk.drag else { return self.hover() };
+        let Some(Drag { button, gesture }) = self.state.drag else { return self.hover() };
         let gesture = match gesture {
             Gesture::Stroke { alive, last } => {
                 line(last, place).for_each(|place| self.set_cell(place, alive));
@@ -86,7 +86,7 @@ impl Turn<'_> {
             }
             Gesture::Turn(grip) => Gesture::Turn(self.turn(grip)),
         };
-        self.desk.drag = Some(Drag { button, gesture });
+        self.state.drag = Some(Drag { button, gesture });
     }
 
     fn hover(&mut self) {
@@ -94,11 +94,11 @@ impl Turn<'_> {
             .drawing
             .grid
             .on_board(self.place())
-            .filter(|_| self.target() == Some(Target::Board));
-        let view = &mut self.desk.view;
-        view.pointer = Some(self.desk.pixel);
-        // The ghost stays on the board while the pointer chooses another pattern.
-        view.cursor = cell.or(view.cursor.filter(|_| view.hand.is_some()));
+            .filter(|_| self.target() == Some(HitTarget::Board));
+        let view = &mut self.state.view;
+        view.pointer = Some(self.state.pixel);
+        // The held pattern's preview stays on the board while the pointer chooses another.
+        view.cursor = cell.or(view.cursor.filter(|_| view.held.is_some()));
     }
 
     fn set_cell(&mut self, place: (i32, i32), alive: bool) {
@@ -129,29 +129,29 @@ impl Turn<'_> {
     pub(super) fn press(&mut self, button: Button) {
         // A release can be missed when it happens in another window.
         self.end_drag();
-        self.desk.view.panel.typed = None;
+        self.state.view.panel.typed = None;
         let Some(target) = self.target() else { return };
         let gesture = match (target, button) {
-            (Target::Board, _) => self.press_board(button),
-            (Target::Knob(key), Button::Left) => self.grip(key, false, false),
-            (ref target @ (Target::Line(key) | Target::Value(key)), Button::Left) => {
+            (HitTarget::Board, _) => self.press_board(button),
+            (HitTarget::Knob(key), Button::Left) => self.grip(key, false, false),
+            (ref target @ (HitTarget::Line(key) | HitTarget::Value(key)), Button::Left) => {
                 self.select_line(key);
-                self.grip(key, true, matches!(target, Target::Value(_)))
+                self.grip(key, true, matches!(target, HitTarget::Value(_)))
             }
-            (Target::Button(action), Button::Left) => return self.act(&action),
-            (Target::Scene(scene), Button::Left) => {
+            (HitTarget::Button(action), Button::Left) => return self.act(&action),
+            (HitTarget::Scene(scene), Button::Left) => {
                 return self.request(Command::RecallScene(scene));
             }
-            (Target::Scene(scene), Button::Right) => {
+            (HitTarget::Scene(scene), Button::Right) => {
                 return self.request(Command::StoreScene(scene));
             }
             _ => None,
         };
-        self.desk.drag = gesture.map(|gesture| Drag { button, gesture });
+        self.state.drag = gesture.map(|gesture| Drag { button, gesture });
     }
 
     fn grip(&mut self, key: Key, is_sideways: bool, opens: bool) -> Option<Gesture> {
-        if self.desk.view.choosing {
+        if self.state.view.choosing {
             self.learn_key(key);
             return None;
         }
@@ -163,13 +163,13 @@ impl Turn<'_> {
     fn press_board(&mut self, button: Button) -> Option<Gesture> {
         let (board, last) = (&self.snapshot.board, self.place());
         let (x, y) = self.drawing.grid.on_board(last)?;
-        match (button, &self.desk.view.hand) {
+        match (button, &self.state.view.held) {
             (Button::Middle, _) if board.edges() == Edges::Infinite => {
                 return Some(Gesture::Pan { last });
             }
             (Button::Middle, _) => self.pan(0, 0),
-            (Button::Left, Some(hand)) => self.ask(stamp(hand, (x, y))),
-            (Button::Right, Some(_)) => self.act(&Action::Back),
+            (Button::Left, Some(held)) => self.ask(stamp(held, (x, y))),
+            (Button::Right, Some(_)) => self.act(&WindowAction::Back),
             (_, None) => {
                 let alive = button == Button::Left && !board.is_alive(x, y);
                 self.ask(Command::BeginStroke);
@@ -181,14 +181,14 @@ impl Turn<'_> {
     }
 
     pub(super) fn release(&mut self, button: Button) {
-        if self.desk.drag.is_some_and(|drag| drag.button == button) {
+        if self.state.drag.is_some_and(|drag| drag.button == button) {
             self.end_drag();
             self.hover();
         }
     }
 
     fn end_drag(&mut self) {
-        match self.desk.drag.take().map(|drag| drag.gesture) {
+        match self.state.drag.take().map(|drag| drag.gesture) {
             Some(Gesture::Stroke { .. }) => self.ask(Command::EndStroke),
             Some(Gesture::Turn(grip)) if grip.opens && !grip.has_moved => self.open_value(grip.key),
             _ => {}
@@ -198,21 +198,21 @@ impl Turn<'_> {
     pub(super) fn wheel(&mut self, notches: i32) {
         let point = self.point();
         let mut hits = self.drawing.hits().iter();
-        if hits.any(|hit| hit.target == Target::List && hit.area.contains(point)) {
+        if hits.any(|hit| hit.target == HitTarget::List && hit.area.contains(point)) {
             return self.scroll(notches.saturating_mul(-WHEEL));
         }
         match self.target() {
-            Some(Target::Knob(key)) if key.to_string() == "bpm" => self.hurry(notches),
-            Some(Target::Knob(key)) => self.nudge(key, notches.saturating_mul(WHEEL)),
-            Some(Target::Board) if self.desk.view.hand.is_some() => {
-                self.act(&Action::BrowsePatterns(-notches.signum()))
+            Some(HitTarget::Knob(key)) if key.to_string() == "bpm" => self.change_tempo(notches),
+            Some(HitTarget::Knob(key)) => self.nudge(key, notches.saturating_mul(WHEEL)),
+            Some(HitTarget::Board) if self.state.view.held.is_some() => {
+                self.act(&WindowAction::BrowsePatterns(-notches.signum()))
             }
             _ => {}
         }
     }
 
     fn scroll(&mut self, lines: i32) {
-        let view = &mut self.desk.view;
+        let view = &mut self.state.view;
         let length = match view.side {
             Side::Patterns => LIBRARY.len(),
             _ => view.page(&self.snapshot.piece).map_or(0, |page| page.keys().count()),

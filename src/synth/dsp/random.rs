@@ -4,9 +4,9 @@ use fundsp::math::rnd1;
 
 /// A stream of random numbers that its seed decides.
 #[derive(Clone, Debug)]
-pub struct Dice(u64);
+pub struct RandomStream(u64);
 
-impl Dice {
+impl RandomStream {
     /// Streams with different seeds do not overlap within their first 65,536 numbers.
     pub fn new(seed: u64) -> Self {
         Self(seed.wrapping_add(1) << 16)
