@@ -80,10 +80,22 @@ impl Start {
     }
 }
 
+impl Args {
+    /// Whether one RLE file is given by the same name as both pattern and output, which asks to
+    /// advance it.
+    fn is_in_place(&self) -> bool {
+        let pattern = &self.start.pattern;
+        self.output.as_ref() == Some(pattern)
+            && pattern.extension().is_some_and(|it| it.eq_ignore_ascii_case("rle"))
+    }
+}
+
 pub fn run(args: Args) -> Result<(), Failure> {
     let (world, sources) = Sources::of(|| args.start.world());
     let mut world = world?;
-    args.output.as_deref().map_or(Ok(()), |output| check_output(output, &sources))?;
+    if let Some(output) = args.output.as_deref().filter(|_| !args.is_in_place()) {
+        check_output(output, &sources)?;
+    }
     // A file that cannot be written should be reported before the work, not after.
     let draft = args.output.as_deref().map(Draft::new).transpose()?;
     let stopped = |error, generation| {

@@ -73,6 +73,7 @@ fn an_output_never_replaces_an_input_a_take_or_the_studio() {
         ("render plain -o studio.mid", "the studio file"),
         ("evolve glider.rle -g 1 -o here/glider.rle", "an input"),
         ("evolve glider.rle -g 1 -o twin.rle", "an input"),
+        ("evolve cells.png -g 1 -o cells.png", "an input"),
         ("evolve - -g 1 -o glider.rle", "standard input"),
     ] {
         let glider = File::open(desk.path("glider.rle")).unwrap();

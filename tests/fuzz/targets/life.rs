@@ -36,7 +36,9 @@ fn use_pattern(pattern: &Pattern) {
     }
     let (size, rule) = (pattern.size(), pattern.rule().cloned().unwrap_or_default());
     for (x, y, state) in pattern.cells() {
-        assert!(x < size.width && y < size.height && (1..rule.states()).contains(&state.into()));
+        assert!(
+            x < size.width && y < size.height && (1..rule.states()).contains(&u16::from(state))
+        );
     }
     let reread = Pattern::parse(pattern.to_rle().as_bytes()).unwrap();
     assert!(reread.size() == size && reread.cells().eq(pattern.cells()), "{}", pattern.to_rle());
