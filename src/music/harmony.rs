@@ -1,6 +1,9 @@
 //! A chord in a key, and the pitches that tracks may play under it.
 
-use super::chord::suffix;
+use std::sync::Arc;
+
+use super::chord::{ChordNotes, Note, Origin};
+use super::quality::common_suffix;
 use super::scale::MAJOR_SCALE;
 use super::{Chord, Pitch, PitchRange, Scale};
 
@@ -18,6 +21,8 @@ pub enum Tones {
     Chord,
     /// The chord's root.
     Root,
+    /// The chord's bass: its root, unless it is inverted or has a slash.
+    Bass,
     /// The key's own root and fifth, whatever the chord.
     Pedal,
 }
@@ -31,8 +36,12 @@ pub struct Harmony {
     /// The scale, bent where it must be to hold the chord.
     scale: Vec<f64>,
     bent: bool,
+    /// Empty under `N.C.`, when the root and bass are the tonic.
     chord: Vec<f64>,
     root: f64,
+    bass: f64,
+    /// The chord's suffix as it was written, unless it is a common one.
+    suffix: Option<Arc<str>>,
 }
 
 impl Harmony {
@@ -49,29 +58,55 @@ impl Harmony {
             bent: false,
             chord: Vec::new(),
             root: 0.0,
+            bass: 0.0,
+            suffix: None,
         };
-        let (root, tones) = match chord {
-            Chord::Diatonic { degree, shape } => {
-                let notes = shape.iter().filter_map(|above| harmony.degree(degree + above));
-                return harmony.with_chord(notes.collect());
-            }
-            Chord::OnDegree { degree, tones } => {
-                (harmony.degree(*degree).unwrap_or(MAJOR_SCALE[*degree].into()), *tones)
-            }
-            Chord::Borrowed { root, tones } => (f64::from(*root), *tones),
-            Chord::Named { root, tones } => (f64::from(*root) - tonic.0.round(), &tones[..]),
-        };
-        let wanted: Vec<f64> =
-            tones.iter().map(|tone| (root + f64::from(*tone)).rem_euclid(12.0) % period).collect();
-        let notes: Vec<f64> = wanted.iter().map(|it| harmony.near(*it).unwrap_or(*it)).collect();
-        notes.iter().for_each(|note| harmony.make_room(*note, &notes));
-        harmony.with_chord(notes)
+        // Degrees count in the scale as it is written, so both are found before it is bent.
+        let notes = harmony.chord_notes(&chord.notes, tonic);
+        let bass = chord.bass.and_then(|bass| match bass {
+            Note { origin: Origin::Degree(degree), semitones: 0 } => harmony.degree(degree),
+            _ => Some(harmony.tuned(harmony.above_tonic(bass, tonic))),
+        });
+        harmony.root = notes.first().copied().unwrap_or_default();
+        harmony.bass = bass.unwrap_or(harmony.root);
+        if let ChordNotes::Exact { suffix, .. } = &chord.notes {
+            harmony.suffix.clone_from(suffix);
+        }
+        if chord.notes != ChordNotes::None {
+            harmony.chord = rising(notes.iter().copied().chain([harmony.root]));
+        }
+        let sounding: Vec<f64> = notes.into_iter().chain(bass).collect();
+        sounding.iter().for_each(|note| harmony.make_room(*note, &sounding));
+        harmony
     }
 
-    /// Takes the first of `notes` as the root.
-    fn with_chord(&self, notes: Vec<f64>) -> Self {
-        let root = notes.first().copied().unwrap_or_default();
-        Self { root, chord: rising(notes.into_iter().chain([root])), ..self.clone() }
+    /// The notes of a chord, its root first. `tonic` is not yet transposed.
+    fn chord_notes(&self, notes: &ChordNotes, tonic: Pitch) -> Vec<f64> {
+        match notes {
+            ChordNotes::None => Vec::new(),
+            ChordNotes::Diatonic { degree, shape } => {
+                shape.iter().filter_map(|above| self.degree(degree + above)).collect()
+            }
+            ChordNotes::Exact { root, tones, .. } => {
+                let root = self.above_tonic(*root, tonic);
+                tones.iter().map(|tone| self.tuned(root + f64::from(*tone))).collect()
+            }
+        }
+    }
+
+    fn above_tonic(&self, note: Note, tonic: Pitch) -> f64 {
+        let origin = match note.origin {
+            Origin::Degree(degree) => self.degree(degree).unwrap_or(MAJOR_SCALE[degree].into()),
+            Origin::Tonic => 0.0,
+            Origin::C => -tonic.0.round(),
+        };
+        origin + f64::from(note.semitones)
+    }
+
+    /// The scale's own note for so many semitones above the tonic, or else the exact one.
+    fn tuned(&self, semitones: f64) -> f64 {
+        let wanted = semitones.rem_euclid(12.0) % self.period;
+        self.near(wanted).unwrap_or(wanted)
     }
 
     /// The note that a numeral means. A scale of other than seven notes offers those that it
@@ -129,8 +164,19 @@ impl Harmony {
             Tones::Scale => self.scale.clone(),
             Tones::Chord => self.chord.clone(),
             Tones::Root => vec![self.root],
+            Tones::Bass => Vec::from_iter(self.has_chord().then_some(self.bass)),
             Tones::Pedal => rising([0.0].into_iter().chain(self.near(FIFTH))),
         }
+    }
+
+    /// False under `N.C.`, when [`Tones::Chord`] and [`Tones::Bass`] have no notes.
+    pub fn has_chord(&self) -> bool {
+        !self.chord.is_empty()
+    }
+
+    /// The chord's bass note, in the period above the tonic.
+    pub fn bass(&self) -> Pitch {
+        Pitch(self.tonic.0 + self.bass)
     }
 
     /// Whether the scale's triad on a degree has a perfect fifth.
@@ -174,7 +220,8 @@ impl Harmony {
     fn climb(&self, tones: Tones, first_period: i64) -> impl Iterator<Item = Pitch> {
         let notes = self.notes(tones);
         let count = notes.len() as i64;
-        (first_period * count..).map(move |index| {
+        let end = if count == 0 { 0 } else { i64::MAX };
+        (first_period * count..end).map(move |index| {
             let base = self.tonic.0 + index.div_euclid(count) as f64 * self.period;
             Pitch(base + notes[index.rem_euclid(count) as usize])
         })
@@ -196,13 +243,20 @@ impl Harmony {
         self.tonic
     }
 
-    /// Such as "Bm7"; a chord with no usual name is called by its root.
+    /// Such as "Bm7" or "C/E". A chord with no common or written name is called by its root.
     pub fn chord_name(&self) -> String {
+        if !self.has_chord() {
+            return "N.C.".to_owned();
+        }
         let above_root = |note: &f64| (note - self.root).rem_euclid(self.period).round() as i32;
         let mut tones: Vec<i32> = self.chord.iter().map(above_root).collect();
         tones.sort_unstable();
         let root = Pitch(self.tonic.0 + self.root).class_name_in(self.tonic);
-        format!("{root}{}", suffix(&tones).unwrap_or_default())
+        let suffix = common_suffix(&tones).or(self.suffix.as_deref()).unwrap_or_default();
+        match self.holds(&[self.root], self.bass) {
+            true => format!("{root}{suffix}"),
+            false => format!("{root}{suffix}/{}", self.bass().class_name_in(self.tonic)),
+        }
     }
 }
 
@@ -244,11 +298,20 @@ mod tests {
     }
 
     #[test]
+    fn a_diatonic_chord_takes_any_of_its_notes_as_its_bass() {
+        let set = |chord| Harmony::new(Pitch(50.0), &Scale::major(), &chord, 0);
+        let names = [0, 1, 2, 3].map(|tone| set(Chord::seventh(4).inverted(tone)).chord_name());
+        assert_eq!(names, ["A7", "A7/C#", "A7/E", "A7/G"]);
+        assert_eq!(set(Chord::triad(5).inverted(1)).bass(), Pitch(50.0));
+    }
+
+    #[test]
     fn the_scale_bends_to_hold_a_foreign_chord() {
         for (tonic, scale, chord, bent) in [
             ("A3", "minor", "E7", "A3 B3 C4 D4 E4 F4 Ab4"),
             ("C3", "major", "Bb", "C3 D3 E3 F3 G3 A3 Bb3"),
             ("C3", "major", "D", "C3 D3 E3 F#3 G3 A3 B3"),
+            ("A3", "minor", "Am/G#", "A3 B3 C4 D4 E4 F4 Ab4"),
             ("C3", "major", "Cm", "C3 D3 Eb3 F3 G3 A3 B3"),
         ] {
             assert_eq!(names(harmony(tonic, scale, chord).ladder(Tones::Scale, 7)), bent);

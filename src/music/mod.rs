@@ -1,5 +1,6 @@
 //! Time, pitch, scales, chords, rhythm and Scala text.
 
+mod chart;
 mod chord;
 mod dice;
 mod harmony;
@@ -7,12 +8,14 @@ mod keymap;
 mod kit;
 mod pitch;
 mod progression;
+mod quality;
 mod rhythm;
 mod scala;
 mod scale;
 mod scale_names;
 mod span;
 mod spelling;
+mod symbol;
 mod tempo;
 mod time;
 

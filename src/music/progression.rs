@@ -4,8 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Chord, Dice};
-use crate::text::{Invalid, same_name, words};
+use super::chart::Chart;
+use super::{Chord, Dice, Meter, Span};
+use crate::text::{Invalid, same_name};
 
 /// A wander comes home after this many chords.
 const WANDER_LENGTH: u64 = 8;
@@ -27,14 +28,24 @@ const HOMEWARD: [usize; 4] = [3, 4, 6, 1];
 /// Chords in a loop, or a seeded wander between related ones.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Progression {
-    Written { text: Arc<str>, chords: Arc<[Chord]> },
+    Written(Arc<Chart>),
     Wander,
 }
 
 impl Progression {
+    /// The index of the chord in force at `tick`. It rises with each chord. Each lasts for
+    /// `chord_length`, unless bar lines say otherwise.
+    pub fn index_at(&self, tick: u64, meter: Meter, chord_length: Span) -> u64 {
+        match self {
+            Self::Written(chart) if chart.has_bars() => chart.index_at(tick, meter),
+            _ => tick / chord_length.ticks(meter),
+        }
+    }
+
     /// The chord at an index. A wander visits only degrees whose triad `is_stable`.
     pub fn chord(&self, index: u64, dice: Dice, is_stable: impl Fn(usize) -> bool) -> Chord {
-        if let Self::Written { chords, .. } = self {
+        if let Self::Written(chart) = self {
+            let chords = chart.chords();
             return chords[(index % chords.len() as u64) as usize].clone();
         }
         let home = index - index % WANDER_LENGTH;
@@ -56,7 +67,7 @@ impl Progression {
     /// An index whose chord leads back to the first.
     pub fn last_index(&self) -> u64 {
         match self {
-            Self::Written { chords, .. } => chords.len() as u64 - 1,
+            Self::Written(chart) => chart.chords().len() as u64 - 1,
             Self::Wander => WANDER_LENGTH - 1,
         }
     }
@@ -69,25 +80,14 @@ impl FromStr for Progression {
         if same_name(text, "wander") {
             return Ok(Self::Wander);
         }
-        // `I-vi-IV` is a list, while `C-7` is one chord.
-        let split = |word| match Chord::read(word) {
-            Some(_) => vec![word],
-            None => str::split(word, ['-', '–', '|']).filter(|it| !it.is_empty()).collect(),
-        };
-        let names: Vec<&str> = words(text).flat_map(split).collect();
-        let chords: Arc<[Chord]> =
-            names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
-        if chords.is_empty() {
-            return Err(Invalid::is_not(text, "a list of chords such as \"I vi IV V\", or wander"));
-        }
-        Ok(Self::Written { text: names.join(" ").into(), chords })
+        Ok(Self::Written(Arc::new(text.parse()?)))
     }
 }
 
 impl fmt::Display for Progression {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Written { text, .. } => text.fmt(out),
+            Self::Written(chart) => chart.fmt(out),
             Self::Wander => "wander".fmt(out),
         }
     }
@@ -96,14 +96,6 @@ impl fmt::Display for Progression {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn chords_may_be_divided_in_any_usual_way() {
-        for text in ["I vi IV V", "I-vi-IV-V", "| I | vi | IV, V |"] {
-            assert_eq!(text.parse::<Progression>().unwrap().to_string(), "I vi IV V");
-        }
-        assert!("|".parse::<Progression>().is_err());
-    }
 
     #[test]
     fn a_wander_moves_every_time_avoids_unstable_chords_and_comes_home() {

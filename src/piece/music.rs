@@ -30,10 +30,10 @@ settings! {
         keymap "keymap": Option<Keymap> = None, Param::text().or("none").waits();
         /// Moves every pitch, and the tracks' ranges with it.
         transpose "transpose": i32 = 0, Param::whole(-24, 24).unit("semitones").waits();
-        /// Numerals ("I vi IV V7"), names ("Am F C G7") or "wander".
+        /// Numerals ("I vi IV V7"), names ("Am F C/E G7") or "wander". Bar lines mark bars.
         chords "chords": Option<Progression> = None,
             Param::named(|| names(PROGRESSIONS)).or("none").waits();
-        /// How long each chord lasts.
+        /// How long each chord lasts, unless the chords have bar lines.
         chord_length "chord-length": Span = Span::Bars(1), Param::named(|| names(Span::NAMES));
         /// Leaves out notes that would start within a tone of a sounding one, or a third in the
         /// bass.

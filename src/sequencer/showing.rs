@@ -78,7 +78,11 @@ impl Sequencer {
             generation_ticks: self.piece.generation_ticks(song.meter()),
             key: tuning.harmony.key_name(),
             tonic: tuning.harmony.tonic(),
-            chord: if tuning.has_chords { tuning.harmony.chord_name() } else { String::new() },
+            chord: if tuning.has_chords || !tuning.harmony.has_chord() {
+                tuning.harmony.chord_name()
+            } else {
+                String::new()
+            },
             is_chord_held: self.held.is_some(),
             phrase: song.phrase_view(&self.piece),
             tracks: (0..self.piece.tracks.len()).map(|index| self.track_view(index)).collect(),

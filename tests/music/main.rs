@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod cause;
+mod chords;
 mod figures;
 mod form;
 mod gardener;

@@ -31,7 +31,7 @@ fn an_error_names_line_key_value_and_remedy() {
         ("[[scenes]]", "line 1: scenes: start each one with [[scene]]"),
         ("verson = 1", "line 1: unknown key `verson`; did you mean `version`?"),
         ("scale = 'dorain'", "line 1: scale: unknown scale `dorain`; did you mean `dorian`?"),
-        ("chords = 'I Hm'", "line 1: chords: unknown chord `Hm`"),
+        ("chords = 'I Xm'", "line 1: chords: unknown chord `Xm`"),
         ("voice = 'pad'", "line 1: unknown key `voice`: it belongs to a track"),
         ("[[track]]\nbpm = 90", "line 2: unknown key `bpm`: it belongs to the whole piece"),
         ("[track]\nvoice = 'pad'", "line 2: track.voice: start each one with [[track]]"),

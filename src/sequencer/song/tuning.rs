@@ -29,7 +29,7 @@ impl HeldChord {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tuning {
     pub harmony: Harmony,
-    /// False in a piece that stays on its tonic without saying so.
+    /// False in a piece that stays on its tonic without saying so, and under `N.C.`.
     pub has_chords: bool,
     /// For each track, the pitch of each row from the bottom of its region.
     pub rows: Vec<Vec<Option<Pitch>>>,
@@ -60,7 +60,7 @@ fn tones(track: &Track) -> Tones {
     match track.play.follows {
         Follows::Scale => Tones::Scale,
         Follows::Chord => Tones::Chord,
-        Follows::Root => Tones::Root,
+        Follows::Root => Tones::Bass,
         Follows::Pedal => Tones::Pedal,
     }
 }
@@ -85,7 +85,8 @@ fn rows(piece: &Piece, track: &Track, harmony: &Harmony) -> Vec<Option<Pitch>> {
 
 impl Song {
     pub(super) fn chord_index(&self, piece: &Piece) -> u64 {
-        self.material_tick() / piece.music.chord_length.ticks(self.meter)
+        let (tick, length) = (self.material_tick(), piece.music.chord_length);
+        piece.music.chords.as_ref().map_or(0, |chords| chords.index_at(tick, self.meter, length))
     }
 
     /// Works out the harmony and the rows again, and ends the notes that no longer belong.
@@ -109,7 +110,7 @@ impl Song {
             }
         };
         let harmony = Tuning::harmony(piece, root, &chord);
-        let has_chords = held.is_some() || piece.music.chords.is_some();
+        let has_chords = (held.is_some() || piece.music.chords.is_some()) && harmony.has_chord();
         if harmony != self.tuning.harmony {
             self.plan.end_where(self.time, |note| {
                 let track = piece.tracks.get(usize::from(note.track));
