@@ -52,6 +52,9 @@ mod control;
 mod files;
 
 #[cfg(feature = "app")]
+mod session;
+
+#[cfg(feature = "app")]
 mod devices;
 
 #[cfg(feature = "app")]
@@ -90,5 +93,5 @@ pub mod unstable {
     #[cfg(feature = "ui")]
     expose!(view control);
     #[cfg(feature = "app")]
-    expose!(devices app);
+    expose!(session devices app);
 }

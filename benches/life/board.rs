@@ -10,7 +10,7 @@ use crate::least_time;
 const GENERATIONS: u32 = 100;
 
 pub fn report() {
-    println!("| Board | Edges | Forecast, µs | Board, µs | With creatures, µs |");
+    println!("| Board | Edges | Viewport, µs | Board, µs | With creatures, µs |");
     println!("|---|---|---|---|---|");
     let cases =
         [(16, 40), (32, 20), (64, 5), (256, 1)].map(|(side, soups)| (side, soups, Edges::Wrap));
@@ -32,7 +32,7 @@ pub fn report() {
 }
 
 fn forecast(board: Board) {
-    let mut forecast = board.forecast();
+    let mut forecast = board.viewport();
     for _ in 0..GENERATIONS {
         forecast.step();
         black_box((forecast.population(), forecast.fingerprint()));

@@ -1,28 +1,32 @@
-//! The thread that reads and writes presets and the studio file.
+//! The thread that runs the session, and writes to the studio file.
 
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::ServiceOptions;
-use super::recovery::{Recovery, is_recovered, piece_of};
-use super::saving::{new_preset_path, save_excerpt, text_of};
-use super::shelf::Shelf;
-use crate::app::Ends;
+use super::file_watcher::FileWatcher;
+use super::{Ends, ServiceOptions};
 use crate::control::perform::LearnedMapping;
+use crate::files::config_folder;
 use crate::files::studio::Studio;
-use crate::files::{Draft, FileError};
-use crate::protocol::Command;
+use crate::piece::DocumentId;
+use crate::sequencer::Sequencer;
+use crate::session::{Reply, Session};
 use crate::text::printable_path;
 
-/// The time between looks at the preset's file. Two must agree before it is read as an edit.
-const GLANCE: Duration = Duration::from_millis(100);
+/// The time between looks at the snapshot, for edits and for a change of piece.
+const LOOK: Duration = Duration::from_millis(200);
+/// The least time between writes of unsaved changes, and so the most that a crash loses.
+const RECOVERY: Duration = Duration::from_secs(2);
 
 pub enum FileJob {
     Browse(i32),
+    OpenPreset(String),
     Save,
     SaveLastBars,
+    /// The file of the piece that plays may have changed.
+    Reload,
     Write(LearnedMapping),
     /// The last job, sent after the scheduler has ended.
     Finish,
@@ -31,123 +35,106 @@ pub enum FileJob {
 pub struct FileWorker {
     ends: Ends,
     studio: Studio,
-    shelf: Shelf,
-    recovery: Recovery,
+    session: Session,
+    /// The file of the piece that plays, with its watcher unless that could not start.
+    watched: Option<(PathBuf, Option<FileWatcher>)>,
+    /// The document and its count of edits when unsaved changes were last kept.
+    kept: Option<(Option<DocumentId>, u64)>,
+    next_recovery: Instant,
 }
 
 impl FileWorker {
     pub fn new(ends: &Ends, options: &ServiceOptions) -> Self {
-        let path = options.preset_path.as_deref();
         Self {
             ends: ends.clone(),
             studio: options.studio.clone(),
-            shelf: Shelf::new(&ends.state.snapshot().piece, path, options.seed),
-            recovery: Recovery::start(ends),
+            session: Session::new(options.document.clone(), config_folder(), options.seed),
+            watched: None,
+            kept: None,
+            next_recovery: Instant::now(),
         }
     }
 
     /// Works until [`FileJob::Finish`].
     pub fn run(mut self, jobs: &Receiver<FileJob>) {
-        let mut next_glance = Instant::now();
         loop {
-            match jobs.recv_deadline(next_glance) {
-                Ok(FileJob::Finish) | Err(RecvTimeoutError::Disconnected) => {
-                    return self.recovery.finish(&self.ends);
-                }
-                Ok(job) => {
-                    self.carry_out(job).unwrap_or_else(|error| self.ends.notices.warn(error))
-                }
+            self.keep_unsaved();
+            pass_on(self.session.take_replies(), &self.ends);
+            match jobs.recv_timeout(LOOK) {
+                Ok(FileJob::Finish) | Err(RecvTimeoutError::Disconnected) => break,
+                Ok(job) => self.carry_out(job),
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            if Instant::now() >= next_glance {
-                self.watch();
-                self.recovery.tend(&self.ends);
-                next_glance = Instant::now() + GLANCE;
-            }
         }
+        pass_on(self.session.finish(self.ends.state.sequencer().as_ref()), &self.ends);
     }
 
-    fn carry_out(&mut self, job: FileJob) -> Result<(), FileError> {
+    fn carry_out(&mut self, job: FileJob) {
         match job {
-            FileJob::Browse(places) => self.browse(places),
-            FileJob::Save => self.save()?,
-            FileJob::SaveLastBars => self.save_last_bars()?,
-            FileJob::Write(learned) => self.studio.edit(|studio| learned.write(studio))?,
+            FileJob::Browse(places) => {
+                self.with_sequencer(|session, it| session.browse(it, places))
+            }
+            FileJob::OpenPreset(name) => {
+                self.with_sequencer(|session, it| session.open_preset(it, &name))
+            }
+            FileJob::Save => self.with_sequencer(Session::save),
+            FileJob::SaveLastBars => self.with_sequencer(Session::save_last_bars),
+            FileJob::Reload => self.with_sequencer(Session::reload),
+            FileJob::Write(learned) => {
+                let written = self.studio.edit(|studio| learned.write(studio));
+                written.unwrap_or_else(|error| self.ends.notices.warn(error));
+            }
             FileJob::Finish => {}
         }
-        Ok(())
     }
 
-    fn browse(&mut self, places: i32) {
-        let playing = self.ends.state.snapshot().piece.clone();
-        if let Some(piece) =
-            self.shelf.browse(&playing, places, |error| self.ends.notices.warn(error))
-        {
-            self.ends.notices.say(format!("{}, seed {}", piece.name(), piece.seed()));
-            self.ends.requests.send(Command::Load(Arc::new(piece)));
-        }
-    }
-
-    fn save(&mut self) -> Result<(), FileError> {
-        let (piece, edits) = match (self.ends.state.sequencer(), self.ends.state.snapshot()) {
-            (Some(sequencer), _) => (sequencer.saved(), sequencer.snapshot().edits),
-            (None, last) => (piece_of(&last), last.edits),
-        };
-        let source = self.shelf.source_of(&piece).filter(|source| !is_recovered(&source.path));
-        let text = text_of(&piece)?;
-        let in_place = source.map(|source| match source.can_take(&piece) {
-            true => Draft::write(&source.path, text.as_bytes()).map(|()| source.path.clone()),
-            false => Err(FileError::invalid(&source.path, "it has edits that are not playing")),
+    fn keep_unsaved(&mut self) {
+        let snapshot = self.ends.state.snapshot();
+        let present = (snapshot.piece.document, snapshot.edits);
+        let is_due = self.kept.is_none_or(|kept| {
+            kept.0 != present.0 || kept != present && Instant::now() >= self.next_recovery
         });
-        // What cannot go back where it came from must still not be lost.
-        let path =
-            match in_place.and_then(|saved| saved.map_err(|it| self.ends.notices.warn(it)).ok()) {
-                Some(path) => path,
-                None => {
-                    let path = new_preset_path(&piece)?;
-                    Draft::write(&path, text.as_bytes())?;
-                    path
-                }
-            };
-        self.recovery.note_saved(edits);
-        self.ends.notices.say(format!("saved {}", printable_path(&path)));
-        self.shelf.note_saved(&piece, path, &text);
-        Ok(())
-    }
-
-    fn save_last_bars(&self) -> Result<(), FileError> {
-        match self.ends.state.sequencer().map(|sequencer| sequencer.excerpt()) {
-            Some(Some(excerpt)) => {
-                let [midi, preset] = save_excerpt(&excerpt)?;
-                let name = preset.file_name().unwrap_or_default();
-                self.ends.notices.say(format!(
-                    "kept {} and {}",
-                    printable_path(&midi),
-                    printable_path(name.as_ref())
-                ));
+        if is_due {
+            if self.kept.replace(present).is_some() {
+                self.next_recovery = Instant::now() + RECOVERY;
             }
-            Some(None) => {
-                self.ends.notices.warn("there is nothing to keep until a bar has been played")
-            }
-            None => {
-                self.ends.notices.warn("the music had ended before its last bars could be kept")
-            }
+            self.with_sequencer(Session::keep_unsaved);
         }
-        Ok(())
     }
 
-    fn watch(&mut self) {
-        let playing = self.ends.state.snapshot().piece.clone();
-        let Some(source) = self.shelf.source_of(&playing) else { return };
-        match source.edited(&playing) {
-            Some(Ok(piece)) => {
-                self.ends.requests.send(Command::Update(Arc::new(piece)));
-                self.ends.notices.say(format!("reloaded {}", printable_path(&source.path)));
-            }
-            Some(Err(error)) => {
-                self.ends.notices.warn(format!("{error}; playing on without the edit"))
-            }
-            None => {}
+    fn with_sequencer(&mut self, work: impl FnOnce(&mut Session, &Sequencer)) {
+        let Some(sequencer) = self.ends.state.sequencer() else {
+            return self.ends.notices.warn("the music does not answer, so no file was touched");
+        };
+        work(&mut self.session, &sequencer);
+        pass_on(self.session.take_replies(), &self.ends);
+        let path = self.session.path_of_playing(&sequencer);
+        if path != self.watched.as_ref().map(|(path, _)| path.as_path()) {
+            self.watched = path.map(|path| (path.to_owned(), self.watch(path)));
+        }
+    }
+
+    fn watch(&self, path: &Path) -> Option<FileWatcher> {
+        let requests = self.ends.requests.clone();
+        let watcher = FileWatcher::start(path, move || requests.send_file_job(FileJob::Reload));
+        // It may have changed while it was not watched.
+        self.ends.requests.send_file_job(FileJob::Reload);
+        let warn = |cause| {
+            let name = printable_path(path);
+            self.ends
+                .notices
+                .warn(format!("cannot watch {name}: {cause}; edits to it will not be heard"));
+        };
+        watcher.map_err(warn).ok()
+    }
+}
+
+fn pass_on(replies: Vec<Reply>, ends: &Ends) {
+    for reply in replies {
+        match reply {
+            Reply::Command(command) => ends.requests.send(command),
+            Reply::Notice(text) => ends.notices.say(text),
+            Reply::Warning(text) => ends.notices.warn(text),
         }
     }
 }

@@ -203,9 +203,10 @@ impl SchedulerThread {
 
     /// Says so when it takes back a stored scene, the one step of undo that cannot be heard.
     fn undo(&mut self) {
-        let scenes = self.scheduler.sequencer().piece().scenes.clone();
+        let before = self.scheduler.sequencer().piece().clone();
         self.command(Command::Undo);
-        if scenes != self.scheduler.sequencer().piece().scenes {
+        let after = self.scheduler.sequencer().piece();
+        if before.document == after.document && before.scenes != after.scenes {
             self.ends.notices.say("undo took back a stored scene; redo stores it again");
         }
     }

@@ -19,6 +19,7 @@ use crate::devices::threads::Worker;
 use crate::files::FileError;
 use crate::files::studio::Studio;
 use crate::midi::PortName;
+use crate::session::Document;
 
 /// What the command line asks of a performance.
 #[derive(Debug, Clone, Default)]
@@ -30,7 +31,8 @@ pub struct ServiceOptions {
     /// What the first controls that move are mapped to, in turn.
     pub learn: Vec<Target>,
     pub record: Option<PathBuf>,
-    pub preset_path: Option<PathBuf>,
+    /// The piece that the instrument was opened with.
+    pub document: Option<Document>,
     /// The seed of every preset that is browsed to.
     pub seed: Option<u64>,
     pub studio: Studio,

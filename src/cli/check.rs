@@ -8,7 +8,7 @@ use crate::app::read_device;
 use crate::control::perform::Setup;
 use crate::files::studio::Studio;
 use crate::files::take::{Take, is_take};
-use crate::files::{FileError, pattern, preset, read_text};
+use crate::files::{FileError, pattern, preset};
 use crate::piece::toml;
 use crate::text::{plural, printable, printable_path};
 
@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 /// Tells a studio and a controller from a preset by the keys that only they have.
 fn describe_toml(path: &Path) -> Result<String, FileError> {
-    let text = read_text(path)?;
+    let text = preset::read_text(path)?;
     // Whatever is wrong with it is said by the reader of its kind.
     let (is_controller, is_studio) = toml::parse(&text, i64::MAX).map_or((false, false), |file| {
         let mut tables = file.iter().filter(|(_, item)| is_tables(item));

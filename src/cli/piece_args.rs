@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::mistakes::{other_kind_of_file, unknown_preset};
 use super::{Failure, say};
-use crate::app::fresh_seed;
 use crate::files::preset::{self, References};
 use crate::files::user_presets;
-use crate::piece::{DEFAULT_PRESET, Given, Piece, PieceError};
+use crate::piece::{DEFAULT_PRESET, Effect, Given, Key, Piece, PieceError};
+use crate::session::{Document, fresh_seed};
 use crate::text::{printable, printable_path, same_name};
 
 #[derive(clap::Args, Debug, Clone)]
@@ -67,8 +67,8 @@ pub enum Seeding {
 pub struct Loaded {
     pub piece: Piece,
     pub name: String,
-    /// Its file, unless it is built in.
-    pub path: Option<PathBuf>,
+    /// Where it came from, and what the options have changed.
+    pub document: Document,
 }
 
 /// An option as a preset key, with the flag that it was typed as.
@@ -122,8 +122,11 @@ impl PieceArgs {
     /// These arguments again without the seed, as words of a command.
     pub fn words(&self) -> Vec<String> {
         let preset = self.preset.iter().map(|preset| preset.to_string_lossy().into_owned());
-        let overrides =
-            self.overrides().unwrap_or_default().into_iter().filter(|it| it.key != "seed");
+        let overrides = self
+            .overrides()
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|it| it.key.parse() != Ok(Key::SEED));
         let words = |Override { flag, key, value }| {
             [flag.to_owned(), if flag == "--set" { format!("{key}={value}") } else { value }]
         };
@@ -136,21 +139,28 @@ impl PieceArgs {
     }
 
     pub fn load(&self, seeding: Seeding) -> Result<Loaded, Failure> {
-        let is_asked_for = self.overrides()?.iter().any(|it| same_name(&it.key, "seed"));
-        let (mut piece, path) = find(self.preset.as_deref().unwrap_or(Path::new(DEFAULT_PRESET)))?;
-        self.apply(&mut piece)?.into_iter().for_each(say);
+        let is_asked_for = self.overrides()?.iter().any(|it| it.key.parse() == Ok(Key::SEED));
+        let (written, path) = find(self.preset.as_deref().unwrap_or(Path::new(DEFAULT_PRESET)))?;
+        let mut piece = written.clone();
+        let (named, notices) = self.apply(&mut piece)?;
+        notices.into_iter().for_each(say);
+        let document = Document::first(written, path, &mut piece, &named);
         if (seeding == Seeding::Fresh || is_asked_for) && piece.music.seed.is_none() {
             piece.music.seed = Some(fresh_seed());
             say(format_args!("{}, seed {}", piece.name(), piece.seed()));
         }
-        Ok(Loaded { name: piece.name().to_owned(), piece, path })
+        Ok(Loaded { name: piece.name().to_owned(), piece, document })
     }
 
-    /// Changes `piece` as the options say, and returns the notices that came of it.
-    pub fn apply(&self, piece: &mut Piece) -> Result<Vec<String>, Failure> {
+    /// Changes `piece` as the options say, and returns the keys that they name and the notices
+    /// that came of it.
+    fn apply(&self, piece: &mut Piece) -> Result<(Vec<Key>, Vec<String>), Failure> {
+        let mut named = Vec::new();
         let (overrides, before) = (self.overrides()?, piece.clone());
-        let rule =
-            overrides.iter().rfind(|it| it.key == "rule").and_then(|it| it.value.parse().ok());
+        let rule = overrides
+            .iter()
+            .rfind(|it| it.key.parse() == Ok(Key::RULE))
+            .and_then(|it| it.value.parse().ok());
         let (mut references, mut given) = (References::new(Path::new(""), rule), Given::default());
         for Override { flag, key, value } in overrides {
             let refuse = |mut error: PieceError| {
@@ -163,20 +173,25 @@ impl PieceArgs {
                 ))
             };
             for key in piece.keys_matching(&key).map_err(refuse)? {
-                let name = key.to_string();
-                if name == "pattern" {
+                if key == Key::PATTERN {
                     // The pattern replaces all the first cells, and any place saved among them.
                     piece.forget_cells(given.fill);
                 }
                 let value = references.resolve(key.param(), value.as_str().into())?;
-                piece.put(key, &value).map_err(refuse)?;
-                given.note(&name);
+                match key.param().effect {
+                    Effect::BelongsToRun => piece.put_for_stage(key, &value).map_err(refuse)?,
+                    _ => piece.edit(key, &value).map_err(refuse)?,
+                }
+                named.push(key);
+                given.note(key);
             }
         }
         references.notices.extend(piece.fit_pattern(given).map_err(Failure::work)?);
         piece.validate().map_err(Failure::usage)?;
         piece.pass_changes_to_scenes(&before);
-        Ok(references.notices)
+        let told = before.doubts();
+        references.notices.extend(piece.doubts().into_iter().filter(|it| !told.contains(it)));
+        Ok((named, references.notices))
     }
 }
 

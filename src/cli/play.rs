@@ -112,7 +112,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         osc_out: devices.osc_out,
         learn: devices.learn,
         record: devices.record,
-        preset_path: loaded.path,
+        document: Some(loaded.document),
         seed: piece.seed(),
         studio: studio.clone(),
         wait: devices.wait,

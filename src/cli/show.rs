@@ -16,14 +16,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let loaded = args.piece.load(Seeding::Fixed)?;
-    let text = if args.all {
-        loaded.piece.to_annotated_toml()
-    } else if loaded.path.is_some() || args.piece.has_overrides() {
-        loaded.piece.to_toml()
-    } else {
-        loaded.piece.text.to_string()
-    };
+    let mut piece = args.piece.load(Seeding::Fixed)?.piece;
+    // So that a track can be renamed in the copy, and keep its music.
+    piece.spell_out_dice();
+    let text = if args.all { piece.to_annotated_toml() } else { piece.to_toml() };
     // A stranger's comments go to the terminal too.
     Ok(io::stdout().write_all(without_controls(&text).as_bytes())?)
 }

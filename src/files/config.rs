@@ -1,6 +1,6 @@
 //! Where a user's own files are kept.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
@@ -18,14 +18,19 @@ pub fn config_folder() -> Option<PathBuf> {
     Some(base.join("lifesynth"))
 }
 
-/// Where the user's own presets are found by name.
-pub fn presets_folder() -> Option<PathBuf> {
-    Some(config_folder()?.join("presets"))
+/// Where in a config folder the user's own presets are found by name.
+pub fn presets_folder(config: &Path) -> PathBuf {
+    config.join("presets")
 }
 
 /// The names and files of the user's own presets, in order of name.
 pub fn user_presets() -> Vec<(String, PathBuf)> {
-    let entries = presets_folder().and_then(|folder| folder.read_dir().ok());
+    config_folder().map(|config| presets_in(&config)).unwrap_or_default()
+}
+
+/// As [`user_presets`], for any config folder.
+pub fn presets_in(config: &Path) -> Vec<(String, PathBuf)> {
+    let entries = presets_folder(config).read_dir().ok();
     let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
     let mut presets: Vec<(String, PathBuf)> = paths
         .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")))

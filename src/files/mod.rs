@@ -20,7 +20,7 @@ pub mod studio;
 pub mod take;
 
 #[cfg(feature = "app")]
-pub use config::{config_folder, presets_folder, user_presets};
+pub use config::{config_folder, presets_folder, presets_in, user_presets};
 pub use draft::Draft;
 pub use error::FileError;
 pub use input::{MEGABYTE, read_bytes, read_text};

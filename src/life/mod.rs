@@ -17,7 +17,7 @@ mod simd;
 mod space;
 mod world;
 
-pub use board::{Board, Cell, Forecast};
+pub use board::{Board, Cell, Viewport};
 pub use creatures::Creature;
 pub use edges::Edges;
 pub use fingerprint::stir;

@@ -31,4 +31,4 @@ pub use scale::Scale;
 pub use scale_names::SCALES;
 pub use span::{Length, Span};
 pub use tempo::TempoMap;
-pub use time::{BEAT, Meter, Position, Tick};
+pub use time::{BEAT, MaterialTick, Meter, Place, Position, Tick};

@@ -1,8 +1,19 @@
-//! Musical time: ticks, bars and time signatures.
+//! Musical time. It is counted in ticks in four ways, each with its own type:
+//!
+//! | Type | Counts from | When stopped | In a jump | When a phrase returns |
+//! |---|---|---|---|---|
+//! | [`Tick`] | The sequencer's start | Runs on | Runs on | Runs on |
+//! | [`Place`] | The first bar played | Stands | Jumps | Runs on |
+//! | [`Position`] | The piece's bar 1, as it is shown | Stands | Jumps | Runs on |
+//! | [`MaterialTick`] | The piece's first cells | Stands | Jumps | Goes back |
+//!
+//! A bare `u64` is a length of time.
 
 use std::fmt;
 use std::ops::{Add, AddAssign, Sub};
 use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
 
 use crate::text::Invalid;
 
@@ -26,30 +37,69 @@ impl Tick {
     }
 }
 
-impl Add<u64> for Tick {
-    type Output = Self;
+/// Ticks since the first bar that was played, as a transport counts them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Place(pub u64);
 
-    fn add(self, ticks: u64) -> Self {
-        Self(self.0.saturating_add(ticks))
+impl Place {
+    /// So many ticks earlier, and never before the start.
+    pub fn back(self, ticks: u64) -> Self {
+        Self(self.0.saturating_sub(ticks))
     }
 }
 
-impl AddAssign<u64> for Tick {
-    fn add_assign(&mut self, ticks: u64) {
-        *self = *self + ticks;
+/// Ticks of material, from which playheads, generations and chords count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MaterialTick(pub u64);
+
+impl MaterialTick {
+    /// How many whole periods have passed.
+    pub fn count(self, period: u64) -> u64 {
+        self.0 / period
+    }
+
+    /// Whether a period starts here.
+    pub fn starts(self, period: u64) -> bool {
+        self.0.is_multiple_of(period)
+    }
+
+    /// Ticks until a period starts; 0 if one starts here.
+    pub fn until(self, period: u64) -> u64 {
+        self.0.next_multiple_of(period) - self.0
     }
 }
 
-/// Ticks from an earlier moment to this one; zero if that one is later.
-impl Sub for Tick {
-    type Output = u64;
+/// A length can be added to a moment, and only two moments of one kind can be subtracted.
+macro_rules! moment_arithmetic {
+    ($($moment:ty),+) => {$(
+        impl Add<u64> for $moment {
+            type Output = Self;
 
-    fn sub(self, earlier: Self) -> u64 {
-        self.0.saturating_sub(earlier.0)
-    }
+            fn add(self, ticks: u64) -> Self {
+                Self(self.0.saturating_add(ticks))
+            }
+        }
+
+        impl AddAssign<u64> for $moment {
+            fn add_assign(&mut self, ticks: u64) {
+                *self = *self + ticks;
+            }
+        }
+
+        /// Ticks from an earlier moment to this one; zero if that one is later.
+        impl Sub for $moment {
+            type Output = u64;
+
+            fn sub(self, earlier: Self) -> u64 {
+                self.0.saturating_sub(earlier.0)
+            }
+        }
+    )+};
 }
 
-/// A place in the piece. Both fields count from zero; people count bars from one.
+moment_arithmetic!(Tick, Place, MaterialTick);
+
+/// A bar and a moment in it. Both fields count from zero; people count bars from one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub bar: u64,

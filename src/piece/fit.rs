@@ -1,7 +1,7 @@
 //! Lets a pattern decide whatever was not given with it: rule, size and edges.
 
-use super::{Piece, PieceError};
-use crate::life::{Bounds, Edges, Forecast, MAX_BOARD_SIDE, PLAYED_REACH, Size};
+use super::{Key, Piece, PieceError};
+use crate::life::{Bounds, Edges, MAX_BOARD_SIDE, PLAYED_REACH, Size, Viewport};
 
 /// Empty cells on each side of a pattern on a board that has grown for it.
 const MARGIN: u32 = 2;
@@ -19,13 +19,13 @@ pub struct Given {
 }
 
 impl Given {
-    pub fn note(&mut self, key: &str) {
+    pub fn note(&mut self, key: Key) {
         match key {
-            "pattern" => self.pattern = true,
-            "rule" => self.rule = true,
-            "size" => self.size = true,
-            "edges" => self.edges = true,
-            "fill" => self.fill = true,
+            Key::PATTERN => self.pattern = true,
+            Key::RULE => self.rule = true,
+            Key::SIZE => self.size = true,
+            Key::EDGES => self.edges = true,
+            Key::FILL => self.fill = true,
             _ => {}
         }
     }
@@ -36,6 +36,11 @@ impl Piece {
     pub(crate) fn forget_cells(&mut self, keep_soup: bool) {
         self.world.fill = self.world.fill.filter(|_| keep_soup);
         self.places.clear();
+        self.forget_saved_place();
+    }
+
+    /// Makes the piece open from its top.
+    pub(crate) fn forget_saved_place(&mut self) {
         self.themes.clear();
         self.resume = Default::default();
     }
@@ -53,7 +58,7 @@ impl Piece {
         let largest = Size { width: MAX_BOARD_SIDE, height: MAX_BOARD_SIDE };
         let bounds = match pattern.bounds() {
             Err(_) if given.edges => None,
-            bounds => bounds.map_err(|refusal| PieceError::of("pattern", refusal))?,
+            bounds => bounds.map_err(|refusal| PieceError::of(Key::PATTERN, refusal))?,
         };
         if let Some(Bounds { size, edges }) = bounds {
             world.edges = if given.edges { world.edges } else { edges };
@@ -64,7 +69,7 @@ impl Piece {
                     "its world is {size}, past the limit of {largest} for a board; give a size, \
                      or infinite edges"
                 );
-                return Err(PieceError::of("pattern", problem));
+                return Err(PieceError::of(Key::PATTERN, problem));
             }
         }
 
@@ -89,7 +94,7 @@ impl Piece {
         if fits {
             return Ok(Some(format!("the pattern is {needed}, so the board grows to {size}")));
         }
-        let loss = match Forecast::has_room_for(&pattern) {
+        let loss = match Viewport::has_room_for(&pattern) {
             true => String::new(),
             false => format!("; only the cells within {PLAYED_REACH} of the board are played"),
         };

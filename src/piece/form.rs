@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Param, names, settings, text_settings};
+use super::{Effect, Param, names, settings, text_settings};
 use crate::music::Length;
 use crate::text::Invalid;
 
@@ -23,7 +23,8 @@ settings! {
         /// and a `length` ends on its tonic.
         arc "arc": Option<u32> = None, Param::whole(8, 4096).unit("bars").or("none");
         /// Where the piece ends: "64 bars", "90s", "10m" or "8h".
-        length "length": Option<Length> = None, Param::text().or("endless");
+        length "length": Option<Length> = None,
+            Param::text().or("endless").effect(Effect::BelongsToRun);
     }
 }
 

@@ -54,7 +54,7 @@ impl Section {
     /// The first section of each list.
     pub(super) const LISTS: [Self; 4] = [Self::Route, Self::Place, Self::Modulate, Self::Theme];
 
-    fn declaration(self) -> (&'static str, Option<&'static str>, &'static [Param]) {
+    const fn declaration(self) -> (&'static str, Option<&'static str>, &'static [Param]) {
         match self {
             Self::Macros => ("Macros", None, Macros::PARAMS),
             Self::Music => ("Music", None, MusicSettings::PARAMS),
@@ -114,7 +114,51 @@ pub struct Key {
     field: u8,
 }
 
+/// Declares constants for the keys that code singles out. One that no parameter has does not compile.
+macro_rules! key_constants {
+    ($($constant:ident $section:ident $name:literal,)+) => {
+        #[allow(dead_code, reason = "some serve the program alone")]
+        impl Key {
+            $(pub(crate) const $constant: Self = Self::declared(Section::$section, $name);)+
+        }
+    };
+}
+
+key_constants! {
+    SEED Music "seed",
+    BPM Music "bpm",
+    KEYMAP Music "keymap",
+    SIZE World "size",
+    EDGES World "edges",
+    RULE World "rule",
+    PATTERN World "pattern",
+    FILL World "fill",
+    LENGTH Form "length",
+    MASTER_LEVEL Master "master.level",
+    TRACK_NAME Route "name",
+    TRACK_DICE Play "dice",
+}
+
 impl Key {
+    /// The key called `name` in a section, or in the first item of its list.
+    const fn declared(section: Section, name: &str) -> Self {
+        let mut field = 0;
+        while !section.declaration().2[field].key.eq_ignore_ascii_case(name) {
+            field += 1;
+        }
+        Self { section, item: 0, field: field as u8 }
+    }
+
+    /// Whether a scene that sets it has cells of its own.
+    pub(super) fn gives_cells(self) -> bool {
+        matches!(self, Self::PATTERN | Self::SEED | Self::FILL) || self.section == Section::Place
+    }
+
+    /// The same parameter in another item of its list.
+    pub(crate) fn of_item(self, item: usize) -> Self {
+        Self { item: item as u8, ..self }
+    }
+
     #[doc(hidden)]
     pub fn param(self) -> &'static Param {
         &self.section.params()[self.field()]

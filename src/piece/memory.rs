@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Param, Setting, Shape, Value, settings, text_settings};
+use serde::{Deserialize, Serialize};
+
+use super::{FileKind, Packed, Param, Setting, Shape, Value, settings, text_settings};
 use crate::text::{Invalid, words};
 
 const LAST_BAR: i64 = 1 << 30;
@@ -28,24 +30,29 @@ settings! {
     pub struct Resume {
         /// The bar at which a saved piece opens.
         bar "resume.bar": u32 = 1, Param::whole(1, LAST_BAR).local();
-        /// The bar of material that it plays there, which rewinds with the world.
+        /// The board there, in place of the first cells.
+        cells "resume.cells": Option<Shape> = None, Param::text().or("none").local();
+        /// All else that it needs to go on note for note: ages, phrases, cells off the board.
+        state "resume.state": Option<Packed> = None, Param::text().or("none").local();
+        /// Without a state: the bar of material that it plays there.
         material "resume.material": u32 = 1, Param::whole(1, LAST_BAR).local();
-        /// The bar from which its phrases are counted.
+        /// Without a state: the bar from which its phrases are counted.
         form "resume.form": u32 = 1, Param::whole(1, LAST_BAR).local();
-        /// The letter of the earlier phrase that it is playing again, if any.
+        /// Without a state: the letter of the earlier phrase that it is playing again, if any.
         returning "resume.returning": Option<char> = None, Param::text().or("none").local();
     }
 }
 
 settings! {
-    /// A phrase that a saved piece can return to.
+    /// A phrase that a piece saved without a `resume.state` can return to.
     pub struct SavedTheme {
         /// Its letter in the form; none for the place where new material goes on.
         letter "letter": Option<char> = None, Param::text().or("none").local();
         /// The bar of material at which it starts.
         material "material": u32 = 1, Param::whole(1, LAST_BAR).local();
         /// The board at its start.
-        pattern "pattern": Option<Shape> = None, Param::text().or("none").local();
+        pattern "pattern": Option<Shape> = None,
+            Param::text().or("none").or_file(FileKind::Pattern).local();
         /// Cells changed during it, as tick:x:y:state from the top left; `!` marks those drawn by
         /// hand.
         touches "touches": Touches = Touches::default(), Param::text().local();
@@ -53,7 +60,8 @@ settings! {
 }
 
 /// One cell changed by the gardener or by hand.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "SavedTouch", into = "SavedTouch")]
 pub struct Touch {
     /// Ticks into the phrase.
     pub offset: u64,
@@ -61,6 +69,21 @@ pub struct Touch {
     pub y: u32,
     pub alive: bool,
     pub by_hand: bool,
+}
+
+/// Offset, column, row, and 1 for alive plus 2 for by hand. A new soup is thousands of these.
+type SavedTouch = (u64, u32, u32, u8);
+
+impl From<Touch> for SavedTouch {
+    fn from(touch: Touch) -> Self {
+        (touch.offset, touch.x, touch.y, u8::from(touch.alive) | u8::from(touch.by_hand) << 1)
+    }
+}
+
+impl From<SavedTouch> for Touch {
+    fn from((offset, x, y, flags): SavedTouch) -> Self {
+        Self { offset, x, y, alive: flags & 1 != 0, by_hand: flags & 2 != 0 }
+    }
 }
 
 /// The touches of a phrase, in order of time.

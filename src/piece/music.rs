@@ -1,7 +1,9 @@
 //! The parameters of time and harmony, and the eight macros.
 
-use super::{Param, names, settings, text_settings};
-use crate::music::{Keymap, Meter, Pitch, Progression, SCALES, Scale, Span};
+use super::{Effect, FileKind, Param, Piece, names, settings, text_settings};
+use crate::music::{
+    Chord, Harmony, Keymap, Meter, Pitch, PitchRange, Progression, SCALES, Scale, Span,
+};
 
 text_settings!(Meter, Pitch, Scale, Keymap, Progression, Span);
 
@@ -14,7 +16,8 @@ settings! {
         /// A line about the piece, for lists.
         about "about": String = String::new(), Param::text().local();
         /// Decides the soup and every other roll of the dice.
-        seed "seed": Option<u64> = None, Param::typed("a whole number").or("random").waits();
+        seed "seed": Option<u64> = None,
+            Param::typed("a whole number").or("random").waits().effect(Effect::Replants);
         /// Tempo, in quarter notes a minute.
         bpm "bpm": f64 = 120.0, Param::logarithmic(1.0, 600.0).unit("BPM");
         /// Time signature.
@@ -25,9 +28,11 @@ settings! {
         /// A name, a Scala `.scl` file, semitones from the root ("0 2 4 7 9") or steps
         /// ("2 2 3 2 3").
         scale "scale": Scale = Scale::major(),
-            Param::named(|| names(SCALES.iter().map(|scale| scale.name))).waits();
+            Param::named(|| names(SCALES.iter().map(|scale| scale.name))).waits()
+                .or_file(FileKind::Scale);
         /// A Scala `.kbm` file, which chooses degrees of the scale and sets its frequency.
-        keymap "keymap": Option<Keymap> = None, Param::text().or("none").waits();
+        keymap "keymap": Option<Keymap> = None,
+            Param::text().or("none").waits().or_file(FileKind::Keymap);
         /// Moves every pitch, and the tracks' ranges with it.
         transpose "transpose": i32 = 0, Param::whole(-24, 24).unit("semitones").waits();
         /// Numerals ("I vi IV V7"), names ("Am F C/E G7") or "wander". Bar lines mark bars.
@@ -61,5 +66,20 @@ settings! {
         motion "motion": f32 = 0.5, Param::amount();
         /// From a soft touch with slow attacks to a hard one.
         force "force": f32 = 0.5, Param::amount();
+    }
+}
+
+impl Piece {
+    /// A chord in this piece's scale and tuning, on any root.
+    pub(crate) fn harmony(&self, root: Pitch, chord: &Chord) -> Harmony {
+        let music = &self.music;
+        let mapped = music.keymap.as_ref().and_then(|keymap| keymap.apply(&music.scale, root).ok());
+        let (root, scale) = mapped.unwrap_or_else(|| (root, music.scale.clone()));
+        Harmony::new(root, &scale, chord, music.transpose)
+    }
+
+    pub(crate) fn transposed(&self, range: PitchRange) -> PitchRange {
+        let moved = |pitch: Pitch| Pitch(pitch.0 + f64::from(self.music.transpose));
+        PitchRange { low: moved(range.low), high: moved(range.high) }
     }
 }

@@ -41,6 +41,30 @@ pub struct Param {
     pub remote: bool,
     /// Whether a live change waits for the step, beat or bar that `quantize` names.
     pub waits: bool,
+    pub effect: Effect,
+    /// What a file holds that its value may name.
+    pub file: Option<FileKind>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum FileKind {
+    Pattern,
+    Scale,
+    Keymap,
+}
+
+/// What a parameter does besides holding its value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    None,
+    /// It decides the first cells, so a live change replaces the board.
+    Replants,
+    /// A live change makes a new board, which may have no room for some cells.
+    Reshapes,
+    /// Its value stays through a change to a piece that leaves it at its default.
+    CarriesOver,
+    /// Its value stays through every change of piece, and an option that sets it is not saved.
+    BelongsToRun,
 }
 
 impl Param {
@@ -54,6 +78,8 @@ impl Param {
             unset: None,
             remote: true,
             waits: false,
+            effect: Effect::None,
+            file: None,
         }
     }
 
@@ -105,6 +131,14 @@ impl Param {
 
     pub const fn waits(self) -> Self {
         Self { waits: true, ..self }
+    }
+
+    pub const fn effect(self, effect: Effect) -> Self {
+        Self { effect, ..self }
+    }
+
+    pub const fn or_file(self, kind: FileKind) -> Self {
+        Self { file: Some(kind), ..self }
     }
 
     pub const fn called(self, key: &'static str, help: &'static str) -> Self {

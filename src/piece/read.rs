@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::scene::SCENE;
 use super::toml::{self, Entry, Place, VERSION};
+use super::write::NUMBER;
 use super::{Given, Key, MOST_SCENES, Param, Piece, PieceError, Scene, Section, Value};
 use crate::life::MAX_CELLS;
 use crate::text::{Invalid, same_name};
@@ -32,11 +33,13 @@ impl Piece {
         let (scenes, entries): (Vec<_>, Vec<_>) = toml::entries(document.as_table(), text)
             .into_iter()
             .filter(|entry| ![VERSION, WRITTEN_BY].iter().any(|key| same_name(key, &entry.key)))
-            .partition(|entry| entry.key == SCENE);
+            .partition(|entry| same_name(&entry.key, SCENE));
 
         let mut reader = Reader { text, resolve, cells: 0 };
         let (mut draft, notice) = reader.read(Self::blank(), &entries)?;
-        if let Some(list) = scenes.first() {
+        if let Some(second) = scenes.get(1) {
+            return Err(second.error("this is given twice"));
+        } else if let Some(list) = scenes.first() {
             draft.piece.scenes = Arc::new(reader.read_scenes(&draft.piece, list)?);
         }
         Ok((Self { text: text.into(), ..draft.validated()? }, notice))
@@ -47,6 +50,7 @@ impl Piece {
 struct Draft<'a> {
     piece: Piece,
     given: Given,
+    has_cells: bool,
     /// Where each key was given.
     places: BTreeMap<String, Place<'a>>,
 }
@@ -77,7 +81,8 @@ impl<'a> Reader<'a, '_> {
         piece: Piece,
         entries: &[Entry<'a>],
     ) -> Result<(Draft<'a>, Option<String>), PieceError> {
-        let mut draft = Draft { piece, given: Given::default(), places: BTreeMap::new() };
+        let mut draft =
+            Draft { piece, given: Given::default(), has_cells: false, places: BTreeMap::new() };
         let mut seen = BTreeSet::new();
         for entry in entries {
             let read = self.read_entry(&mut draft, entry, &mut seen);
@@ -94,7 +99,7 @@ impl<'a> Reader<'a, '_> {
         seen: &mut BTreeSet<Vec<Key>>,
     ) -> Result<(), PieceError> {
         let first_word = entry.key.split('.').next().unwrap_or_default();
-        let singular = first_word.strip_suffix('s').unwrap_or(first_word);
+        let singular = first_word.strip_suffix(['s', 'S']).unwrap_or(first_word);
         if same_name(singular, SCENE) {
             return Err(entry.error("start each one with [[scene]], which holds no others"));
         }
@@ -104,12 +109,15 @@ impl<'a> Reader<'a, '_> {
             return self.put(draft, keys, entry, seen);
         };
         let list = section.list().unwrap_or_default();
-        let tables = entry.tables().filter(|_| entry.key == list);
+        let tables = entry.tables().filter(|_| same_name(&entry.key, list));
         let tables =
             tables.ok_or_else(|| entry.error(format!("start each one with [[{list}]]")))?;
         if tables.len() > section.most_items() {
             let (count, most) = (tables.len(), section.most_items());
             return Err(entry.error(format!("there are {count}, past the limit of {most}")));
+        }
+        if !seen.insert(section.keys(0).collect()) {
+            return Err(entry.error("this is given twice"));
         }
         draft.piece.renew(section, tables.len());
         for (item, table) in tables.into_iter().enumerate() {
@@ -144,7 +152,8 @@ impl<'a> Reader<'a, '_> {
                     "the patterns together have more than the limit of 16 million live cells";
                 return Err(PieceError::of(key, problem));
             }
-            draft.given.note(&key.to_string());
+            draft.given.note(key);
+            draft.has_cells |= key.gives_cells();
             draft.places.insert(key.to_string(), entry.place);
         }
         Ok(())
@@ -162,7 +171,7 @@ impl<'a> Reader<'a, '_> {
         for table in tables {
             let (numbers, entries): (Vec<_>, Vec<_>) = toml::entries(table, self.text)
                 .into_iter()
-                .partition(|entry| same_name(&entry.key, "number"));
+                .partition(|entry| same_name(&entry.key, NUMBER));
             let given = match numbers.first() {
                 Some(entry) => entry.value()?.to_string().parse().ok(),
                 None => Some(number + 1),
@@ -173,10 +182,7 @@ impl<'a> Reader<'a, '_> {
                 .ok_or_else(|| numbers.first().unwrap_or(list).error(problem))?;
 
             let (mut draft, _) = self.read(base.as_scene(), &entries)?;
-            let mut keys = draft.places.keys();
-            let has_cells = keys.any(|key| {
-                matches!(&**key, "pattern" | "seed" | "fill") || key.starts_with("place.")
-            });
+            let has_cells = draft.has_cells;
             if !has_cells {
                 draft.piece.world.pattern = None;
                 draft.piece.forget_cells(false);

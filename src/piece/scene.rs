@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Param, Piece, choice, settings, text_settings};
+use super::{Effect, Key, Param, Piece, choice, settings, text_settings};
 use crate::text::{Invalid, words};
 
 /// Scenes are numbered from 1 to this.
@@ -58,6 +58,13 @@ pub struct Scene {
     pub has_cells: bool,
 }
 
+impl Scene {
+    /// False for the parameters that every recall leaves as they are.
+    pub(super) fn brings(key: Key) -> bool {
+        key != Key::MASTER_LEVEL && key.param().effect != Effect::BelongsToRun
+    }
+}
+
 impl Piece {
     /// These settings without what only the whole piece has: scenes, song and saved place.
     pub(crate) fn as_scene(&self) -> Self {
@@ -80,8 +87,12 @@ impl Piece {
         let mut next = Self::clone(&scene.piece);
         (next.name, next.text) = (self.name.clone(), self.text.clone());
         (next.scenes, next.stage) = (self.scenes.clone(), self.stage.clone());
+        next.document = self.document;
         next.form.length = self.form.length;
         next.master.level = self.master.level;
+        next.displaced = self.displaced.clone();
+        next.displaced
+            .retain(|key, _| !Scene::brings(*key) || *key == Key::BPM && !self.stage.recall_tempo);
         next.music.seed = next.music.seed.or(self.music.seed);
         if !scene.has_cells {
             (next.world.pattern, next.world.fill) = (self.world.pattern.clone(), self.world.fill);
@@ -110,13 +121,15 @@ impl Piece {
     /// the seed to all of them.
     pub(crate) fn pass_changes_to_scenes(&mut self, before: &Self) {
         let mut changed = self.keys();
-        changed.retain(|key| self.get(*key) != before.get(*key) && key.param().key != "pattern");
+        changed.retain(|key| {
+            self.get(*key) != before.get(*key) && *key != Key::PATTERN && Scene::brings(*key)
+        });
         let mut scenes = Arc::unwrap_or_clone(self.scenes.clone());
         for scene in scenes.values_mut() {
             for key in &changed {
                 let is_inherited = scene.piece.get(*key) == before.get(*key);
                 let mut piece = Self::clone(&scene.piece);
-                let takes = is_inherited || key.param().key == "seed";
+                let takes = is_inherited || *key == Key::SEED;
                 if takes && piece.put(*key, &self.get(*key)).and_then(|()| piece.validate()).is_ok()
                 {
                     scene.piece = Arc::new(piece.as_scene());

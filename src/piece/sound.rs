@@ -1,5 +1,6 @@
 //! The parameters that the synth reads.
 
+use super::Effect::CarriesOver;
 use super::{Param, choice, settings};
 
 choice! {
@@ -61,9 +62,9 @@ settings! {
     #[derive(Copy)]
     pub struct MasterSound {
         /// Loudness of everything, before the limiter; the lowest value is silence.
-        level "master.level": f32 = 0.0, Param::number(-60.0, 12.0).unit("dB");
+        level "master.level": f32 = 0.0, Param::number(-60.0, 12.0).unit("dB").effect(CarriesOver);
         /// Low-pass below zero, high-pass above, open at zero.
-        filter "master.filter": f32 = 0.0, Param::number(-1.0, 1.0);
+        filter "master.filter": f32 = 0.0, Param::number(-1.0, 1.0).effect(CarriesOver);
         /// Time between echoes.
         delay_time "delay.time": f32 = 0.75, Param::logarithmic(0.125, 4.0).unit("beats");
         /// How much of each echo comes round again.

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use toml_edit::{Document, Item, Table, TableLike};
 use toml_parser::Source;
-use toml_parser::lexer::TokenKind::{Dot, LeftCurlyBracket, LeftSquareBracket};
+use toml_parser::lexer::TokenKind::{
+    Atom, Dot, LeftCurlyBracket, LeftSquareBracket, RightSquareBracket,
+};
 
 use super::key::LONGEST_KEY;
 use super::{PieceError, Settings, Value};
@@ -78,14 +80,14 @@ fn value_of(value: &toml_edit::Value) -> Option<Value> {
 }
 
 /// Parses a file whose format is at `newest` today. A file without a version is at version 1.
-pub fn parse(text: &str, newest: i64) -> Result<Document<&str>, PieceError> {
+pub fn parse(text: &str, newest: i64) -> Result<Document<String>, PieceError> {
     let tokens = Source::new(text).lex().map(|token| token.kind());
     let nestings = tokens.filter(|kind| matches!(kind, Dot | LeftSquareBracket | LeftCurlyBracket));
     if nestings.count() > MOST_NESTINGS {
         let problem = format!("this has more than the limit of {MOST_NESTINGS} dots and brackets");
         return Err(PieceError::new(problem));
     }
-    let document = Document::parse(text).map_err(|error| {
+    let document = Document::parse(with_lists_in_lower_case(text)).map_err(|error| {
         let line = Place::of(text, error.span()).line();
         let written = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
         let problem = printable(&error.message().replace('\n', "; "));
@@ -106,6 +108,25 @@ pub fn parse(text: &str, newest: i64) -> Result<Document<&str>, PieceError> {
     }
     drop(all);
     Ok(document)
+}
+
+/// The text with the names in `[[…]]` in lower case, so that `[[Track]]` and `[[track]]` make one
+/// list. Every byte keeps its place.
+pub(super) fn with_lists_in_lower_case(text: &str) -> String {
+    let (mut lowered, mut previous, mut is_in_header) = (text.to_owned(), None, false);
+    for token in Source::new(text).lex() {
+        match token.kind() {
+            LeftSquareBracket => is_in_header = previous == Some(LeftSquareBracket),
+            RightSquareBracket => is_in_header = false,
+            Atom if is_in_header => {
+                let name = lowered.get_mut(token.span().start()..token.span().end());
+                name.into_iter().for_each(str::make_ascii_lowercase);
+            }
+            _ => {}
+        }
+        previous = Some(token.kind());
+    }
+    lowered
 }
 
 fn check_version(entry: &Entry, newest: i64) -> Result<(), PieceError> {
@@ -183,6 +204,18 @@ fn value_at_mut<'a>(table: &'a mut dyn TableLike, key: &str) -> Option<&'a mut t
         true => value_at_mut(item.as_table_like_mut()?, within(&name, key)?),
         false => item.as_value_mut().filter(|_| same_name(&name, key)),
     })
+}
+
+/// Removes the value under a dotted key, however that is spelt or divided there.
+pub(super) fn remove_at(table: &mut dyn TableLike, key: &str) {
+    let names: Vec<String> = table.iter().map(|(name, _)| name.to_owned()).collect();
+    for name in names {
+        match (table.get_mut(&name).and_then(Item::as_table_like_mut), within(&name, key)) {
+            (Some(inner), Some(rest)) => remove_at(inner, rest),
+            (None, _) if same_name(&name, key) => drop(table.remove(&name)),
+            _ => {}
+        }
+    }
 }
 
 /// What is left of a dotted key inside the table called `name`, if it leads there.

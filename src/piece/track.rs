@@ -138,6 +138,9 @@ settings! {
         tie "tie": bool = false, Param::toggle();
         /// How high the arc must rise before the track plays. At 0 it never rests.
         enters "enters": f32 = 0.0, Param::amount();
+        /// Any word, which decides the track's own rolls of the dice. A rename sets it to the old
+        /// name, so that the music stays.
+        dice "dice": Option<String> = None, Param::text().or("as named").local();
     }
 }
 
@@ -153,6 +156,11 @@ impl Track {
     /// Its own name, or else its voice's.
     pub fn name(&self) -> &str {
         if self.route.name.is_empty() { self.sound.voice.name() } else { &self.route.name }
+    }
+
+    /// The word that its dice are drawn from.
+    pub fn dice(&self) -> &str {
+        self.play.dice.as_ref().unwrap_or(&self.route.name)
     }
 
     pub fn is_drums(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The checks that span more than one parameter.
 
-use super::{Piece, PieceError, Section};
+use super::{Key, Piece, PieceError, Section};
 use crate::life::{Edges, MAX_BOARD_SIDE, Size};
 use crate::text::{Invalid, printable};
 
@@ -15,11 +15,11 @@ impl Piece {
             let problem = format!(
                 "{size} is past the limit: a board is from 1x1 to {MAX_BOARD_SIDE}x{MAX_BOARD_SIDE}"
             );
-            return Err(PieceError::of("size", problem));
+            return Err(PieceError::of(Key::SIZE, problem));
         }
         if let Some(keymap) = &self.music.keymap {
             let tuned = keymap.apply(&self.music.scale, self.music.root);
-            tuned.map_err(|problem| PieceError::of("keymap", problem))?;
+            tuned.map_err(|problem| PieceError::of(Key::KEYMAP, problem))?;
         }
         let mut scenes = self.stage.song.iter().flat_map(|song| song.scenes());
         if let Some(absent) = scenes.find(|scene| !self.scenes.contains_key(scene)) {

@@ -30,6 +30,8 @@ const FIXED_SEED: u64 = 1;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Piece {
     pub(crate) name: Arc<str>,
+    /// `None` unless the program has opened it.
+    pub(crate) document: Option<DocumentId>,
     /// The TOML that it was read from, whose comments saving keeps.
     pub(crate) text: Arc<str>,
     pub(crate) macros: Macros,
@@ -45,7 +47,13 @@ pub struct Piece {
     pub(crate) modulations: Vec<Modulation>,
     pub(crate) themes: Vec<SavedTheme>,
     pub(crate) scenes: Arc<BTreeMap<u8, Scene>>,
+    /// The piece's own values of the parameters that the stage has taken over.
+    pub(crate) displaced: BTreeMap<Key, Value>,
 }
+
+/// Tells the pieces that are open in the program apart, whatever their names and settings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DocumentId(pub usize);
 
 /// Borrows the struct that holds a key's parameter, shared or with `mut`.
 macro_rules! holder {
@@ -73,6 +81,7 @@ impl Piece {
     pub(crate) fn blank() -> Self {
         Self {
             name: "untitled".into(),
+            document: None,
             text: "".into(),
             macros: Macros::default(),
             music: MusicSettings::default(),
@@ -86,6 +95,7 @@ impl Piece {
             modulations: Vec::new(),
             themes: Vec::new(),
             scenes: Arc::default(),
+            displaced: BTreeMap::new(),
         }
     }
 
@@ -110,7 +120,7 @@ impl Piece {
     /// Sets a parameter by its key; `track.*.voice` sets that of every track.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), PieceError> {
         let (mut changed, value) = (self.clone(), value.into());
-        self.keys_matching(key)?.into_iter().try_for_each(|key| changed.put(key, &value))?;
+        self.keys_matching(key)?.into_iter().try_for_each(|key| changed.edit(key, &value))?;
         changed.validate()?;
         *self = changed;
         Ok(())
@@ -219,6 +229,17 @@ impl Piece {
             Some(holder) => holder.set(key.field(), value).map_err(|why| PieceError::of(key, why)),
             None => Err(PieceError::of(key, self.too_few(key.section()))),
         }
+    }
+
+    /// As [`Self::put`], for a user's change: it becomes the piece's own value, and a renamed track
+    /// keeps its music.
+    pub(crate) fn edit(&mut self, key: Key, value: &Value) -> Result<(), PieceError> {
+        let renamed = self.tracks.get(key.item()).filter(|_| key.of_item(0) == Key::TRACK_NAME);
+        let renamed = renamed.cloned();
+        self.put(key, value)?;
+        self.displaced.remove(&key);
+        renamed.inspect(|before| self.follow_rename(key.item(), before));
+        Ok(())
     }
 
     /// Ticks between generations.

@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Param, Setting, Value, choice, names, settings, text_settings};
+use super::Effect::{Replants, Reshapes};
+use super::{FileKind, Param, Setting, Value, choice, names, settings, text_settings};
 use crate::life::{Edges, LIBRARY, Orientation, Pattern, RULES, Rule, Size, Symmetry};
 use crate::music::Span;
 use crate::text::{Invalid, same_name, unknown_name};
@@ -37,17 +38,21 @@ settings! {
     /// The board, and what happens on it.
     pub struct WorldSettings {
         /// Columns by rows, up to 256x256.
-        size "size": Size = Size { width: 16, height: 16 }, Param::named(|| names(SIZES)).waits();
+        size "size": Size = Size { width: 16, height: 16 },
+            Param::named(|| names(SIZES)).waits().effect(Reshapes);
         /// What lies past the board's sides.
-        edges "edges": Edges = Edges::Wrap, Param::named(|| names(Edges::NAMES)).waits();
+        edges "edges": Edges = Edges::Wrap,
+            Param::named(|| names(Edges::NAMES)).waits().effect(Reshapes);
         /// A rule such as B3/S23, or the name of one.
         rule "rule": Rule = Rule::default(), Param::named(rule_names).waits();
         /// The first cells, centred: a name, a pattern file, or RLE.
-        pattern "pattern": Option<Shape> = None, Param::named(pattern_names).or("none").waits();
+        pattern "pattern": Option<Shape> = None,
+            Shape::PARAM.waits().effect(Replants);
         /// Share of cells alive in the random soup. Auto is 0.3, or 0 where there are patterns.
-        fill "fill": Option<f32> = None, Param::amount().or("auto");
+        fill "fill": Option<f32> = None, Param::amount().or("auto").effect(Replants);
         /// Symmetry of the soup.
-        symmetry "symmetry": Symmetry = Symmetry::default(), Param::named(|| names(Symmetry::NAMES));
+        symmetry "symmetry": Symmetry = Symmetry::default(),
+            Param::named(|| names(Symmetry::NAMES)).effect(Replants);
         /// When the world steps: each "step" or "sweep" of the first track, or a time such as
         /// "beat" or "2 bars".
         generation "generation": Pace = Pace::Sweep,
@@ -71,15 +76,16 @@ settings! {
     /// One pattern among the first cells.
     pub struct Placement {
         /// A name, a pattern file, or RLE.
-        pattern "pattern": Option<Shape> = None, Param::named(pattern_names).or("none");
+        pattern "pattern": Option<Shape> = None,
+            Shape::PARAM.effect(Replants);
         /// The column of its left side, from 1.
-        column "column": Option<i32> = None, Param::whole(-4096, 4096).or("centre");
+        column "column": Option<i32> = None, Param::whole(-4096, 4096).or("centre").effect(Replants);
         /// The row of its lower side, from 1 at the bottom.
-        row "row": Option<i32> = None, Param::whole(-4096, 4096).or("centre");
+        row "row": Option<i32> = None, Param::whole(-4096, 4096).or("centre").effect(Replants);
         /// Clockwise: 0, 90, 180 or 270.
-        rotate "rotate": i32 = 0, Param::whole(-270, 270).unit("degrees");
+        rotate "rotate": i32 = 0, Param::whole(-270, 270).unit("degrees").effect(Replants);
         /// Swaps left and right.
-        mirror "mirror": bool = false, Param::toggle();
+        mirror "mirror": bool = false, Param::toggle().effect(Replants);
     }
 }
 
@@ -111,6 +117,9 @@ pub struct Shape {
 }
 
 impl Shape {
+    pub(super) const PARAM: Param =
+        Param::named(pattern_names).or("none").or_file(FileKind::Pattern);
+
     /// Whether `text` holds cells itself, as opposed to naming a pattern or a file.
     pub fn is_written_out(text: &str) -> bool {
         text.contains(['\n', '$']) || text.ends_with('!') || Pattern::is_apgcode(text)

@@ -1,67 +1,35 @@
-//! Writes a piece as a preset, into the text that it came from.
+//! Writes a piece into the text that it came from, changing only the values that differ.
 
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike};
+use toml_edit::{DocumentMut, TableLike};
 
+use super::lists::{List, with_lost_comments};
 use super::read::{FORMAT, WRITTEN_BY};
 use super::scene::SCENE;
-use super::toml::{VERSION, put_at, value_at, written};
+use super::toml::{self, VERSION, put_at, remove_at, value_at, written};
 use super::{Key, Piece, Scene, Section};
+
+/// The key that gives a scene's number.
+pub(super) const NUMBER: &str = "number";
 
 impl Piece {
     /// The piece as a preset that names no file. The comments that it was read with are kept.
     pub fn to_toml(&self) -> String {
-        let mut document: DocumentMut = self.text.parse().unwrap_or_default();
-        // Keys such as `track.1.rate` are written again below, each in the table of its item.
-        document.retain(|name, item| {
-            let list = Section::of_list(name.split('.').next().unwrap_or_default());
-            list.is_none() || item.is_array_of_tables() || item.is_array() && !name.contains('.')
-        });
-        put_at(document.as_table_mut(), VERSION, FORMAT.into());
-        put_at(document.as_table_mut(), WRITTEN_BY, env!("CARGO_PKG_VERSION").into());
+        let text = toml::with_lists_in_lower_case(&self.text);
+        let mut document: DocumentMut = text.parse().unwrap_or_default();
+        let root = document.as_table_mut();
+        put_at(root, VERSION, FORMAT.into());
+        put_at(root, WRITTEN_BY, env!("CARGO_PKG_VERSION").into());
         let blank = self.blank_alike();
-        self.update(document.as_table_mut(), Key::all_of(None, 0), &blank);
-        if self.world.pattern.is_some() {
-            // Left out, these would be the pattern's own.
-            for key in Key::all_of(None, 0) {
-                let name = key.param().key;
-                if matches!(name, "rule" | "size" | "edges")
-                    && value_at(document.as_table(), name).is_none()
-                {
-                    self.put_key(document.as_table_mut(), name, key);
-                }
-            }
+        for key in Section::Resume.keys(0).filter(|key| self.get(*key) == blank.get(*key)) {
+            remove_at(root, key.param().key);
         }
+        self.write_keys(root, Key::all_of(None, 0), &blank);
+        self.write_world_beside_pattern(root);
         for section in Section::LISTS {
-            self.update_list(document.as_table_mut(), section, &blank);
+            self.write_list(root, section);
         }
-        self.update_scenes(&mut document);
-        document.to_string()
-    }
-
-    fn update_scenes(&self, document: &mut DocumentMut) {
-        document.remove(SCENE);
-        if !self.scenes.is_empty() {
-            let scenes = self.scenes.iter().map(|(number, scene)| self.scene_table(*number, scene));
-            document.insert(SCENE, Item::ArrayOfTables(scenes.collect()));
-        }
-    }
-
-    /// A preset with every key of the piece, each under its help, and then its scenes.
-    pub(crate) fn to_annotated_toml(&self) -> String {
-        let mut text = format!("version = {FORMAT}\n");
-        let mut item = None;
-        for key in self.keys().into_iter().filter(|key| !key.section().is_memory()) {
-            let (param, list) = (key.param(), key.section().list());
-            if let Some(list) = list.filter(|list| item != Some((*list, key.item()))) {
-                item = Some((list, key.item()));
-                text += &format!("\n[[{list}]]\n");
-            }
-            let value = written(param, &self.get(key));
-            text += &format!("\n# {} ({})\n{} = {value}\n", param.help(), param.range(), param.key);
-        }
-        let mut scenes = DocumentMut::new();
-        self.update_scenes(&mut scenes);
-        format!("{}\n", format!("{text}\n{scenes}").trim_end())
+        self.write_scenes(root);
+        with_lost_comments(document.to_string(), &self.text)
     }
 
     /// Defaults throughout, with lists as long as this piece's.
@@ -71,65 +39,170 @@ impl Piece {
         blank
     }
 
-    fn put_key(&self, table: &mut dyn TableLike, name: &str, key: Key) {
+    fn write_key(&self, table: &mut dyn TableLike, name: &str, key: Key) {
         put_at(table, name, written(key.param(), &self.get(key)));
     }
 
-    /// Writes those of `keys` for which the table, or else `blank`, gives another value.
-    fn update(&self, table: &mut dyn TableLike, keys: impl Iterator<Item = Key>, blank: &Self) {
-        let mut trial = blank.clone();
+    /// Whether `key` would be read as this piece has it, from `name` in `table` or else `base`.
+    fn is_read_from(&self, table: &dyn TableLike, name: &str, key: Key, base: &Self) -> bool {
+        let Some(held) = value_at(table, name) else { return base.get(key) == self.get(key) };
+        let mut trial = self.clone();
+        trial.put(key, &held).is_ok() && trial.get(key) == self.get(key)
+    }
+
+    fn write_keys(&self, table: &mut dyn TableLike, keys: impl Iterator<Item = Key>, base: &Self) {
         for key in keys {
-            let name = key.param().key;
-            let readable = value_at(table, name).is_none_or(|held| trial.put(key, &held).is_ok());
-            if !readable || trial.get(key) != self.get(key) {
-                self.put_key(table, name, key);
+            if !self.is_read_from(table, key.param().key, key, base) {
+                self.write_key(table, key.param().key, key);
             }
         }
     }
 
-    fn update_list(&self, table: &mut Table, section: Section, blank: &Self) {
-        let list = section.list().unwrap_or_default();
-        let held = table.remove(list).and_then(|held| held.into_array_of_tables().ok());
-        let mut held = held.unwrap_or_default().into_iter();
-        let mut tables = ArrayOfTables::new();
-        for item in 0..self.count(section) {
-            let mut table = held.next().unwrap_or_default();
-            self.update(&mut table, Key::all_of(Some(list), item), blank);
-            tables.push(table);
-        }
-        if !tables.is_empty() {
-            table.insert(list, Item::ArrayOfTables(tables));
+    /// Left out, the rule, size and edges would be those of the table's pattern.
+    fn write_world_beside_pattern(&self, table: &mut dyn TableLike) {
+        let has = |table: &dyn TableLike, key: Key| value_at(table, key.param().key).is_some();
+        for key in [Key::SIZE, Key::EDGES, Key::RULE] {
+            if self.world.pattern.is_some() && has(table, Key::PATTERN) && !has(table, key) {
+                self.write_key(table, key.param().key, key);
+            }
         }
     }
 
-    /// What `scene` changes in this piece.
-    fn scene_table(&self, number: u8, scene: &Scene) -> Table {
-        let (base, piece) = (self.as_scene(), &scene.piece);
-        let mut table = Table::new();
-        table.insert("number", i64::from(number).into());
-        let is_alike = |section: Section| piece.count(section) == base.count(section);
-        for key in piece.keys().into_iter().filter(|key| is_alike(key.section())) {
-            let name = key.to_string();
-            let differs = piece.get(key) != base.get(key);
-            let needed = match &*name {
-                "pattern" => scene.has_cells,
-                "rule" | "size" | "edges" => scene.has_cells || differs,
-                _ if matches!(&*name, "seed" | "fill") || key.section() == Section::Place => {
-                    scene.has_cells && differs
+    /// Writes a table for each item. Keys such as `track.1.rate` move into those.
+    fn write_list(&self, table: &mut dyn TableLike, section: Section) {
+        let (name, count) = (section.list().unwrap_or_default(), self.count(section));
+        item_keys(table, section).iter().for_each(|dotted| remove_at(table, dotted));
+        if count == 0 {
+            return remove_at(table, name);
+        }
+        let Some(mut list) = List::of(table, name) else { return };
+        list.resize(count, |item| item < count);
+        let blank = self.blank_alike();
+        for (item, table) in list.tables().into_iter().enumerate() {
+            self.write_keys(table, Key::all_of(Some(name), item), &blank);
+        }
+    }
+
+    pub(super) fn write_scenes(&self, root: &mut dyn TableLike) {
+        if self.scenes.is_empty() {
+            return remove_at(root, SCENE);
+        }
+        let Some(mut list) = List::of(root, SCENE) else { return };
+        let mut held = Vec::new();
+        for table in list.tables() {
+            held.push(number_of(table, held.last().copied().unwrap_or(0)));
+        }
+        list.resize(self.scenes.len(), |index| self.scenes.contains_key(&held[index]));
+        let kept = held.iter().filter(|number| self.scenes.contains_key(number));
+        let added = self.scenes.keys().filter(|number| !held.contains(number));
+        let (base, mut previous) = (self.as_scene(), 0);
+        for (number, table) in kept.chain(added).zip(list.tables()) {
+            if number_of(table, previous) != *number || !held.contains(number) {
+                put_at(table, NUMBER, i64::from(*number).into());
+            }
+            self.scenes[number].write(table, &base);
+            previous = *number;
+        }
+    }
+}
+
+impl Scene {
+    /// Makes `table` hold what this scene changes in `base`.
+    fn write(&self, table: &mut dyn TableLike, base: &Piece) {
+        let piece = &self.piece;
+        let is_its_own = |key: &Key| {
+            Self::brings(*key)
+                && !key.section().is_memory()
+                && (self.has_cells || !key.gives_cells())
+        };
+        for key in Key::all_of(None, 0).filter(|key| key.gives_cells() && !self.has_cells) {
+            remove_at(table, key.param().key);
+        }
+        piece.write_keys(table, Key::all_of(None, 0).filter(is_its_own), base);
+        for section in Section::LISTS.into_iter().filter(|it| it.keys(0).all(|it| is_its_own(&it)))
+        {
+            let (name, count) = (section.list().unwrap_or_default(), piece.count(section));
+            if count == base.count(section) && List::name_in(table, name).is_none() {
+                piece.write_item_keys(table, section, base);
+            } else if count > 0 || !is_empty_list(table, name) {
+                piece.write_list(table, section);
+                if count == 0 {
+                    put_at(table, name, toml_edit::Array::new().into());
                 }
-                _ => differs,
-            };
-            if needed {
-                piece.put_key(&mut table, &name, key);
             }
         }
-        for section in Section::LISTS.into_iter().filter(|section| !is_alike(*section)) {
-            table.insert(section.list().unwrap_or_default(), toml_edit::Array::new().into());
-            match piece.count(section) {
-                0 => {}
-                _ => piece.update_list(&mut table, section, &piece.blank_alike()),
-            }
+        if !self.has_cells {
+            piece.write_list(table, Section::Place);
+        } else if !names_cells(table) {
+            piece.write_key(table, Key::PATTERN.param().key, Key::PATTERN);
         }
-        table
+        piece.write_world_beside_pattern(table);
     }
+}
+
+impl Piece {
+    /// Writes what differs from `base` as keys such as `track.2.level`. Those that are right stay
+    /// as they were typed, as `track.bass.level` or `track.*.level`.
+    fn write_item_keys(&self, table: &mut dyn TableLike, section: Section, base: &Self) {
+        let keys = self.keys().into_iter().filter(|key| key.section().list() == section.list());
+        let keys: Vec<Key> = keys.collect();
+        // A name in a key would mean another track, or none, once this table has renamed it.
+        let renames = keys.iter().any(|key| {
+            key.track().is_some_and(|it| {
+                self.tracks[usize::from(it)].name() != base.tracks[usize::from(it)].name()
+            })
+        });
+        let mut read = base.clone();
+        for name in item_keys(table, section) {
+            let named = read.keys_matching(&name).unwrap_or_default();
+            let is_by_name = name.parse::<Key>().is_err() && !name.contains('*');
+            match named[..] {
+                [] => remove_at(table, &name),
+                _ if renames && is_by_name => remove_at(table, &name),
+                [key] if !self.is_read_from(table, &name, key, base) => {
+                    self.write_key(table, &name, key)
+                }
+                _ => {}
+            }
+            if let Some(value) = value_at(table, &name) {
+                named.iter().for_each(|key| drop(read.put(*key, &value)));
+            }
+        }
+        let wrong: Vec<Key> =
+            keys.into_iter().filter(|key| read.get(*key) != self.get(*key)).collect();
+        let covers_wrong = |name: &String| {
+            read.keys_matching(name).is_ok_and(|named| named.iter().any(|key| wrong.contains(key)))
+        };
+        // Only a `*` can be wrong by now. Without it, the others that it set need keys too.
+        match item_keys(table, section).into_iter().filter(|it| it.contains('*')).find(covers_wrong)
+        {
+            Some(name) => {
+                remove_at(table, &name);
+                self.write_item_keys(table, section, base);
+            }
+            None => wrong.iter().for_each(|key| self.write_key(table, &key.to_string(), *key)),
+        }
+    }
+}
+
+/// The keys in `table` that reach into the items of a section's list, such as `track.2.level`.
+fn item_keys(table: &dyn TableLike, section: Section) -> Vec<String> {
+    let names = toml::entries(table, "").into_iter().map(|entry| entry.key);
+    names.filter(|name| Key::split(name).is_some_and(|(list, ..)| list == section)).collect()
+}
+
+fn is_empty_list(table: &dyn TableLike, name: &str) -> bool {
+    table.get(name).and_then(|item| item.as_array()).is_some_and(|list| list.is_empty())
+}
+
+/// Whether a scene that is read from `table` has cells of its own.
+fn names_cells(table: &dyn TableLike) -> bool {
+    let mut keys = toml::entries(table, "").into_iter().filter_map(|it| it.key.parse::<Key>().ok());
+    keys.any(Key::gives_cells)
+}
+
+/// The number of the scene in `table`, which follows the scene `previous`.
+fn number_of(table: &dyn TableLike, previous: u8) -> u8 {
+    let given = value_at(table, NUMBER).and_then(|number| number.to_string().parse().ok());
+    given.unwrap_or(previous.saturating_add(1))
 }

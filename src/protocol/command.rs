@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::life::{Orientation, Pattern};
 use crate::music::Tick;
-use crate::piece::{Key, Piece, Value};
+use crate::piece::{Key, Piece, Revision, Value};
 
 /// An instruction to the sequencer. Those that change the music wait for the step, beat or bar
 /// that the piece's `quantize` names. Variants that are hidden from these docs are internal.
@@ -45,6 +45,9 @@ pub enum Command {
     /// Ends every note and silences every output.
     #[doc(hidden)]
     Panic,
+    /// Sets a parameter at once for this performance alone: it is no edit, and is never saved.
+    #[doc(hidden)]
+    SetForStage(Key, Value),
     /// Sets a parameter by its knob's position, from 0 to 1.
     #[doc(hidden)]
     Turn(Key, f64),
@@ -54,12 +57,13 @@ pub enum Command {
     /// Flips a parameter that is on or off.
     #[doc(hidden)]
     Toggle(Key),
-    /// Changes to another piece and its own cells on the next bar, while old notes ring out.
+    /// Changes to another piece and its own cells on the next bar, while old notes ring out. A
+    /// document that has played before goes on as it was left.
     #[doc(hidden)]
     Load(Arc<Piece>),
-    /// Takes the settings of an edited piece on the next bar, and keeps the world.
+    /// Takes the changes made to a document's file on the next bar, and keeps the world.
     #[doc(hidden)]
-    Update(Arc<Piece>),
+    Revise(Arc<Revision>),
     /// Makes the `SetCell`s that follow one step of undo, as in a stroke of the mouse.
     #[doc(hidden)]
     BeginStroke,

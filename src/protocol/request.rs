@@ -12,6 +12,8 @@ pub enum Request {
     TapTempo,
     /// Moves through the list of presets by so many places.
     BrowsePresets(i32),
+    /// Changes to the built-in preset of this name.
+    OpenPreset(String),
     /// Saves the piece, its cells and its scenes as a preset.
     Save,
     /// Saves the last bars as a MIDI file, with a preset that resumes from there.

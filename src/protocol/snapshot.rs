@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Command, Note};
 use crate::life::Board;
-use crate::music::{Meter, Pitch, Position, Tick};
+use crate::music::{Meter, Pitch, Place, Position, Tick};
 use crate::piece::{Key, Piece, Region};
 
 /// Everything that a window, a pad grid or a status line shows of the music.
@@ -15,7 +15,11 @@ pub struct Snapshot {
     pub playing: bool,
     pub position: Position,
     pub meter: Meter,
-    /// The settings as they would be saved, without modulation.
+    /// The same moment as a transport counts it.
+    pub place: Place,
+    /// Where the piece came on: after zero if another piece played before it.
+    pub opening: Place,
+    /// The settings, without modulation.
     pub piece: Arc<Piece>,
     pub board: Board,
     /// When the board last stepped, and the ticks between generations, for fading cells.
@@ -44,11 +48,23 @@ pub struct Snapshot {
     pub looping: Option<u32>,
     /// The scene last stored or recalled.
     pub scene: Option<u8>,
-    /// How many times a player has changed settings, scenes or cells.
+    /// How many times a player has changed this piece's settings, scenes or cells.
     pub edits: u64,
 }
 
 impl Snapshot {
+    /// What [`Command::Locate`] takes to reach a bar as it is shown, counted from zero. A bar
+    /// before the one at which the piece opened gives that one.
+    pub fn place_of_bar(&self, bar: u64) -> Tick {
+        let ticks = |bars: u64| bars.saturating_mul(self.meter.bar());
+        let bar_line = self.place.back(self.position.offset);
+        let place = match bar.checked_sub(self.position.bar) {
+            Some(ahead) => bar_line + ticks(ahead),
+            None => bar_line.back(ticks(self.position.bar - bar)),
+        };
+        Tick(place.max(self.opening).0)
+    }
+
     /// Whether a change of `key` waits for its step, beat or bar.
     pub fn is_pending(&self, key: Key) -> bool {
         self.pending.iter().any(|command| matches!(command, Command::Set(set, _) if *set == key))

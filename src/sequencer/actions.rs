@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::Sequencer;
-use super::pending::MOST_PENDING;
-use super::song::{HeldChord, Song};
-use crate::music::{Length, Pitch};
-use crate::piece::{Key, MOST_SCENES, Piece, PieceError, Quantize, Section, Value};
+use super::pending::{MOST_PENDING, wait_for};
+use super::state::{HeldChord, PlayState};
+use super::undo::Scope;
+use crate::music::{Length, Pitch, Place};
+use crate::piece::{Effect, Key, MOST_SCENES, Piece, PieceError, Quantize, Section, Value};
 use crate::protocol::{Command, EventKind, Note, NoteId};
 
 /// Why a command was refused. It has changed nothing.
@@ -25,14 +26,30 @@ fn require(is_possible: bool, problem: impl FnOnce() -> String) -> Result<(), Co
     if is_possible { Ok(()) } else { Err(CommandError::Impossible(problem())) }
 }
 
-/// Whether a command makes something that would be lost without saving.
+/// Whether a command always makes something that would be lost without saving.
 fn is_edit(command: &Command) -> bool {
     use Command::*;
     let changes_cells = matches!(
         command,
         SetCell { .. } | Plant { .. } | Stamp { .. } | Clear | Shift(..) | Orient(_) | Reseed
     );
-    changes_cells || matches!(command, Set(..) | StoreScene(_) | Undo | Redo)
+    changes_cells || matches!(command, StoreScene(_))
+}
+
+/// Whether the notes after a command are those that would have come without it.
+fn keeps_the_notes(command: &Command) -> bool {
+    use Command::*;
+    match command {
+        Set(key, _) => {
+            matches!(key.section(), Section::Master | Section::Sound) && key.param().is_continuous()
+        }
+        SetForStage(..) | Start | Stop | Panic | Play { .. } | StoreScene(_) => true,
+        _ => false,
+    }
+}
+
+fn nothing_to(action: &str) -> CommandError {
+    CommandError::Impossible(format!("nothing to {action}"))
 }
 
 impl Sequencer {
@@ -41,9 +58,9 @@ impl Sequencer {
         let command = self.made_definite(command)?;
         self.check(&command)?;
         let is_no_change =
-            matches!(&command, Command::Set(key, value) if self.piece.get(*key) == *value);
-        match self.wait_for(&command) {
-            wait if wait != Quantize::Now && !is_no_change => {
+            matches!(&command, Command::Set(key, value) if self.piece().get(*key) == *value);
+        match wait_for(&command, self.piece(), &self.playback.state) {
+            wait if wait != Quantize::Now && self.playing && !is_no_change => {
                 let problem = || format!("{MOST_PENDING} actions are waiting already");
                 require(self.pending.add(wait, command), problem)
             }
@@ -59,7 +76,7 @@ impl Sequencer {
     /// Turns a command that depends on how things stand, or are about to, into one that does not.
     fn made_definite(&self, command: Command) -> Result<Command, CommandError> {
         let intended =
-            |key: Key| self.pending.value_of(key).cloned().unwrap_or_else(|| self.piece.get(key));
+            |key: Key| self.pending.value_of(key).cloned().unwrap_or_else(|| self.piece().get(key));
         let turned = |key: Key, position: f64| {
             let value = key.param().value_at(position).filter(|_| position.is_finite());
             let refusal = || PieceError::of(key, "this has to be typed; no knob can set it");
@@ -78,7 +95,7 @@ impl Sequencer {
             }
             Command::Turn(key, position) => turned(key, position),
             Command::Nudge(key, notches) => {
-                let (param, mut piece) = (key.param(), Piece::clone(&self.piece));
+                let (param, mut piece) = (key.param(), self.piece().clone());
                 piece.put(key, &intended(key))?;
                 // "Auto" and the like lie one notch below the first value.
                 let from = piece.position(key).unwrap_or(-param.notch());
@@ -96,27 +113,24 @@ impl Sequencer {
     fn check(&self, command: &Command) -> Result<(), CommandError> {
         match command {
             Command::Set(key, value) if key.param().waits => self.changed(*key, value).map(drop),
-            Command::Locate(place) => {
-                let last = Length::MOST_BARS * self.song.meter().bar();
-                require(place.0 <= last, || format!("the limit is bar {}", Length::MOST_BARS))
-            }
+            Command::Locate(place) => self.check_place(Place(place.0)),
             Command::SetCell { x, y, .. } => {
-                let size = self.song.board().size();
+                let size = self.playback.state.board().size();
                 require(*x < size.width && *y < size.height, || {
                     format!("cell {x}, {y} is off the {size} board")
                 })
             }
             Command::Plant { track, key, .. } | Command::Play { track, key, .. } => {
                 require(*key < 128, || format!("{key} is not a MIDI key"))?;
-                let has_track = usize::from(*track) < self.piece.tracks.len();
+                let has_track = usize::from(*track) < self.piece().tracks.len();
                 require(has_track, || format!("the piece has no track {}", u32::from(*track) + 1))
             }
             Command::StoreScene(scene) => require((1..=MOST_SCENES).contains(scene), || {
                 format!("scenes go from 1 to {MOST_SCENES}")
             }),
-            Command::RecallScene(scene) => {
-                require(self.piece.scenes.contains_key(scene), || format!("scene {scene} is empty"))
-            }
+            Command::RecallScene(scene) => require(self.piece().scenes.contains_key(scene), || {
+                format!("scene {scene} is empty")
+            }),
             Command::Time { hour, minute } => {
                 require(*hour < 24 && *minute < 60, || format!("{hour}:{minute} is no time of day"))
             }
@@ -124,44 +138,80 @@ impl Sequencer {
         }
     }
 
+    pub(super) fn check_place(&self, place: Place) -> Result<(), CommandError> {
+        let last = Place(Length::MOST_BARS * self.playback.state.meter().bar());
+        require(place <= last, || format!("the limit is bar {}", Length::MOST_BARS))
+    }
+
     fn changed(&self, key: Key, value: &Value) -> Result<Piece, CommandError> {
-        let mut piece = Piece::clone(&self.piece);
-        piece.put(key, value)?;
-        if matches!(key.param().key, "size" | "edges") {
-            piece.drop_cells_that_do_not_fit();
+        let mut piece = self.piece().clone();
+        piece.edit(key, value)?;
+        // Rounded as a file holds it, so that the saved piece plays the same notes.
+        piece.put(key, &piece.get(key))?;
+        match key.param().effect {
+            Effect::Reshapes => piece.drop_cells_that_do_not_fit(),
+            Effect::Replants => piece.forget_saved_place(),
+            _ => {}
         }
         piece.validate()?;
         Ok(piece)
     }
 
-    pub(super) fn carry_out(&mut self, command: Command) -> Result<(), CommandError> {
+    pub(super) fn carry_out_all(&mut self, commands: Vec<Command>) {
+        for command in commands {
+            // Each was checked when it came. One that a later change has made impossible lapses.
+            let _ = self.carry_out(command);
+        }
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<(), CommandError> {
         self.check(&command)?;
-        let is_edit = is_edit(&command);
+        self.playback.edits += u64::from(is_edit(&command));
+        self.playback.bar_start.take_if(|_| !keeps_the_notes(&command));
         match command {
             Command::Start => self.start(),
             Command::Stop => self.stop(),
             Command::Restart => self.restart(),
-            Command::Locate(place) => self.locate(place),
+            Command::Locate(place) => self.locate(Place(place.0)),
             Command::End => {
                 self.leave_loop();
-                self.song.close();
+                self.playback.state.close();
             }
             Command::Panic => {
                 self.silence();
                 self.emit(EventKind::Panic);
             }
             Command::Set(key, value) => self.set(key, &value)?,
-            Command::Load(piece) => self.load(&piece),
-            Command::Update(piece) => self.update(&piece),
-            Command::StoreScene(scene) => self.store_scene(scene),
-            Command::RecallScene(scene) => {
-                self.remember(true, true);
-                self.recall(scene, true);
+            Command::SetForStage(key, value) => {
+                let mut piece = self.piece().clone();
+                piece.put_for_stage(key, &value).and_then(|()| piece.validate())?;
+                self.playback.end_glide(Some(key));
+                self.adopt(Arc::new(piece));
             }
-            Command::Loop(true) => self.looper.ask_for_loop(self.piece.stage.keep),
+            Command::Load(piece) => self.load(piece),
+            Command::Revise(revision) => self.revise(&revision),
+            Command::StoreScene(scene) => {
+                self.undo.remember(Scope::Settings, &self.playback);
+                self.playback.store_scene(scene);
+            }
+            Command::RecallScene(scene) => {
+                self.undo.remember(Scope::Both, &self.playback);
+                self.leave_loop();
+                self.playback.enter_scene(scene, self.playing);
+                self.end_inaudible_notes();
+            }
+            Command::Loop(true) => self.looper.ask_for_loop(self.piece().stage.keep),
             Command::Loop(false) => self.leave_loop(),
-            Command::Undo => self.step_back()?,
-            Command::Redo => self.step_forward()?,
+            // What is still waiting is taken back first.
+            Command::Undo if self.pending.take_back() => {}
+            Command::Undo => {
+                let before = self.undo.step_back(&self.playback);
+                self.restore(before.ok_or_else(|| nothing_to("undo"))?);
+            }
+            Command::Redo => {
+                let after = self.undo.step_forward(&self.playback);
+                self.restore(after.ok_or_else(|| nothing_to("redo"))?);
+            }
             Command::BeginStroke => self.undo.begin_stroke(),
             Command::EndStroke => self.undo.end_stroke(),
             Command::HoldChord(keys) => self.hold(HeldChord::from_keys(&keys)),
@@ -169,40 +219,42 @@ impl Sequencer {
             Command::Play { track, key, velocity } => self.play_key(track, key, velocity),
             command => self.edit_world(command),
         }
-        self.edits += u64::from(is_edit);
         Ok(())
     }
 
     fn set(&mut self, key: Key, value: &Value) -> Result<(), CommandError> {
-        let piece = self.changed(key, value)?;
-        self.modulator.arrive(Some(key));
-        if piece.get(key) == self.piece.get(key) {
+        let (piece, effect) = (self.changed(key, value)?, key.param().effect);
+        self.playback.end_glide(Some(key));
+        if piece.get(key) == self.piece().get(key) && !self.piece().displaced.contains_key(&key) {
             return Ok(());
         }
-        let decides_first_cells = key.section() == Section::Place
-            || matches!(key.param().key, "seed" | "pattern" | "fill" | "symmetry");
+        self.playback.edits += 1;
         if !self.undo.continues_turning(key, self.now) {
-            self.remember(true, decides_first_cells || key.param().key == "size");
+            let changes_cells = matches!(effect, Effect::Replants | Effect::Reshapes);
+            self.undo.remember(
+                if changes_cells { Scope::Both } else { Scope::Settings },
+                &self.playback,
+            );
             self.undo.begin_turning(key, self.now);
         }
         self.adopt(Arc::new(piece));
-        if decides_first_cells {
-            self.checkpoints.clear();
-            self.each_song(Song::replant);
+        if effect == Effect::Replants {
+            self.playback.checkpoints.clear();
+            self.each_state(PlayState::replant);
         }
         Ok(())
     }
 
     fn hold(&mut self, chord: Option<HeldChord>) {
-        self.held = chord;
-        self.song.retune(&self.played, self.held.as_ref());
+        self.playback.held = chord;
+        self.playback.retune();
     }
 
     fn play_key(&mut self, track: u8, key: u8, velocity: u8) {
         if let Some(end) = self.ledger.lift(track, key) {
             self.sound(end);
         }
-        let voice = self.piece.tracks[usize::from(track)].sound.voice;
+        let voice = self.piece().tracks[usize::from(track)].sound.voice;
         let note = Note::new(NoteId(0), track, voice, Pitch(key.into()), velocity.min(127));
         if velocity > 0
             && let Some(start) = self.ledger.press(key, note)

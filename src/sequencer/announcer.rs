@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::song::Song;
+use super::state::PlayState;
 use crate::music::Meter;
 use crate::piece::{
     ControllerValue, MasterSound, Modulation, Piece, Source, TrackRoute, TrackSound,
@@ -29,11 +29,11 @@ fn news<T: PartialEq + Copy>(told: &mut Option<T>, value: T) -> Option<T> {
 }
 
 impl Announcer {
-    pub fn announce(&mut self, piece: &Piece, song: &Song, mut emit: impl FnMut(EventKind)) {
+    pub fn announce(&mut self, piece: &Piece, state: &PlayState, mut emit: impl FnMut(EventKind)) {
         let changes = [
             news(&mut self.bpm, piece.music.bpm).map(EventKind::Tempo),
-            news(&mut self.meter, song.meter()).map(EventKind::Meter),
-            news(&mut self.microtonal, song.tuning().harmony.is_microtonal())
+            news(&mut self.meter, state.meter()).map(EventKind::Meter),
+            news(&mut self.microtonal, state.tuning().harmony.is_microtonal())
                 .map(EventKind::Microtonal),
             news(&mut self.master, piece.master).map(EventKind::MasterSound),
         ];
@@ -53,14 +53,19 @@ impl Announcer {
                 self.signals = Default::default();
             }
         }
-        self.announce_signals(piece, song, emit);
+        self.announce_signals(piece, state, emit);
     }
 
-    fn announce_signals(&mut self, piece: &Piece, song: &Song, mut emit: impl FnMut(EventKind)) {
+    fn announce_signals(
+        &mut self,
+        piece: &Piece,
+        state: &PlayState,
+        mut emit: impl FnMut(EventKind),
+    ) {
         let lists = piece.tracks.iter().filter_map(|track| track.route.controllers.as_ref());
         for (_, value) in lists.flat_map(|list| &list.0) {
             let ControllerValue::Moving(source) = *value else { continue };
-            let value = song.sense(piece, source, Modulation::USUAL_PERIOD, u64::MAX);
+            let value = state.sense(piece, source, Modulation::USUAL_PERIOD, u64::MAX);
             if let Some(step) =
                 news(&mut self.signals[source as usize], (value * SIGNAL_STEPS).round())
             {

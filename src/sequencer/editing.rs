@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Sequencer;
-use super::song::Song;
+use super::state::PlayState;
+use super::undo::Scope;
 use crate::life::{Board, Orientation, Pattern, Size};
 use crate::music::Dice;
 use crate::piece::Piece;
@@ -19,62 +20,65 @@ impl Sequencer {
             Command::Shift(across, down) => self.rework(|board| board.shift(across, down)),
             Command::Orient(orientation) => self.rework(|board| board.orient(orientation)),
             Command::Pan(across, down) => {
-                self.each_song(|song, _| song.rework(|board| board.pan(across, down)))
+                self.each_state(|state, _| state.rework(|board| board.pan(across, down)))
             }
             Command::Stamp { pattern, at } => self.rework(|board| {
                 let (left, top) = at.unwrap_or_else(|| board.size().centre(pattern.size()));
                 board.stamp(&pattern, left, top);
             }),
             Command::Reseed => {
-                self.remember(true, true);
-                let mut piece = Piece::clone(&self.piece);
+                self.undo.remember(Scope::Both, &self.playback);
+                let mut piece = self.piece().clone();
+                piece.forget_saved_place();
                 piece.music.seed = Some(Dice::new(piece.seed()).about("reseed").short_seed());
                 self.adopt(Arc::new(piece));
-                self.checkpoints.clear();
-                self.each_song(Song::reseed);
+                self.playback.checkpoints.clear();
+                self.each_state(PlayState::reseed);
             }
-            Command::Time { hour, minute } if self.piece.world.clock => {
-                self.each_song(|song, _| song.show_time(hour, minute));
+            Command::Time { hour, minute } if self.piece().world.clock => {
+                self.each_state(|state, _| state.show_time(hour, minute));
             }
             _ => {}
         }
     }
 
-    /// Changes the cells of the song, and of the one that waits behind a kept loop.
-    pub(super) fn each_song(&mut self, change: impl Fn(&mut Song, &Piece)) {
+    /// Changes the cells that play, and those that wait behind a kept loop.
+    pub(super) fn each_state(&mut self, change: impl Fn(&mut PlayState, &Piece)) {
         self.has_changed_cells = true;
-        change(&mut self.song, &self.piece);
-        if let Some(song) = self.looper.suspended_mut() {
-            song.conform(&self.piece);
-            change(song, &self.piece);
+        change(&mut self.playback.state, &self.playback.piece);
+        if let Some(state) = self.looper.suspended_mut() {
+            state.conform(&self.playback.piece);
+            change(state, &self.playback.piece);
         }
     }
 
     fn rework(&mut self, change: impl Fn(&mut Board)) {
-        self.remember(false, true);
-        self.each_song(|song, _| song.rework(&change));
+        self.undo.remember(Scope::Cells, &self.playback);
+        self.each_state(|state, _| state.rework(&change));
     }
 
     fn draw(&mut self, cells: &[(u32, u32)], alive: bool) {
         if self.undo.starts_a_step() {
-            self.remember(false, true);
+            self.undo.remember(Scope::Cells, &self.playback);
         }
-        self.each_song(|song, piece| {
-            cells.iter().for_each(|(x, y)| song.draw(piece, *x, *y, alive))
+        self.each_state(|state, piece| {
+            cells.iter().for_each(|(x, y)| state.draw(piece, *x, *y, alive))
         });
     }
 
     /// Draws in the column that a track plays next, in the row nearest to a key.
     fn plant(&mut self, track: usize, key: u8, glider: bool) {
-        let (size, edges) = (self.song.board().size(), self.song.board().edges());
-        let region = self.piece.tracks[track].region(size);
-        let rows = (0..).zip(&self.song.tuning().rows[track]);
+        let (size, edges) =
+            (self.playback.state.board().size(), self.playback.state.board().edges());
+        let region = self.piece().tracks[track].region(size);
+        let rows = (0..).zip(&self.playback.state.tuning().rows[track]);
         let distances =
             rows.filter_map(|(row, pitch)| Some((row, (pitch.as_ref()?.0 - f64::from(key)).abs())));
         let row = distances
             .min_by(|first, second| first.1.total_cmp(&second.1))
             .map_or(0, |(row, _)| row);
-        let (x, y) = (self.song.next_column(&self.played, track), region.y_of(row));
+        let (x, y) =
+            (self.playback.state.next_column(&self.playback.played, track), region.y_of(row));
         let shape = Pattern::named("glider").filter(|_| glider);
         let cells: Vec<(u32, u32)> = match shape {
             // Turned so that it climbs, with its lowest row on the note.

@@ -6,7 +6,7 @@ use crate::protocol::{EventKind, Note, NoteId};
 /// Who asked for a note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Origin {
-    /// The song or the kept loop, by its own id.
+    /// The piece or the kept loop, by its own id.
     Cued(NoteId),
     /// A keyboard, by track and key.
     Played(u8, u8),

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::Sequencer;
 use super::announcer::Announcer;
+use super::moment::Moment;
 use super::plan::Cue;
-use super::song::Song;
-use crate::music::{BEAT, Meter, Tick};
+use super::state::PlayState;
+use crate::music::{BEAT, Meter, Place, Tick};
 use crate::piece::{Piece, Voice};
 use crate::protocol::{Event, EventKind, Note, NoteId};
 
@@ -17,9 +17,7 @@ const MOST_CUES: usize = 1 << 16;
 
 #[derive(Debug, Clone)]
 struct Bar {
-    /// The song and the settings as the bar began.
-    song: Arc<Song>,
-    piece: Arc<Piece>,
+    start: Arc<Moment>,
     bpm: f64,
     meter: Meter,
     /// Notes that sounded into it from earlier bars.
@@ -51,8 +49,8 @@ struct Loop {
     index: usize,
     /// What is left of its cues, the next one last.
     ahead: Vec<(u64, Cue)>,
-    /// The song that goes on when the loop is let go.
-    suspended: Song,
+    /// The state that goes on when the loop is let go.
+    suspended: PlayState,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -68,20 +66,12 @@ pub struct Looper {
 impl Looper {
     pub fn open_bar(
         &mut self,
-        song: Arc<Song>,
-        piece: &Arc<Piece>,
+        start: Arc<Moment>,
         bpm: f64,
         meter: Meter,
         held: impl Iterator<Item = Note>,
     ) {
-        self.open = Some(Bar {
-            song,
-            piece: piece.clone(),
-            bpm,
-            meter,
-            held: held.collect(),
-            cues: Vec::new(),
-        });
+        self.open = Some(Bar { start, bpm, meter, held: held.collect(), cues: Vec::new() });
     }
 
     fn close_bar(&mut self) {
@@ -96,10 +86,10 @@ impl Looper {
         self.open = None;
     }
 
-    pub fn record(&mut self, time: u64, kind: &EventKind) {
+    pub fn record(&mut self, time: Place, kind: &EventKind) {
         let Some(bar) = self.open.as_mut().filter(|bar| bar.cues.len() < MOST_CUES) else { return };
         // What happens on the next bar line, before that is opened, is this bar's last tick.
-        let offset = time.saturating_sub(bar.song.time()).min(bar.meter.bar() - 1);
+        let offset = (time - bar.start.state.time()).min(bar.meter.bar() - 1);
         match *kind {
             EventKind::NoteOn(note) => bar.cues.push((offset, Cue::Start(note))),
             EventKind::NoteOff(id) => bar.cues.push((offset, Cue::End(id))),
@@ -123,7 +113,7 @@ impl Looper {
         self.playing.as_ref().map(|playing| playing.bars.len() as u32)
     }
 
-    pub fn suspended_mut(&mut self) -> Option<&mut Song> {
+    pub fn suspended_mut(&mut self) -> Option<&mut PlayState> {
         self.playing.as_mut().map(|playing| &mut playing.suspended)
     }
 
@@ -153,50 +143,49 @@ pub struct Excerpt {
     pub piece: Piece,
 }
 
-impl Sequencer {
-    /// On a bar line: closes the bar just heard, and starts or turns the loop. While it plays, the
-    /// songs of its bars run unheard, so that the board shows where its notes came from.
-    pub(super) fn turn_loop(&mut self) {
-        let looper = &mut self.looper;
-        looper.close_bar();
-        let asked = looper.asked.take().map(|count| looper.last_bars(count));
+/// The next bar of a kept loop. Its state runs unheard, so that the board shows where the notes
+/// came from.
+pub struct Turn {
+    pub state: PlayState,
+    /// Whether it is the loop's first bar, before which every note ends.
+    pub starts_over: bool,
+}
+
+impl Looper {
+    /// On a bar line: closes the bar just heard, and starts or turns the loop if there is one.
+    pub fn turn(&mut self, present: &PlayState) -> Option<Turn> {
+        self.close_bar();
+        let asked = self.asked.take().map(|count| self.last_bars(count));
         if let Some(bars) = asked.filter(|bars| !bars.is_empty()) {
-            let (index, suspended) = (bars.len() - 1, self.song.clone());
-            looper.playing = Some(Box::new(Loop { bars, index, ahead: Vec::new(), suspended }));
+            let (index, suspended) = (bars.len() - 1, present.clone());
+            self.playing = Some(Box::new(Loop { bars, index, ahead: Vec::new(), suspended }));
         }
-        let Some(playing) = &mut looper.playing else { return };
+        let playing = self.playing.as_mut()?;
         playing.index = (playing.index + 1) % playing.bars.len();
-        let (bar, starts_over) = (playing.bars[playing.index].clone(), playing.index == 0);
+        let (bar, starts_over) = (&playing.bars[playing.index], playing.index == 0);
         playing.ahead =
             if starts_over { bar.cues_from_silence().collect() } else { bar.cues.clone() };
         playing.ahead.reverse();
-        if starts_over {
-            self.release_cued();
-        }
-        self.song = Song::clone(&bar.song);
-        self.adopt(self.piece.clone());
+        Some(Turn { state: bar.start.state.clone(), starts_over })
     }
 
-    pub(super) fn leave_loop(&mut self) {
-        self.looper.asked = None;
-        if let Some(playing) = self.looper.playing.take() {
-            self.release_cued();
-            self.song = playing.suspended;
-            self.adopt(self.piece.clone());
-        }
+    /// Lets the loop go, and gives the state that was waiting behind it.
+    pub fn leave(&mut self) -> Option<PlayState> {
+        self.asked = None;
+        self.playing.take().map(|playing| playing.suspended)
     }
 
-    /// The last `keep` whole bars; `None` before the first has ended.
-    #[doc(hidden)]
-    pub fn excerpt(&self) -> Option<Excerpt> {
-        let bars = self.looper.last_bars(self.piece.stage.keep as usize);
+    /// The last `count` whole bars; `None` before the first has ended.
+    pub fn excerpt(&self, count: usize) -> Option<Excerpt> {
+        let bars = self.last_bars(count);
         let first = bars.first()?;
         let (mut events, mut start) = (Vec::new(), Tick(0));
         let (mut announcer, mut sounding) = (Announcer::default(), Vec::<NoteId>::new());
         for (index, bar) in bars.iter().enumerate() {
-            let mut piece = Piece::clone(&bar.piece);
+            let mut piece = Piece::clone(&bar.start.piece);
             piece.music.bpm = bar.bpm;
-            announcer.announce(&piece, &bar.song, |kind| events.push(Event::new(start, kind)));
+            announcer
+                .announce(&piece, &bar.start.state, |kind| events.push(Event::new(start, kind)));
             let cues: Vec<_> =
                 if index == 0 { bar.cues_from_silence().collect() } else { bar.cues.clone() };
             for (offset, cue) in cues {
@@ -216,6 +205,6 @@ impl Sequencer {
             start += bar.meter.bar();
         }
         events.extend(sounding.into_iter().map(|id| Event::new(start, EventKind::NoteOff(id))));
-        Some(Excerpt { events, length: start, piece: first.song.saved(&first.piece) })
+        Some(Excerpt { events, length: start, piece: first.start.saved() })
     }
 }

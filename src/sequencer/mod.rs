@@ -3,37 +3,38 @@
 mod actions;
 mod announcer;
 mod checkpoints;
+mod documents;
 mod editing;
 mod gardener;
 mod ledger;
 mod looper;
 mod modulation;
+mod moment;
 mod pending;
 mod plan;
-mod scenes;
+mod playback;
 mod showing;
-mod song;
+mod state;
 mod track;
 mod transport;
 mod undo;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use actions::CommandError;
 pub use looper::Excerpt;
 
 use crate::music::Tick;
-use crate::piece::Piece;
+use crate::piece::{DocumentId, Piece};
 use crate::protocol::{Event, EventKind, Transport};
 use announcer::Announcer;
-use checkpoints::Checkpoints;
 use ledger::Ledger;
 use looper::Looper;
-use modulation::Modulator;
 use pending::Pending;
 use plan::Cue;
+use playback::Playback;
 use showing::Traces;
-use song::{CONTROL_TICKS, HeldChord, News, Song};
 use undo::Undo;
 
 /// Plays a piece as events. It reads no clock and opens no file: the same piece and the same
@@ -53,29 +54,22 @@ use undo::Undo;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Sequencer {
-    /// The settings as they would be saved.
-    piece: Arc<Piece>,
-    /// The settings as they are played: after glides, modulation and macros.
-    played: Arc<Piece>,
-    modulator: Modulator,
-    song: Song,
-    held: Option<HeldChord>,
-    scene: Option<u8>,
+    playback: Playback,
+    /// The documents that have played before, each as it was left.
+    left: BTreeMap<DocumentId, Playback>,
+    /// A copy of `playback` on its way to a place that has been asked for.
+    jump: Option<Box<Playback>>,
     now: Tick,
-    /// Ticks from the first bar, as a transport would count them.
-    place: Tick,
     playing: bool,
     /// Whether the outputs have been told that the piece plays from its present place.
     is_underway: bool,
-    pending: Pending,
-    ledger: Ledger,
-    announcer: Announcer,
-    looper: Looper,
-    checkpoints: Checkpoints,
-    undo: Undo,
-    edits: u64,
     /// Whether cells were changed by hand since the last checkpoint.
     has_changed_cells: bool,
+    pending: Pending,
+    undo: Undo,
+    looper: Looper,
+    ledger: Ledger,
+    announcer: Announcer,
     traces: Traces,
     outbox: Vec<Event>,
 }
@@ -83,31 +77,23 @@ pub struct Sequencer {
 impl Sequencer {
     /// A sequencer that plays `piece` from its first bar.
     pub fn new(piece: &Piece) -> Self {
-        let piece = Arc::new(piece.clone());
         let mut sequencer = Self {
-            played: piece.clone(),
-            modulator: Modulator::default(),
-            song: Song::new(&piece),
-            held: None,
-            scene: None,
+            playback: Playback::new(Arc::new(piece.clone())),
+            left: BTreeMap::new(),
+            jump: None,
             now: Tick(0),
-            place: Tick(0),
             playing: true,
             is_underway: false,
+            has_changed_cells: false,
             pending: Pending::default(),
+            undo: Undo::default(),
+            looper: Looper::default(),
             ledger: Ledger::default(),
             announcer: Announcer::default(),
-            looper: Looper::default(),
-            checkpoints: Checkpoints::default(),
-            undo: Undo::default(),
-            edits: 0,
-            has_changed_cells: false,
             traces: Traces::default(),
             outbox: Vec::new(),
-            piece: piece.clone(),
         };
-        sequencer.adopt(piece);
-        sequencer.traces.note_generation(Tick(0), sequencer.song.board());
+        sequencer.traces.note_generation(Tick(0), sequencer.playback.state.board());
         sequencer.announce();
         sequencer
     }
@@ -124,35 +110,35 @@ impl Sequencer {
 
     /// The settings, with every change that commands have made.
     pub fn piece(&self) -> &Piece {
-        &self.piece
+        &self.playback.piece
     }
 
     /// Ticks from the first bar.
     #[doc(hidden)]
     pub fn place(&self) -> Tick {
-        self.place
+        Tick(self.playback.place.0)
     }
 
     /// The tempo as it is played, with any glide or modulation.
     #[doc(hidden)]
     pub fn bpm(&self) -> f64 {
-        self.played.music.bpm
+        self.playback.played.music.bpm
     }
 
     /// Ticks that are left of the piece at the present tempo, if it has an end.
     pub(crate) fn ticks_left(&self) -> Option<u64> {
-        Some(self.song.end(&self.played)?.saturating_sub(self.song.time()))
+        self.playback.ticks_left()
     }
 
     /// Whole bars played since the start.
     pub(crate) fn bars_played(&self) -> u64 {
-        self.song.bars_played()
+        self.playback.state.bars_played()
     }
 
-    /// A piece that opens as this one stands: its settings, scenes, cells, bar and phrases.
+    /// The last `keep` whole bars; `None` before the first has ended.
     #[doc(hidden)]
-    pub fn saved(&self) -> Piece {
-        self.song.saved(&self.piece)
+    pub fn excerpt(&self) -> Option<Excerpt> {
+        self.looper.excerpt(self.piece().stage.keep as usize)
     }
 
     /// Computes every tick before `tick`, and adds to `events` what happened, in order.
@@ -166,7 +152,7 @@ impl Sequencer {
             }
             if self.playing {
                 self.now += idle.max(1);
-                self.pass(idle.max(1));
+                self.playback.pass(idle.max(1));
             }
         }
         self.now = self.now.max(tick);
@@ -179,87 +165,56 @@ impl Sequencer {
 
     fn set_off(&mut self) {
         if !std::mem::replace(&mut self.is_underway, true) {
-            self.emit(EventKind::Transport(Transport::Playing { from: self.place }));
+            self.emit(EventKind::Transport(Transport::Playing { from: self.place() }));
         }
     }
 
     fn idle_ticks(&self) -> u64 {
-        let idle = self.song.idle_ticks(&self.played);
-        self.looper.idle_ticks(self.song.position().offset).map_or(idle, |ticks| ticks.min(idle))
-    }
-
-    fn pass(&mut self, ticks: u64) {
-        self.place += ticks;
-        self.song.pass(ticks);
+        let (idle, offset) = (self.playback.idle_ticks(), self.playback.state.position().offset);
+        self.looper.idle_ticks(offset).map_or(idle, |ticks| ticks.min(idle))
     }
 
     fn is_over(&self) -> bool {
         !self.looper.is_looping() && self.ticks_left() == Some(0)
     }
 
-    /// One tick at which something may happen: commands, the song, then what is heard of it.
+    /// One tick at which something may happen: commands, the piece, then what is heard of it.
     fn play_tick(&mut self) {
-        self.carry_out_due();
+        let due = self.pending.take_due(&self.playback.piece, &self.playback.state);
+        self.carry_out_all(due);
         if self.is_over() {
             self.stop();
             return self.emit(EventKind::End);
         }
         self.set_off();
-        let on_bar_line = self.song.position().offset == 0;
-        if on_bar_line {
-            self.turn_loop();
+        let on_bar_line = self.playback.state.position().offset == 0;
+        if on_bar_line && let Some(turn) = self.looper.turn(&self.playback.state) {
+            if turn.starts_over {
+                self.release_cued();
+            }
+            self.playback.state = turn.state;
+            self.adopt(self.playback.piece.clone());
         }
-        let bar_start = on_bar_line.then(|| Arc::new(self.song.clone()));
-        let news = self.play_song(bar_start.as_ref());
-        if let Some(song) = bar_start {
-            self.looper.open_bar(
-                song,
-                &self.piece,
-                self.bpm(),
-                self.song.meter(),
-                self.ledger.sounding(),
-            );
+        let news = self.playback.play(self.looper.is_looping());
+        let (position, meter) = (self.playback.state.position(), self.playback.state.meter());
+        if let Some(start) = self.playback.bar_start.clone().filter(|_| on_bar_line) {
+            // A song's next scene may have muted a track.
+            self.end_inaudible_notes();
+            self.looper.open_bar(start, self.bpm(), meter, self.ledger.sounding());
         }
         self.announce();
-        let (position, pulse) = (self.song.position(), self.song.meter().pulse());
-        if position.offset.is_multiple_of(pulse) {
-            self.emit(EventKind::Beat { bar: position.bar, beat: (position.offset / pulse) as u8 });
+        if position.offset.is_multiple_of(meter.pulse()) {
+            let beat = (position.offset / meter.pulse()) as u8;
+            self.emit(EventKind::Beat { bar: position.bar, beat });
         }
-        self.traces.note(self.now, &news, self.song.board());
+        self.traces.note(self.now, &news, self.playback.state.board());
         let cues = self.looper.cues(position.offset).unwrap_or(news.cues);
         cues.into_iter().for_each(|cue| self.follow(cue));
     }
 
-    /// The part of a tick that seeking replays. `bar_start` is the song, if it is on a bar line.
-    fn play_song(&mut self, bar_start: Option<&Arc<Song>>) -> News {
-        if let Some(song) = bar_start.filter(|_| !self.looper.is_looping()) {
-            // An untouched start is made afresh instead, from the piece as it is by then,
-            // unless a song of scenes will have replaced its first cells.
-            if song.time() > 0 || self.piece.stage.song.is_some() {
-                self.checkpoints.keep(song);
-            }
-            self.follow_chain();
-        }
-        if self.song.position().offset.is_multiple_of(CONTROL_TICKS) && self.modulator.is_moving() {
-            self.modulate();
-        }
-        let mut news = News::default();
-        self.song.play(&self.played, self.held.as_ref(), &mut news);
-        news
-    }
-
-    fn is_audible(&self, track: u8) -> bool {
-        let tracks = &self.piece.tracks;
-        let is_any_solo = tracks.iter().any(|track| track.play.solo);
-        tracks
-            .get(usize::from(track))
-            .is_some_and(|track| !track.play.mute && (track.play.solo || !is_any_solo))
-    }
-
     /// Mute and solo act here, after everything else has been decided.
     fn follow(&mut self, cue: Cue) {
-        let is_audible =
-            matches!(cue, Cue::Start(note) | Cue::Hold(note) if self.is_audible(note.track));
+        let is_audible = matches!(cue, Cue::Start(note) | Cue::Hold(note) if is_audible(self.piece(), note.track));
         if let Some(kind) = self.ledger.follow(cue, is_audible) {
             self.sound(kind);
         }
@@ -268,37 +223,34 @@ impl Sequencer {
     /// Sends a note-on or note-off, and remembers it for the window and for "keep that".
     fn sound(&mut self, kind: EventKind) {
         self.traces.note_sound(self.now, &kind);
-        self.looper.record(self.song.time(), &kind);
+        self.looper.record(self.playback.state.time(), &kind);
         self.emit(kind);
-    }
-
-    fn modulate(&mut self) {
-        self.played = Arc::new(self.modulator.apply(&self.piece, &self.song, self.place));
     }
 
     /// Makes `piece` the settings, keeping the cells.
     fn adopt(&mut self, piece: Arc<Piece>) {
-        self.piece = piece;
-        self.modulator.aim(&self.piece);
-        self.song.conform(&self.piece);
-        self.modulate();
-        self.song.retune(&self.played, self.held.as_ref());
-        let silenced: Vec<u8> = self
-            .ledger
-            .sounding()
-            .map(|note| note.track)
-            .filter(|track| !self.is_audible(*track))
-            .collect();
-        let has_track = |track: u8| usize::from(track) < self.piece.tracks.len();
-        let ends = self.ledger.silence(|note| {
-            silenced.contains(&note.track) && (note.cell.is_some() || !has_track(note.track))
+        self.playback.adopt(piece);
+        self.end_inaudible_notes();
+    }
+
+    /// A note from a keyboard outlasts a mute, and ends only with its track.
+    fn end_inaudible_notes(&mut self) {
+        let piece = &self.playback.piece;
+        let ends = self.ledger.silence(|note| match note.cell {
+            Some(_) => !is_audible(piece, note.track),
+            None => usize::from(note.track) >= piece.tracks.len(),
         });
         ends.into_iter().for_each(|kind| self.sound(kind));
     }
 
     fn announce(&mut self) {
-        let now = self.now;
-        self.announcer
-            .announce(&self.played, &self.song, |kind| self.outbox.push(Event::new(now, kind)));
+        let (now, Playback { played, state, .. }) = (self.now, &self.playback);
+        self.announcer.announce(played, state, |kind| self.outbox.push(Event::new(now, kind)));
     }
+}
+
+fn is_audible(piece: &Piece, track: u8) -> bool {
+    let is_any_solo = piece.tracks.iter().any(|track| track.play.solo);
+    let track = piece.tracks.get(usize::from(track));
+    track.is_some_and(|track| !track.play.mute && (track.play.solo || !is_any_solo))
 }

@@ -1,7 +1,9 @@
 //! From the settings as saved to the settings as played: glides, then modulation, then macros.
 
-use super::song::Song;
-use crate::music::{BEAT, Tick};
+use serde::{Deserialize, Serialize};
+
+use super::state::PlayState;
+use crate::music::{BEAT, Place};
 use crate::piece::{Key, Macros, Piece, Track, Voice};
 
 /// Velocity that the `force` macro adds or takes at either end.
@@ -12,7 +14,16 @@ const FORCE_VELOCITY: f32 = 36.0;
 struct Glide {
     /// Each with the position that its knob started from.
     keys: Vec<(Key, f64)>,
-    start: Tick,
+    end: Place,
+    ticks: u64,
+}
+
+/// A glide as a saved piece holds it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SavedGlide {
+    keys: Vec<(String, f64)>,
+    /// Ticks from the start of the bar.
+    end: u64,
     ticks: u64,
 }
 
@@ -38,13 +49,28 @@ impl Modulator {
     }
 
     /// Starts a glide from wherever the settings of `from` stand at `place`.
-    pub fn glide(&mut self, from: &Piece, to: &Piece, place: Tick) {
+    pub fn glide(&mut self, from: &Piece, to: &Piece, place: Place) {
         let from = self.glided(from, place);
         let continuous = to.keys().into_iter().filter(|key| key.param().is_continuous());
         let moving = continuous.filter(|key| from.get(*key) != to.get(*key));
         let keys = moving.filter_map(|key| Some((key, from.position(key)?))).collect();
         let ticks = (f64::from(to.stage.glide) * BEAT as f64) as u64;
-        self.glide = Some(Glide { keys, start: place, ticks });
+        self.glide = Some(Glide { keys, end: place + ticks, ticks });
+    }
+
+    /// The glide under way, counted from `bar_line`.
+    pub fn saved(&self, bar_line: Place) -> Option<SavedGlide> {
+        let Glide { keys, end, ticks } = self.glide.as_ref()?;
+        let keys = keys.iter().map(|(key, from)| (key.to_string(), *from)).collect();
+        Some(SavedGlide { keys, end: *end - bar_line, ticks: *ticks })
+    }
+
+    /// Goes on with a saved glide in a piece that has just opened.
+    pub fn resume(&mut self, saved: &SavedGlide) {
+        let keys =
+            saved.keys.iter().filter_map(|(key, from)| Some((key.parse::<Key>().ok()?, *from)));
+        let keys = keys.filter(|(key, _)| key.param().is_continuous()).collect();
+        self.glide = Some(Glide { keys, end: Place(saved.end), ticks: saved.ticks });
     }
 
     /// Ends the glide of one key, or of all.
@@ -55,11 +81,12 @@ impl Modulator {
         }
     }
 
-    fn glided(&mut self, piece: &Piece, place: Tick) -> Piece {
+    fn glided(&mut self, piece: &Piece, place: Place) -> Piece {
         let mut glided = piece.clone();
-        self.glide.take_if(|glide| place - glide.start >= glide.ticks);
+        self.glide.take_if(|glide| place >= glide.end);
         if let Some(glide) = &self.glide {
-            let remaining = 1.0 - (place - glide.start) as f64 / glide.ticks as f64;
+            let remaining =
+                1.0 - glide.ticks.saturating_sub(glide.end - place) as f64 / glide.ticks as f64;
             for (key, from) in &glide.keys {
                 turn(&mut glided, *key, |to| to + (from - to) * remaining);
             }
@@ -67,11 +94,11 @@ impl Modulator {
         glided
     }
 
-    pub fn apply(&mut self, piece: &Piece, song: &Song, place: Tick) -> Piece {
+    pub fn apply(&mut self, piece: &Piece, state: &PlayState, place: Place) -> Piece {
         let mut played = self.glided(piece, place);
         for (index, key) in &self.targets {
             let modulation = &piece.modulations[*index];
-            let source = song.sense(piece, modulation.source, modulation.period, *index as u64);
+            let source = state.sense(piece, modulation.source, modulation.period, *index as u64);
             turn(&mut played, *key, |saved| {
                 saved + f64::from(modulation.amount) * (2.0 * source - 1.0)
             });

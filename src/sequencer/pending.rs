@@ -1,7 +1,7 @@
 //! Commands that wait for their step, beat or bar.
 
-use super::Sequencer;
-use crate::piece::{Key, Quantize, Value};
+use super::state::PlayState;
+use crate::piece::{Key, Piece, Quantize, Value};
 use crate::protocol::Command;
 
 /// More than this many waiting at once is a runaway controller, not a player.
@@ -36,6 +36,22 @@ impl Pending {
         self.0.iter().map(|(_, command)| command)
     }
 
+    /// Takes the commands whose moment has come.
+    pub fn take_due(&mut self, piece: &Piece, state: &PlayState) -> Vec<Command> {
+        let (offset, meter) = (state.position().offset, state.meter());
+        let is_due = |(wait, _): &mut (Quantize, Command)| match wait {
+            Quantize::Now => true,
+            Quantize::Step => state.material_tick().starts(piece.tracks[0].play.rate.ticks(meter)),
+            Quantize::Beat => offset.is_multiple_of(meter.pulse()),
+            Quantize::Bar => offset == 0,
+        };
+        self.0.extract_if(.., is_due).map(|(_, command)| command).collect()
+    }
+
+    pub fn take_all(&mut self) -> Vec<Command> {
+        self.0.drain(..).map(|(_, command)| command).collect()
+    }
+
     /// The value that a parameter is waiting to take.
     pub fn value_of(&self, wanted: Key) -> Option<&Value> {
         self.commands().find_map(|command| match command {
@@ -50,7 +66,6 @@ fn supersedes(later: &Command, earlier: &Command) -> bool {
     match (later, earlier) {
         (Set(later, _), Set(earlier, _)) => later == earlier,
         (Load(_) | RecallScene(_), Load(_) | RecallScene(_))
-        | (Load(_) | Update(_), Update(_))
         | (HoldChord(_) | FollowChords, HoldChord(_) | FollowChords)
         | (Loop(_), Loop(_))
         | (Time { .. }, Time { .. })
@@ -59,42 +74,18 @@ fn supersedes(later: &Command, earlier: &Command) -> bool {
     }
 }
 
-impl Sequencer {
-    /// What a command waits for. Nothing waits while the piece is stopped.
-    pub(super) fn wait_for(&self, command: &Command) -> Quantize {
-        use Command::*;
-        let since_beat = self.song.position().offset % self.song.meter().pulse();
-        match command {
-            _ if !self.playing => Quantize::Now,
-            Load(_) | Update(_) | RecallScene(_) | Loop(_) => Quantize::Bar,
-            HoldChord(_) if since_beat < SLIGHTLY_LATE => Quantize::Now,
-            HoldChord(_) | FollowChords | Time { .. } => Quantize::Beat,
-            Restart | Clear | Reseed | Step | Stamp { .. } | Shift(..) | Orient(_) => {
-                self.piece.stage.quantize
-            }
-            Set(key, _) if key.param().waits => self.piece.stage.quantize,
-            _ => Quantize::Now,
+/// What a command waits for while the piece plays.
+pub fn wait_for(command: &Command, piece: &Piece, state: &PlayState) -> Quantize {
+    use Command::*;
+    let since_beat = state.position().offset % state.meter().pulse();
+    match command {
+        Load(_) | Revise(_) | RecallScene(_) | Loop(_) => Quantize::Bar,
+        HoldChord(_) if since_beat < SLIGHTLY_LATE => Quantize::Now,
+        HoldChord(_) | FollowChords | Time { .. } => Quantize::Beat,
+        Restart | Clear | Reseed | Step | Stamp { .. } | Shift(..) | Orient(_) => {
+            piece.stage.quantize
         }
-    }
-
-    /// Carries out the commands whose moment this tick is.
-    pub(super) fn carry_out_due(&mut self) {
-        let (offset, meter) = (self.song.position().offset, self.song.meter());
-        let on_step =
-            self.song.material_tick().is_multiple_of(self.piece.tracks[0].play.rate.ticks(meter));
-        self.carry_out_where(|wait| match wait {
-            Quantize::Now => true,
-            Quantize::Step => on_step,
-            Quantize::Beat => offset.is_multiple_of(meter.pulse()),
-            Quantize::Bar => offset == 0,
-        });
-    }
-
-    pub(super) fn carry_out_where(&mut self, is_due: impl Fn(Quantize) -> bool) {
-        let due: Vec<_> = self.pending.0.extract_if(.., |(wait, _)| is_due(*wait)).collect();
-        for (_, command) in due {
-            // Each was checked when it came. One that a later change has made impossible lapses.
-            let _ = self.carry_out(command);
-        }
+        Set(key, _) if key.param().waits => piece.stage.quantize,
+        _ => Quantize::Now,
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::Sequencer;
-use super::song::News;
+use super::state::News;
+use super::{Sequencer, is_audible};
 use crate::life::Board;
 use crate::music::{BEAT, Kit, Pitch, Tick, Tones};
 use crate::protocol::{EventKind, Heard, Mark, Row, Snapshot, TrackView};
@@ -66,16 +66,19 @@ impl Sequencer {
     /// How things stand, for a window or a pad grid.
     #[doc(hidden)]
     pub fn snapshot(&self) -> Snapshot {
-        let (song, traces, tuning) = (&self.song, &self.traces, self.song.tuning());
+        let (state, traces, tuning) =
+            (&self.playback.state, &self.traces, self.playback.state.tuning());
         Snapshot {
             tick: self.now,
             playing: self.playing,
-            position: song.position(),
-            meter: song.meter(),
-            piece: self.piece.clone(),
-            board: song.board().clone(),
+            position: state.position(),
+            meter: state.meter(),
+            place: state.time(),
+            opening: self.playback.opening,
+            piece: self.playback.piece.clone(),
+            board: state.board().clone(),
             stepped: traces.stepped,
-            generation_ticks: self.piece.generation_ticks(song.meter()),
+            generation_ticks: self.playback.piece.generation_ticks(state.meter()),
             key: tuning.harmony.key_name(),
             tonic: tuning.harmony.tonic(),
             chord: if tuning.has_chords || !tuning.harmony.has_chord() {
@@ -83,9 +86,11 @@ impl Sequencer {
             } else {
                 String::new()
             },
-            is_chord_held: self.held.is_some(),
-            phrase: song.phrase_view(&self.piece),
-            tracks: (0..self.piece.tracks.len()).map(|index| self.track_view(index)).collect(),
+            is_chord_held: self.playback.held.is_some(),
+            phrase: state.phrase_view(&self.playback.piece),
+            tracks: (0..self.playback.piece.tracks.len())
+                .map(|index| self.track_view(index))
+                .collect(),
             notes: traces
                 .notes
                 .iter()
@@ -101,14 +106,14 @@ impl Sequencer {
             pending: self.pending.commands().cloned().collect(),
             population: traces.populations.iter().copied().collect(),
             looping: self.looper.loop_length(),
-            scene: self.scene,
-            edits: self.edits,
+            scene: self.playback.scene,
+            edits: self.playback.edits,
         }
     }
 
     fn track_view(&self, index: usize) -> TrackView {
-        let (track, tuning) = (&self.piece.tracks[index], self.song.tuning());
-        let (column, step_elapsed) = self.song.playhead(&self.piece, index);
+        let (track, tuning) = (&self.playback.piece.tracks[index], self.playback.state.tuning());
+        let (column, step_elapsed) = self.playback.state.playhead(&self.playback.piece, index);
         let stressed = if tuning.has_chords { Tones::Chord } else { Tones::Root };
         let row = |pitch: &Option<Pitch>| match *pitch {
             None => Row::Silent,
@@ -119,12 +124,12 @@ impl Sequencer {
         };
         TrackView {
             name: track.name().to_owned(),
-            region: track.region(self.song.board().size()),
+            region: track.region(self.playback.state.board().size()),
             column,
-            step_ticks: track.play.rate.ticks(self.song.meter()),
+            step_ticks: track.play.rate.ticks(self.playback.state.meter()),
             step_elapsed,
-            audible: self.is_audible(index as u8),
-            resting: self.song.is_resting(index),
+            audible: is_audible(self.piece(), index as u8),
+            resting: self.playback.state.is_resting(index),
             rows: tuning.rows[index].iter().map(row).collect(),
         }
     }

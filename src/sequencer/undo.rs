@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{CommandError, Sequencer};
+use super::playback::Playback;
 use crate::life::Board;
 use crate::music::{BEAT, Tick};
 use crate::piece::{Key, Piece};
@@ -12,11 +12,29 @@ const MOST_STEPS: usize = 100;
 /// Ticks of rest after which turning the same knob again is a new step.
 const TURN_GAP: u64 = 4 * BEAT;
 
-/// What one change replaced. Undoing a knob leaves the world running.
+/// What a change replaces. Undoing a knob leaves the world running.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Settings,
+    Cells,
+    Both,
+}
+
+/// What one change replaced.
 #[derive(Debug, Clone)]
-struct Before {
-    piece: Option<Arc<Piece>>,
-    board: Option<Board>,
+pub struct Before {
+    pub piece: Option<Arc<Piece>>,
+    pub board: Option<Board>,
+}
+
+impl Before {
+    /// The same parts as they are now.
+    fn replaced_in(&self, present: &Playback) -> Self {
+        Self {
+            piece: self.piece.as_ref().map(|_| present.piece.clone()),
+            board: self.board.as_ref().map(|_| present.state.board().clone()),
+        }
+    }
 }
 
 /// The gesture that further changes of its kind belong to.
@@ -64,57 +82,32 @@ impl Undo {
         }
         continues
     }
-}
 
-impl Sequencer {
-    fn present(&self, piece: bool, board: bool) -> Before {
-        Before {
-            piece: piece.then(|| self.piece.clone()),
-            board: board.then(|| self.song.board().clone()),
-        }
+    /// Notes what is about to be changed.
+    pub fn remember(&mut self, scope: Scope, present: &Playback) {
+        self.past.truncate(MOST_STEPS - 1);
+        self.past.push_front(Before {
+            piece: (scope != Scope::Cells).then(|| present.piece.clone()),
+            board: (scope != Scope::Settings).then(|| present.state.board().clone()),
+        });
+        self.future.clear();
+        self.gesture =
+            if self.gesture == Gesture::StrokeBegun { Gesture::Stroke } else { Gesture::None };
     }
 
-    /// Notes the settings, the cells or both, just before a change to them.
-    pub(super) fn remember(&mut self, piece: bool, board: bool) {
-        let before = self.present(piece, board);
-        let undo = &mut self.undo;
-        undo.past.truncate(MOST_STEPS - 1);
-        undo.past.push_front(before);
-        undo.future.clear();
-        undo.gesture =
-            if undo.gesture == Gesture::StrokeBegun { Gesture::Stroke } else { Gesture::None };
+    /// What to restore to take back the last change.
+    pub fn step_back(&mut self, present: &Playback) -> Option<Before> {
+        let before = self.past.pop_front()?;
+        self.future.push(before.replaced_in(present));
+        self.gesture = Gesture::None;
+        Some(before)
     }
 
-    /// Takes back what is still waiting, or else the last change.
-    pub(super) fn step_back(&mut self) -> Result<(), CommandError> {
-        if !self.pending.take_back() {
-            let before = self.undo.past.pop_front();
-            let replaced = self.restore(before.ok_or_else(|| nothing_to("undo"))?);
-            self.undo.future.push(replaced);
-        }
-        Ok(())
+    /// What to restore to make the last undone change again.
+    pub fn step_forward(&mut self, present: &Playback) -> Option<Before> {
+        let after = self.future.pop()?;
+        self.past.push_front(after.replaced_in(present));
+        self.gesture = Gesture::None;
+        Some(after)
     }
-
-    pub(super) fn step_forward(&mut self) -> Result<(), CommandError> {
-        let before = self.undo.future.pop().ok_or_else(|| nothing_to("redo"))?;
-        let replaced = self.restore(before);
-        self.undo.past.push_front(replaced);
-        Ok(())
-    }
-
-    fn restore(&mut self, before: Before) -> Before {
-        let replaced = self.present(before.piece.is_some(), before.board.is_some());
-        self.undo.gesture = Gesture::None;
-        self.modulator.arrive(None);
-        if let Some(restored) = &before.board {
-            self.each_song(|song, _| song.rework(|board| *board = restored.clone()));
-        }
-        self.adopt(before.piece.unwrap_or_else(|| self.piece.clone()));
-        self.scene.take_if(|scene| !self.piece.scenes.contains_key(scene));
-        replaced
-    }
-}
-
-fn nothing_to(action: &str) -> CommandError {
-    CommandError::Impossible(format!("nothing to {action}"))
 }

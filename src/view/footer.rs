@@ -123,7 +123,7 @@ fn label(command: &Command) -> String {
         Command::Clear => "clear",
         Command::Reseed => "new seed",
         Command::Step => "step",
-        Command::Update(_) => "edits",
+        Command::Revise(_) => "edits",
         Command::Stamp { .. } => "stamp",
         Command::Shift(..) => "shift",
         Command::Orient(Orientation::MIRRORED) => "mirror",

@@ -89,7 +89,7 @@ fn a_start_much_larger_than_the_board_is_kept() {
 fn a_start_too_large_to_store_keeps_what_is_within_reach_of_the_board() {
     let row = "2o98b".repeat(100);
     let blocks = parse(&format!("{}!", format!("{row}${row}99$").repeat(100)));
-    assert!(!Forecast::has_room_for(&blocks));
+    assert!(!Viewport::has_room_for(&blocks));
     let mut board = Board::new(size(16, 16), Rule::default(), Edges::Infinite);
     board.stamp(&blocks, -5000, -5000);
     run(&mut board, 20);

@@ -14,6 +14,9 @@ mod preset_text;
 mod presets;
 mod properties;
 mod rhythm;
+mod saving;
 mod scenes;
+#[cfg(feature = "app")]
+mod session;
 mod shared_data;
 mod support;

@@ -120,3 +120,30 @@ fn files_that_a_preset_names_are_read_beside_it_and_saved_into_it() {
     let expected = if note.cell == Some((0, 1)) { 216.0 } else { 324.0 };
     assert!((lifesynth::Pitch(note.pitch).hertz() - expected).abs() < 1e-6);
 }
+
+#[test]
+fn the_names_of_lists_may_be_in_any_case() {
+    let tidy = "[[track]]\npan = 1\n[[track]]\n[[track]]\npan = -1\n[[scene]]\n[[scene.track]]\n";
+    let typed = "[[Track]]\npan = 1\n[[track]]\n[[TRACK]]\npan = -1\n[[Scene]]\n[[scene.Track]]\n";
+    let [tidy, typed] = [tidy, typed].map(|text| Piece::from_toml(text).unwrap().to_toml());
+    assert_eq!(tidy, typed);
+    assert!(Piece::from_toml("Track = [{ pan = 1 }]\nScene = [{ bpm = 80 }]").is_ok());
+}
+
+#[test]
+fn settings_that_cannot_be_meant_are_pointed_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("piece.toml");
+    for (text, expected) in [
+        ("[[track]]\nrange = 'C4-C#4'", None),
+        ("[[track]]\nrange = 'C#4-C#4'", Some("track.1.range: C#4-C#4 has no note of the scale")),
+        ("[[track]]\nfollows = 'root'\nrange = 'D2-B2'", Some("has no root of the key")),
+        ("population.min = 50\npopulation.max = 20", Some("(50) is above population.max (20)")),
+        ("[[scene]]\npopulation.max = 5", Some("so both count as 12 (in scene 1)")),
+    ] {
+        std::fs::write(&path, text).unwrap();
+        let (_, notices) = lifesynth::unstable::files::preset::read(&path).unwrap();
+        assert_eq!(notices.len(), expected.iter().len(), "{text}: {notices:?}");
+        assert!(notices.iter().all(|it| it.contains(expected.unwrap())), "{notices:?}");
+    }
+}

@@ -111,7 +111,7 @@ fn any_command(player: &Player, dice: Dice) -> Command {
         9 => Command::Reseed,
         10 => Command::Step,
         11 => Command::Load(Arc::new(any_preset(dice.with(2)))),
-        12 => Command::Update(Arc::new(any_preset(dice.with(2)))),
+        12 => revision(&any_preset(dice.with(2)), &any_preset(dice.with(3))),
         13 => Command::StoreScene(small("scene", 3) as u8),
         14 => Command::RecallScene(small("scene", 3) as u8),
         15 => Command::ToggleLoop,

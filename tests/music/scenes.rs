@@ -74,7 +74,9 @@ fn a_song_chains_scenes_and_can_be_sought() {
 fn another_preset_starts_on_the_bar_and_an_edit_keeps_the_world() {
     let mut player = Player::new(&piece("garden", ""));
     player.to(BAR + 10).send(Command::Load(Arc::new(piece("plain", "")))).to(7 * BAR + 10);
-    player.send(Command::Update(Arc::new(piece("plain", "root=D3; pattern=block")))).to(12 * BAR);
+    player
+        .send(revision(&piece("plain", ""), &piece("plain", "root=D3; pattern=block")))
+        .to(12 * BAR);
     let notes = player.notes();
     assert!(notes.iter().filter(|note| note.start < 2 * BAR).all(|note| note.end <= 2 * BAR));
     assert_eq!(
@@ -127,27 +129,6 @@ fn the_last_bars_are_kept_with_a_piece_that_resumes_there() {
 }
 
 #[test]
-fn a_saved_piece_reopens_with_its_phrases_scenes_and_comments() {
-    let mut player = Player::new(&piece(
-        "plain",
-        "repeat=0.85; generation=beat; gardener=gentle; population.min=25",
-    ));
-    player.to(BAR).send(Command::StoreScene(1)).send(Command::Load(Arc::new(piece("groove", ""))));
-    player.to(2 * BAR).send(Command::StoreScene(8)).send(Command::RecallScene(1)).to(15 * BAR);
-    let text = player.set("bpm", "97.5").sequencer.saved().to_toml();
-    assert!(text.starts_with("# Drums, bass and stabs.") && text.contains("written-by = "));
-
-    let reopened = Piece::from_toml(&text).unwrap();
-    assert_eq!(reopened.to_toml(), text);
-    let mut second = Player::new(&reopened);
-    for player in [&mut player, &mut second] {
-        let now = player.sequencer.now().0;
-        player.to(now + 24 * BAR).send(Command::RecallScene(8)).to(now + 32 * BAR);
-    }
-    assert_eq!(stretch(&second.notes(), 0, 32 * BAR), stretch(&player.notes(), 15 * BAR, 32 * BAR));
-}
-
-#[test]
 fn a_scene_without_cells_stays_one_when_it_is_saved() {
     let piece =
         Piece::from_toml("[[place]]\npattern = 'pulsar'\n[[scene]]\nsize = '8x8'\nfreeze = true")
@@ -174,7 +155,7 @@ fn a_song_restarts_with_its_first_cells_and_keeps_its_scene_through_an_edit() {
     )
     .unwrap();
     let mut player = Player::new(&song);
-    player.to(4 * BAR + 1).send(Command::Update(Arc::new(song.clone()))).to(6 * BAR);
+    player.to(4 * BAR + 1).send(revision(&song, &song)).to(6 * BAR);
     assert_eq!(player.get("bpm"), "70");
     let notes = player.send(Command::Restart).to(10 * BAR).notes();
     assert_eq!(stretch(&notes, 6 * BAR, 4 * BAR), stretch(&notes, 0, 4 * BAR));

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use lifesynth::unstable::life::Board;
+use lifesynth::unstable::piece::Revision;
 use lifesynth::{Command, Event, EventKind, Piece, Sequencer, Tick};
 
 pub const BEAT: u64 = 960;
@@ -38,6 +39,11 @@ pub fn drawn(rows: &[&str], changes: &str) -> Piece {
     piece
 }
 
+/// What the program sends when a file changes from `before` to `after`.
+pub fn revision(before: &Piece, after: &Piece) -> Command {
+    Command::Revise(Revision::new(before, after, &[]).into())
+}
+
 /// Fails on a note-off without its note-on, or an id used twice.
 pub fn paired(events: &[Event]) -> Vec<Played> {
     assert!(events.is_sorted_by_key(|event| event.tick));
@@ -67,6 +73,7 @@ pub fn paired(events: &[Event]) -> Vec<Played> {
 }
 
 /// A sequencer with all that it has said.
+#[derive(Clone)]
 pub struct Player {
     pub sequencer: Sequencer,
     pub events: Vec<Event>,

@@ -4,7 +4,6 @@ use std::fs;
 use std::net::UdpSocket;
 use std::time::Duration;
 
-use lifesynth::unstable::app::merge;
 use lifesynth::unstable::control::perform::osc::decode;
 use lifesynth::unstable::files::take::Take;
 use lifesynth::{EventKind, Piece};
@@ -12,22 +11,6 @@ use rosc::OscType::{Float, Int};
 
 use crate::program::wait_for;
 use crate::stage::*;
-
-#[test]
-fn an_edit_changes_only_what_it_touches_even_when_tracks_move() {
-    let read = |text: &str| Piece::from_toml(text).unwrap();
-    let before = read("bpm = 90\nspace = 0.1\n[[track]]\nname = 'a'\n[[track]]\nname = 'b'");
-    let after = read(
-        "bpm = 70\nspace = 0.2\n[[track]]\nname = 'new'\n[[track]]\nname = 'a'\npan = 1\n[[track]]\nname = 'b'",
-    );
-    let mut playing = before.clone();
-    for (key, number) in [("bpm", 100.0), ("space", 0.9), ("echo", 0.8), ("track.a.level", -9.0)] {
-        playing.set(key, number).unwrap();
-    }
-    let merged = merge(&before, &after, &playing, &["bpm".parse().unwrap()]);
-    let keys = ["bpm", "space", "echo", "track.a.level", "track.a.pan", "track.new.level"];
-    assert_eq!(keys.map(|key| value(&merged, key)), ["100", "0.2", "0.8", "-9", "1", "0"]);
-}
 
 #[test]
 fn a_preset_is_edited_broken_mended_and_saved_while_it_plays() {
@@ -96,24 +79,16 @@ fn a_built_in_preset_is_saved_under_a_new_name_and_browsing_keeps_the_seed() {
 }
 
 #[test]
-fn a_piece_too_large_to_open_again_does_not_replace_its_file() {
-    let folder = room();
-    let preset = "size = '256x256'\nfill = 0.5\nfreeze = true\ngardener = 'off'\n";
-    fs::write(folder.path().join("large.toml"), preset).unwrap();
-    let mut stage = Stage::start(folder, "", "large.toml");
-    (1..=32).for_each(|scene| stage.send("/store-scene", &[Int(scene)]));
-    stage.send("/save", &[]);
-    wait_for("a refusal", || stage.program.errors().contains("and was not saved\n"));
-    stage.program.quit(libc::SIGINT);
-    assert_eq!(fs::read_to_string(stage.path("large.toml")).unwrap(), preset);
-}
-
-#[test]
 fn a_crash_leaves_the_take_and_the_unsaved_changes() {
     let stage = Stage::start(room(), "", "mine.toml --seed 5");
     stage.send("/set/space", &[Float(0.9)]);
     stage.wait_for_bars(3);
-    wait_for("the marker", || stage.path("config/recovered/.playing").exists());
+    let is_marker = |file: fs::DirEntry| {
+        file.file_name().to_string_lossy().starts_with(".playing")
+            && file.metadata().unwrap().len() > 0
+    };
+    let files = || stage.path("config/recovered").read_dir().into_iter().flatten().flatten();
+    wait_for("the marker", || files().any(is_marker));
     let so_far = Take::open(&stage.path("set.take")).unwrap().notes;
     stage.program.signal(libc::SIGKILL);
     let Stage { folder, program, .. } = stage;

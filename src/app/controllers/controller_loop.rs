@@ -146,7 +146,7 @@ impl ControllerLoop {
 
     fn pass_on(&mut self, now: Duration) {
         let Reply { requests, learned, notices } = std::mem::take(&mut self.reply);
-        self.throttle.pass(requests, now, |request| self.ends.requests.send(renewed(request)));
+        self.throttle.pass(requests, now, |request| self.ends.requests.send(request));
         notices.into_iter().for_each(|notice| self.ends.notices.say(notice));
         learned
             .into_iter()
@@ -184,13 +184,4 @@ impl ControllerLoop {
             status.monitor = monitor.or(status.monitor.take());
         });
     }
-}
-
-/// A mapping loads the same preset each time. With a name of its own in memory, the piece is not
-/// taken for one that has been saved since, and cannot be saved over that.
-fn renewed(mut request: Request) -> Request {
-    if let Request::Command(Command::Load(piece)) = &mut request {
-        Arc::make_mut(piece).name = piece.name().into();
-    }
-    request
 }

@@ -38,6 +38,7 @@ impl Requests {
                 self.send_to(&self.to_controllers, ControllerInput::Learn(target));
             }
             Request::BrowsePresets(places) => self.send_file_job(FileJob::Browse(places)),
+            Request::OpenPreset(name) => self.send_file_job(FileJob::OpenPreset(name)),
             Request::Save => self.send_file_job(FileJob::Save),
             Request::SaveLastBars => self.send_file_job(FileJob::SaveLastBars),
             Request::Quit => self.quitting.store(true, Ordering::Relaxed),

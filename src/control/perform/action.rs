@@ -80,7 +80,7 @@ pub const ACTIONS: &[Verb] = verbs! {
         |_| Request::SaveLastBars;
     "save" "" "Saves the piece, its cells and its scenes as a preset": |_| Request::Save;
     "preset" "NAME" "Changes to a built-in preset on the next bar":
-        |name| Command::Load(Arc::new(Piece::preset(name).map_err(Invalid::because)?));
+        |name| Request::OpenPreset(Piece::preset(name).map_err(Invalid::because)?.name().into());
     "next-preset" "" "Changes to the next preset": |_| Request::BrowsePresets(1);
     "previous-preset" "" "Changes to the preset before": |_| Request::BrowsePresets(-1);
     "learn" "TARGET" "Maps the next control that moves to a parameter or an action":

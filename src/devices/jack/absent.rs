@@ -10,7 +10,8 @@ use std::sync::Arc;
 pub use plan::{HOST, Plan, Socket};
 
 use super::midi::{Halves, Input, Listener};
-use super::{Attachment, Connection, DeviceError, DeviceKind, Faults};
+use super::{Attachment, Connection, DeviceError, DeviceKind};
+use crate::engine::Faults;
 
 #[derive(Debug, Clone, Default)]
 pub struct Patchbay {}

@@ -1,14 +1,17 @@
 //! Reads a preset file.
 
 mod references;
+mod text;
 
 use std::path::Path;
 
 pub use references::{References, read_keymap, read_scale};
 
-use super::{FileError, read_text};
+pub use text::read_text;
+
+use super::FileError;
 use crate::life::Rule;
-use crate::piece::{PRESET_FORMAT, Param, Piece, toml};
+use crate::piece::{Key, PRESET_FORMAT, Param, Piece, toml};
 use crate::text::{Invalid, printable};
 
 /// Reads a preset file, with any pattern, scale and keyboard mapping that it names. Their paths
@@ -19,14 +22,19 @@ pub fn load(path: impl AsRef<Path>) -> Result<Piece, FileError> {
 
 /// Reads a preset file, with the notices that a player should see.
 pub fn read(path: &Path) -> Result<(Piece, Vec<String>), FileError> {
-    let text = read_text(path)?;
-    let rule = given_rule(&text).map_err(|problem| FileError::invalid(path, problem))?;
+    parse(&read_text(path)?, path)
+}
+
+/// As [`read`], for a file whose text has been read already.
+pub fn parse(text: &str, path: &Path) -> Result<(Piece, Vec<String>), FileError> {
+    let rule = given_rule(text).map_err(|problem| FileError::invalid(path, problem))?;
     let mut references = References::new(path.parent().unwrap_or(Path::new("")), rule);
     let mut resolve = |param: &Param, value| references.resolve_for_preset(param, value);
     let (mut piece, notice) =
-        Piece::read(&text, &mut resolve).map_err(|problem| FileError::invalid(path, problem))?;
+        Piece::read(text, &mut resolve).map_err(|problem| FileError::invalid(path, problem))?;
     piece.name = printable(&path.file_stem().unwrap_or_default().to_string_lossy()).into();
     references.notices.extend(notice);
+    references.notices.extend(piece.doubts());
     Ok((piece, references.notices))
 }
 
@@ -37,5 +45,6 @@ fn given_rule(text: &str) -> Result<Option<Rule>, Invalid> {
         let problem = "this file has no settings; `lifesynth show` prints some to start from";
         return Err(Invalid::because(problem));
     }
-    Ok(toml::value_at(document.as_table(), "rule").and_then(|rule| rule.to_string().parse().ok()))
+    Ok(toml::value_at(document.as_table(), Key::RULE.param().key)
+        .and_then(|rule| rule.to_string().parse().ok()))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::files::{FileError, pattern, read_text};
 use crate::life::{Pattern, Rule};
 use crate::music::{Keymap, Scale};
-use crate::piece::{Param, Shape, Value};
+use crate::piece::{FileKind, Param, Shape, Value};
 use crate::text::{Invalid, printable, printable_path};
 
 /// The usual endings of a pattern file, before any `.gz`.
@@ -31,9 +31,9 @@ impl References {
     pub fn resolve(&mut self, param: &Param, value: Value) -> Result<Value, FileError> {
         let Some(text) = self.file_named(param, &value) else { return Ok(value) };
         let (name, path) = (Path::new(text), self.folder.join(text));
-        Ok(match param.key {
-            "scale" => read_scale(&path)?.to_string().into(),
-            "keymap" => read_keymap(&path)?.to_string().into(),
+        Ok(match param.file {
+            Some(FileKind::Scale) => read_scale(&path)?.to_string().into(),
+            Some(FileKind::Keymap) => read_keymap(&path)?.to_string().into(),
             _ => {
                 let cells = pattern::load(name, &self.folder, self.rule.as_ref())?;
                 let name = printable_path(pattern::name(name));
@@ -86,24 +86,23 @@ impl References {
     /// The name of the file that `value` stands for, if it stands for one.
     fn file_named<'a>(&self, param: &Param, value: &'a Value) -> Option<&'a str> {
         let Value::Text(text) = value else { return None };
-        let is_file = match param.key {
-            "scale" | "keymap" => has_ending(Path::new(text), endings(param)),
-            "pattern" if Pattern::named(text).is_some() => false,
-            "pattern" if text == pattern::STANDARD_INPUT || is_network_path(text) => true,
-            "pattern" => {
+        let is_file = match param.file? {
+            FileKind::Scale | FileKind::Keymap => has_ending(Path::new(text), endings(param)),
+            FileKind::Pattern if Pattern::named(text).is_some() => false,
+            FileKind::Pattern if text == pattern::STANDARD_INPUT || is_network_path(text) => true,
+            FileKind::Pattern => {
                 text.contains(['.', '/', '\\']) && !Shape::is_written_out(text)
                     || self.folder.join(text).is_file()
             }
-            _ => false,
         };
         is_file.then_some(text)
     }
 }
 
 fn endings(param: &Param) -> &'static [&'static str] {
-    match param.key {
-        "scale" => &["scl"],
-        "keymap" => &["kbm"],
+    match param.file {
+        Some(FileKind::Scale) => &["scl"],
+        Some(FileKind::Keymap) => &["kbm"],
         _ => PATTERN_ENDINGS,
     }
 }

@@ -18,6 +18,26 @@ impl History {
         Self { ages, born: Bitmap::new(size), died: Bitmap::new(size) }
     }
 
+    /// A number for each cell, row by row: four times its age, plus 1 if born and 2 if died.
+    pub fn to_numbers(&self) -> Vec<u32> {
+        let mut numbers: Vec<u32> = self.ages.iter().map(|age| u32::from(*age) << 2).collect();
+        self.born.ones().for_each(|(x, y)| numbers[self.index(x, y)] |= 1);
+        self.died.ones().for_each(|(x, y)| numbers[self.index(x, y)] |= 2);
+        numbers
+    }
+
+    /// `None` unless there is a number for each cell.
+    pub fn from_numbers(size: Size, numbers: &[u32]) -> Option<Self> {
+        let mut history = Some(Self::new(size)).filter(|it| it.ages.len() == numbers.len())?;
+        for (index, number) in (0..).zip(numbers) {
+            let (x, y) = (index % size.width, index / size.width);
+            history.ages[index as usize] = (number >> 2) as u16;
+            history.born.set(x, y, number & 1 != 0);
+            history.died.set(x, y, number & 2 != 0);
+        }
+        Some(history)
+    }
+
     fn index(&self, x: u32, y: u32) -> usize {
         (y * self.born.size().width + x) as usize
     }

@@ -1,21 +1,23 @@
 //! The rectangle of a world that is seen and heard.
 
 mod follow;
-mod forecast;
 mod history;
 mod margin;
+mod viewport;
 
 use std::sync::{Arc, OnceLock};
 
-pub use forecast::Forecast;
+use serde::{Deserialize, Serialize};
+
 pub use margin::MARGIN;
+pub use viewport::Viewport;
 
 use super::bitmap::Bitmap;
 use super::creatures::Census;
-use super::geometry::Rect;
-use super::space::{Layer, Space};
+use super::space::Layer;
 use super::{Creature, Edges, Orientation, Pattern, Rule, Size};
 use history::History;
+use viewport::SavedViewport;
 
 /// What a board knows about one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,29 +41,58 @@ impl Cell {
     }
 }
 
-/// A world and the rectangle of it that is played. Clones share everything until one changes.
-#[derive(Clone, Debug)]
+/// What is seen and heard of a world: the cells in its viewport, with their history and creatures.
+/// Clones share everything until one changes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "SavedBoard", try_from = "SavedBoard")]
 pub struct Board(Arc<State>);
 
 #[derive(Clone, Debug)]
 struct State {
-    world: Forecast,
+    world: Viewport,
     history: History,
     /// The live cells with a rim of one more on each side, worked out on first use.
     rimmed: OnceLock<Bitmap>,
     census: OnceLock<Census>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct SavedBoard {
+    world: SavedViewport,
+    history: Vec<u32>,
+}
+
+impl From<Board> for SavedBoard {
+    fn from(board: Board) -> Self {
+        Self { world: board.0.world.saved(), history: board.0.history.to_numbers() }
+    }
+}
+
+impl TryFrom<SavedBoard> for Board {
+    type Error = &'static str;
+
+    fn try_from(saved: SavedBoard) -> Result<Self, Self::Error> {
+        let world = saved.world.restore().ok_or("not a world")?;
+        let history =
+            History::from_numbers(world.size(), &saved.history).ok_or("not its history")?;
+        Ok(Self::of(world, history))
+    }
+}
+
 impl Board {
     /// An empty board. Each side is brought within 1 to [`MAX_BOARD_SIDE`](super::MAX_BOARD_SIDE).
     pub fn new(size: Size, rule: Rule, edges: Edges) -> Self {
-        let world = Forecast::new(size, rule, edges);
+        let world = Viewport::new(size, rule, edges);
         let history = History::new(world.size());
+        Self::of(world, history)
+    }
+
+    fn of(world: Viewport, history: History) -> Self {
         Self(Arc::new(State { world, history, rimmed: OnceLock::new(), census: OnceLock::new() }))
     }
 
     /// The parts that change. What was worked out from them is forgotten.
-    fn edit(&mut self) -> (&mut Forecast, &mut History) {
+    fn edit(&mut self) -> (&mut Viewport, &mut History) {
         let state = Arc::make_mut(&mut self.0);
         (state.rimmed, state.census) = Default::default();
         (&mut state.world, &mut state.history)
@@ -74,12 +105,12 @@ impl Board {
 
     /// The rule in force.
     pub fn rule(&self) -> &Rule {
-        self.0.world.space.rule()
+        self.0.world.rule()
     }
 
     /// What lies beyond the board.
     pub fn edges(&self) -> Edges {
-        self.0.world.space.edges()
+        self.0.world.edges()
     }
 
     /// How many steps it has taken.
@@ -89,7 +120,7 @@ impl Board {
 
     /// Where the board's top-left cell is on the infinite plane; (0, 0) at first, and if bounded.
     pub fn origin(&self) -> (i64, i64) {
-        (self.0.world.window.left, self.0.world.window.top)
+        self.0.world.origin()
     }
 
     /// Changes the rule. Cells in fading states that it lacks are dead.
@@ -102,9 +133,9 @@ impl Board {
     /// Advances one generation.
     pub fn step(&mut self) {
         let (world, history) = self.edit();
-        let before = world.window;
+        let before = world.origin();
         world.step();
-        move_history(history, before, world.window);
+        move_history(history, before, world);
         history.advance(world.view(Layer::Earlier), world.view(Layer::Alive));
     }
 
@@ -114,10 +145,7 @@ impl Board {
         if !self.contains(x, y) {
             return Cell::default();
         }
-        let rimmed = rimmed.get_or_init(|| match &world.space {
-            Space::Grid(grid) => grid.with_rim(),
-            Space::Plane(plane) => plane.view(world.window.grown(1), Layer::Alive),
-        });
+        let rimmed = rimmed.get_or_init(|| world.with_rim());
         let rows = [0, 1, 2].map(|down| rimmed.row(x, y + down));
         Cell {
             state: if self.rule().states() == 2 {
@@ -135,7 +163,7 @@ impl Board {
     /// What a cell is part of. The first call after a change surveys the whole board.
     pub fn creature(&self, x: u32, y: u32) -> Creature {
         let State { world, census, .. } = &*self.0;
-        census.get_or_init(|| Census::take(&world.space, world.window)).creature(x, y)
+        census.get_or_init(|| world.census()).creature(x, y)
     }
 
     /// False for a fading cell, and outside the board.
@@ -206,10 +234,9 @@ impl Board {
     pub fn pan(&mut self, dx: i32, dy: i32) {
         if self.edges() == Edges::Infinite {
             let (world, history) = self.edit();
-            let before = world.window;
-            let (left, top) = (before.left + i64::from(dx), before.top + i64::from(dy));
-            world.window = Rect::new(left, top, before.size());
-            move_history(history, before, world.window);
+            let before = world.origin();
+            world.pan(dx.into(), dy.into());
+            move_history(history, before, world);
         }
     }
 
@@ -235,27 +262,27 @@ impl Board {
         self.0.history.died.count()
     }
 
-    /// A hash of the states of the cells on the board, equal to that of its forecast.
+    /// A hash of the states of the cells on the board, equal to that of its viewport.
     pub fn fingerprint(&self) -> u64 {
         self.0.world.fingerprint()
     }
 
     /// The cells on the board and the rule, in a pattern as large as the board.
     pub fn to_pattern(&self) -> Pattern {
-        let world = &self.0.world;
-        Pattern::new(self.size(), world.space.cells_in(world.window)).with_rule(self.rule().clone())
+        self.0.world.to_pattern()
     }
 
     /// A copy of the world to look ahead with.
-    pub fn forecast(&self) -> Forecast {
+    pub fn viewport(&self) -> Viewport {
         self.0.world.clone()
     }
 }
 
 /// Keeps each cell's history with it when the window moves. Cells that come into view have none.
-fn move_history(history: &mut History, from: Rect, to: Rect) {
+fn move_history(history: &mut History, from: (i64, i64), world: &Viewport) {
+    let to = world.origin();
     if from != to {
-        let (dx, dy) = (from.left - to.left, from.top - to.top);
-        history.rearrange(|x, y| Edges::Dead.resolve(x + dx, y + dy, to.size()));
+        let (dx, dy) = (from.0 - to.0, from.1 - to.1);
+        history.rearrange(|x, y| Edges::Dead.resolve(x + dx, y + dy, world.size()));
     }
 }

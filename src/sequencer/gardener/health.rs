@@ -1,7 +1,7 @@
 //! Judges a world's future by what the piece needs of it.
 
 use super::remedy::Remedy;
-use crate::life::{Board, Creature, Edges, Forecast, Symmetry};
+use crate::life::{Board, Creature, Edges, Symmetry, Viewport};
 use crate::piece::{Gardening, Hears, Piece, Region};
 
 /// Generations looked ahead: four bars' worth, within these bounds.
@@ -103,7 +103,7 @@ impl Needs {
         }
     }
 
-    pub fn foresee(&self, mut world: Forecast) -> Prognosis {
+    pub fn foresee(&self, mut world: Viewport) -> Prognosis {
         let mut prognosis = Prognosis::default();
         let mut fingerprints = Vec::with_capacity(self.horizon);
         for generation in 0..self.horizon {

@@ -10,9 +10,11 @@ mod remedy;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 pub use remedy::nudge;
 
-use crate::life::{Board, Forecast};
+use crate::life::{Board, Viewport};
 use crate::music::Dice;
 use crate::piece::{Gardening, Piece};
 use health::{Needs, Prognosis};
@@ -23,7 +25,7 @@ const RESEED_TRIALS: u32 = 4;
 /// Bars over which a board that comes round again is noticed.
 const REMEMBERED_BARS: usize = 96;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Change {
     pub x: u32,
     pub y: u32,
@@ -42,7 +44,7 @@ pub struct Outlook {
 /// The world as it will stand on the next bar line, and what it will lack.
 #[derive(Debug)]
 struct Case {
-    world: Forecast,
+    world: Viewport,
     needs: Needs,
     untended: Prognosis,
     dice: Dice,
@@ -53,12 +55,21 @@ struct Search {
     case: Arc<Case>,
     trials_left: u32,
     lowest_cost: f64,
-    best: Vec<Change>,
 }
 
-#[derive(Debug, Clone, Default)]
+/// The best remedy so far, and the fingerprint of the world that it is for.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Choice {
+    world: u64,
+    changes: Vec<Change>,
+}
+
+/// Before it is saved, it must finish its trials.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Gardener {
+    #[serde(skip)]
     search: Option<Search>,
+    choice: Option<Choice>,
     paused_bars: u32,
     /// Fingerprints of the world on the last bar lines, to catch cycles too long to foresee.
     seen: VecDeque<u64>,
@@ -67,18 +78,18 @@ pub struct Gardener {
 impl Gardener {
     /// Drops what was planned, and leaves the world alone for some bars.
     pub fn pause(&mut self, bars: u32) {
-        (self.search, self.paused_bars) = (None, bars);
+        (self.search, self.choice, self.paused_bars) = (None, None, bars);
         self.seen.clear();
     }
 
     /// On a bar line: looks ahead, and opens a search if the world will need help.
     pub fn survey(&mut self, board: &Board, piece: &Piece, outlook: Outlook) {
-        self.search = None;
+        (self.search, self.choice) = (None, None);
         if self.paused_bars > 0 {
             self.paused_bars -= 1;
             return;
         }
-        let mut world = board.forecast();
+        let mut world = board.viewport();
         (0..outlook.generations_to_bar_line).for_each(|_| world.step());
         let mut has_come_round = false;
         if outlook.generations_to_bar_line > 0 {
@@ -95,7 +106,7 @@ impl Gardener {
         };
         let lowest_cost = needs.cost_of_leaving(&untended);
         let case = Arc::new(Case { world, needs, untended, dice: outlook.dice });
-        self.search = Some(Search { case, trials_left, lowest_cost, best: Vec::new() });
+        self.search = Some(Search { case, trials_left, lowest_cost });
     }
 
     /// Tries one remedy.
@@ -111,14 +122,15 @@ impl Gardener {
         let tended = case.needs.foresee(world);
         let cost = case.needs.cost_of_tending(&tended, &case.untended, &remedy);
         if cost < search.lowest_cost && !remedy.changes.is_empty() {
-            (search.lowest_cost, search.best) = (cost, remedy.changes);
+            search.lowest_cost = cost;
+            self.choice = Some(Choice { world: case.world.fingerprint(), changes: remedy.changes });
         }
     }
 
     /// On the next bar line: the changes to make, if the world is as was foreseen.
     pub fn harvest(&mut self, board: &Board) -> Vec<Change> {
-        let is_as_foreseen =
-            |it: &Search| it.case.world.fingerprint() == board.forecast().fingerprint();
-        self.search.take().filter(is_as_foreseen).map(|search| search.best).unwrap_or_default()
+        self.search = None;
+        let choice = self.choice.take().filter(|choice| choice.world == board.fingerprint());
+        choice.map(|choice| choice.changes).unwrap_or_default()
     }
 }

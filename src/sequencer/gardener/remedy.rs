@@ -1,7 +1,7 @@
 //! The small changes that a gardener can try.
 
 use super::{Case, Change};
-use crate::life::{Board, Creature, Edges, Forecast, Pattern};
+use crate::life::{Board, Creature, Edges, Pattern, Viewport};
 use crate::music::Dice;
 use crate::piece::{Gardening, Region};
 
@@ -34,7 +34,7 @@ pub struct Remedy {
 
 /// A remedy in the making.
 struct Bed<'a> {
-    world: &'a Forecast,
+    world: &'a Viewport,
     edges: Edges,
     changes: Vec<Change>,
 }
@@ -154,7 +154,7 @@ fn reseed(case: &Case, dice: Dice) -> Vec<Change> {
 
 /// A few cells beside a live one, from which a returning phrase takes another turn.
 pub fn nudge(board: &Board, dice: Dice) -> Vec<Change> {
-    let mut bed = Bed { world: &board.forecast(), edges: board.edges(), changes: Vec::new() };
+    let mut bed = Bed { world: &board.viewport(), edges: board.edges(), changes: Vec::new() };
     bed.sprinkle(bed.live_cell(dice), dice);
     bed.changes
 }

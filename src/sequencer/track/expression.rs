@@ -79,7 +79,7 @@ pub fn perform(step: &Step, hit: Hit, chosen: &[Candidate], plan: &mut Plan) {
         let gap = (room - place * strum) / strikes;
         let strikes = if gap == 0 { 1 } else { strikes };
         // A tie needs the note to reach the next step's own tick, however late it began.
-        let end = length(step, candidate) + if play.tie { step.time } else { start };
+        let end = (if play.tie { step.time } else { start }) + length(step, candidate);
         for strike in 0..strikes {
             let start = start + strike * gap;
             let end =

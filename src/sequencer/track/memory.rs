@@ -1,16 +1,28 @@
 //! What a track carries from step to step, and where its playhead stands.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use crate::music::{Dice, Pitch};
 use crate::piece::{Direction, Region};
 
 /// It is rewound with the world, so that a returning phrase makes the same choices.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Memory {
+    #[serde(serialize_with = "write_pitch", deserialize_with = "read_pitch")]
     pub last: Option<Pitch>,
     /// The pitch before that.
+    #[serde(serialize_with = "write_pitch", deserialize_with = "read_pitch")]
     pub earlier: Option<Pitch>,
     /// Columns from the left of the region to a playhead that walks.
     walked: u32,
+}
+
+fn write_pitch<S: Serializer>(pitch: &Option<Pitch>, out: S) -> Result<S::Ok, S::Error> {
+    pitch.map(|pitch| pitch.0).serialize(out)
+}
+
+fn read_pitch<'a, D: Deserializer<'a>>(input: D) -> Result<Option<Pitch>, D::Error> {
+    Ok(Option::deserialize(input)?.map(Pitch))
 }
 
 impl Memory {
@@ -48,7 +60,7 @@ impl Memory {
     ) -> u32 {
         if direction == Direction::Walk && step > 0 {
             let by = if dice.with(step).about("walk").chance(0.5) { 1 } else { region.width - 1 };
-            self.walked = (self.walked + by) % region.width;
+            self.walked = (self.walked % region.width + by) % region.width;
         }
         self.column(direction, region, step)
     }

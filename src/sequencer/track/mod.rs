@@ -12,7 +12,7 @@ pub use memory::Memory;
 
 use super::plan::Plan;
 use crate::life::Board;
-use crate::music::{Dice, Harmony, Pitch};
+use crate::music::{Dice, Harmony, Pitch, Place};
 use crate::piece::{Follows, Pick, Piece, Region, Track};
 
 /// Notes that an arpeggio lets ring together, unless its track says otherwise.
@@ -42,8 +42,8 @@ pub struct Step<'a> {
     pub region: Region,
     /// The playhead's column on the board.
     pub column: u32,
-    /// The song's time, and the length of the step.
-    pub time: u64,
+    pub time: Place,
+    /// The length of the step.
     pub ticks: u64,
     /// Steps of material before this one.
     pub number: u64,

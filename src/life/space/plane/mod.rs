@@ -119,6 +119,16 @@ impl Plane {
         self.set_in_row(tile, y as usize % SIDE, 1 << (x & 63), state);
     }
 
+    /// Makes a cell alive in the generation before the present one.
+    pub fn set_earlier(&mut self, x: i64, y: i64) {
+        let (index, row) = (self.find_or_add((x >> 6, y >> 6)), y as usize % SIDE);
+        if index != VOID {
+            self.tiles[index].alive[self.phase ^ 1][row] |= 1 << (x & 63);
+            self.tiles[index].disturbed = true;
+            self.wake(index, 1 << row);
+        }
+    }
+
     fn set_in_row(&mut self, index: usize, row: usize, cells: u64, state: u8) {
         if index == VOID {
             return;

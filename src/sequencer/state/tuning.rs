@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Song, Stage};
-use crate::music::{Chord, Harmony, Pitch, PitchRange, Tones};
+use super::{PlayState, Stage};
+use crate::music::{Chord, Harmony, Pitch, Progression, Tones};
 use crate::piece::{Follows, Piece, Track};
 
 const HIGHEST_KEY: f64 = 127.0;
@@ -33,21 +33,14 @@ pub struct Tuning {
     pub has_chords: bool,
     /// For each track, the pitch of each row from the bottom of its region.
     pub rows: Vec<Vec<Option<Pitch>>>,
-    chord_index: u64,
+    pub(super) chord_index: u64,
     stage: Stage,
 }
 
 impl Tuning {
-    fn harmony(piece: &Piece, root: Pitch, chord: &Chord) -> Harmony {
-        let music = &piece.music;
-        let mapped = music.keymap.as_ref().and_then(|keymap| keymap.apply(&music.scale, root).ok());
-        let (root, scale) = mapped.unwrap_or_else(|| (root, music.scale.clone()));
-        Harmony::new(root, &scale, chord, music.transpose)
-    }
-
     /// The tonic chord, for no tracks yet.
     pub(super) fn tonic(piece: &Piece) -> Self {
-        let harmony = Self::harmony(piece, piece.music.root, &Chord::TONIC);
+        let harmony = piece.harmony(piece.music.root, &Chord::TONIC);
         Self { harmony, has_chords: false, rows: Vec::new(), chord_index: 0, stage: Stage::Body }
     }
 
@@ -67,14 +60,11 @@ fn tones(track: &Track) -> Tones {
 
 fn rows(piece: &Piece, track: &Track, harmony: &Harmony) -> Vec<Option<Pitch>> {
     let height = track.region(piece.world.size).height as usize;
-    let moved = |pitch: Pitch| Pitch(pitch.0 + f64::from(piece.music.transpose));
     let ladder = match track.play.range {
         _ if track.is_drums() => {
             track.play.kit.keys().iter().map(|key| Pitch((*key).into())).collect()
         }
-        Some(PitchRange { low, high }) => {
-            harmony.within(tones(track), PitchRange { low: moved(low), high: moved(high) })
-        }
+        Some(range) => harmony.within(tones(track), piece.transposed(range)),
         None => harmony.ladder(tones(track), height),
     };
     // Rows that outnumber the notes share them in order, so that higher is still higher.
@@ -83,10 +73,13 @@ fn rows(piece: &Piece, track: &Track, harmony: &Harmony) -> Vec<Option<Pitch>> {
     (0..height).map(|row| ladder.get(rung(row)).copied().filter(is_playable)).collect()
 }
 
-impl Song {
+impl PlayState {
     pub(super) fn chord_index(&self, piece: &Piece) -> u64 {
-        let (tick, length) = (self.material_tick(), piece.music.chord_length);
-        piece.music.chords.as_ref().map_or(0, |chords| chords.index_at(tick, self.meter, length))
+        // The notes that a reopened piece holds belong to the chord that it was saved under.
+        let saved = self.reopening.map(|reopening| reopening.chord);
+        let (tick, length) = (self.material_tick().0, piece.music.chord_length);
+        let present = |chords: &Progression| chords.index_at(tick, self.meter, length);
+        saved.or(piece.music.chords.as_ref().map(present)).unwrap_or(0)
     }
 
     /// Works out the harmony and the rows again, and ends the notes that no longer belong.
@@ -105,11 +98,11 @@ impl Song {
             (stage, None, Some(chords)) => {
                 let index =
                     if stage == Stage::Approach { chords.last_index() } else { chord_index };
-                let key = Tuning::harmony(piece, root, &Chord::TONIC);
+                let key = piece.harmony(root, &Chord::TONIC);
                 chords.chord(index, Self::dice(piece, "chords"), |degree| key.is_stable(degree))
             }
         };
-        let harmony = Tuning::harmony(piece, root, &chord);
+        let harmony = piece.harmony(root, &chord);
         let has_chords = (held.is_some() || piece.music.chords.is_some()) && harmony.has_chord();
         if harmony != self.tuning.harmony {
             self.plan.end_where(self.time, |note| {

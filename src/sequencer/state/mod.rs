@@ -1,7 +1,8 @@
-//! The music as it unfolds: everything that seeking must restore, and nothing that it must keep.
+//! Where a piece has got to: its board, phrases, planned notes and arc. A checkpoint is a copy of
+//! this, and a saved piece holds one.
 //!
-//! A song knows no mute, no transport and no player. It reads the settings that it is given and
-//! says which notes start and end.
+//! It knows nothing of mutes, the transport or the player. It reads the settings that it is given,
+//! and says which notes start and end.
 
 mod arc;
 mod clock_face;
@@ -15,24 +16,28 @@ mod world;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+pub use saving::SavedState;
 pub use tuning::{HeldChord, Tuning};
 
 use super::gardener::Gardener;
 use super::plan::{Cue, Plan};
 use super::track::{self, Memory, Step};
 use crate::life::Board;
-use crate::music::{Dice, Meter, Position, TempoMap, Tick};
+use crate::music::{Dice, Length, MaterialTick, Meter, Place, Position, TempoMap, Tick};
 use crate::piece::{MOST_TRACKS, Piece};
 use crate::protocol::MarkKind;
 use ending::Stage;
 use form::Form;
+use saving::Reopening;
 use senses::Senses;
 
 /// Ticks between updates of modulation and shares of the gardener's work. Every bar, beat and
 /// sixteenth is a multiple of it.
 pub const CONTROL_TICKS: u64 = 60;
 
-/// What a song did in one tick, besides moving on.
+/// What happened in one tick, besides moving on.
 #[derive(Debug, Clone, Default)]
 pub struct News {
     pub cues: Vec<Cue>,
@@ -41,7 +46,7 @@ pub struct News {
 }
 
 /// What a rewind takes back.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Material {
     board: Board,
     /// Bars of material before this one. Playheads, chords and dice count from it.
@@ -50,9 +55,8 @@ struct Material {
 }
 
 #[derive(Debug, Clone)]
-pub struct Song {
-    /// Ticks played.
-    time: u64,
+pub struct PlayState {
+    time: Place,
     /// Whole bars played, which differs from the position in a piece that was saved or loaded.
     bars_played: u64,
     position: Position,
@@ -66,7 +70,7 @@ pub struct Song {
     /// Cells drawn by hand that no playhead has passed yet.
     pinned: BTreeSet<(u32, u32)>,
     /// The world stands still until this time, so that the clock's digits can be read.
-    held_until: u64,
+    held_until: Place,
     plan: Plan,
     tuning: Arc<Tuning>,
     senses: Senses,
@@ -74,14 +78,29 @@ pub struct Song {
     tempo: TempoMap,
     stage: Stage,
     /// The end that a player asked for.
-    closing_at: Option<u64>,
+    closing_at: Option<Place>,
+    /// In a piece that was saved part of the way through its `length`: that, and what was left.
+    shortened: Option<(Length, Length)>,
+    /// The arcs that a saved piece was following.
+    course: Option<arc::Course>,
+    reopening: Option<Reopening>,
 }
 
-impl Song {
+impl PlayState {
+    /// The start of `piece`, or the bar and cells that its `resume` keys give.
     pub fn new(piece: &Piece) -> Self {
-        let board = world::first_board(piece);
-        let mut song = Self {
-            time: 0,
+        let resumed =
+            piece.resume.cells.as_ref().map(|shape| world::board_with(piece, &shape.cells));
+        let mut state = Self::on(resumed.unwrap_or_else(|| world::first_board(piece)), piece);
+        state.resume(piece);
+        state.level = state.arc_level(piece);
+        state.retune(piece, None);
+        state
+    }
+
+    fn on(board: Board, piece: &Piece) -> Self {
+        Self {
+            time: Place(0),
             bars_played: 0,
             position: Position::default(),
             meter: piece.music.meter,
@@ -91,38 +110,44 @@ impl Song {
             form: Form::default(),
             gardener: Gardener::default(),
             pinned: BTreeSet::new(),
-            held_until: 0,
+            held_until: Place(0),
             plan: Plan::default(),
             tuning: Arc::new(Tuning::tonic(piece)),
             level: arc::Level::default(),
             tempo: TempoMap::new(piece.music.bpm),
             stage: Stage::Body,
             closing_at: None,
-        };
-        song.resume(piece);
-        song.level = song.arc_level(piece);
-        song.retune(piece, None);
-        song
+            shortened: None,
+            course: None,
+            reopening: None,
+        }
     }
 
-    /// Starts over with the cells and form of `piece`, as time runs on and old notes end.
-    pub fn begin(&mut self, piece: &Piece, keep_bar_count: bool) {
-        let mut next = Self::new(piece);
-        self.plan.end_all(self.time);
-        std::mem::swap(&mut next.plan, &mut self.plan);
-        (next.time, next.tempo, next.closing_at) = (self.time, self.tempo, self.closing_at);
-        next.bars_played = self.bars_played;
-        if self.position.offset > 0 {
-            (next.meter, next.position.offset) = (self.meter, self.position.offset);
+    /// Comes on in place of `before`, as time runs on and old notes end. It must be new, or have
+    /// been set aside. A scene of the same piece keeps the count of bars.
+    pub fn take_over_from(&mut self, before: &Self, is_scene: bool) {
+        let (bar_line, waiting) =
+            (before.bar_line(), std::mem::replace(&mut self.plan, before.plan.clone()));
+        self.plan.hand_over_to(&waiting, bar_line, before.time);
+        self.held_until = bar_line + self.held_until.0;
+        (self.time, self.tempo, self.closing_at) = (before.time, before.tempo, before.closing_at);
+        (self.bars_played, self.shortened) = (before.bars_played, before.shortened);
+        if before.position.offset > 0 {
+            (self.meter, self.position.offset) = (before.meter, before.position.offset);
         }
-        if keep_bar_count {
-            (next.position.bar, next.form.first_bar) = (self.position.bar, self.position.bar);
+        if is_scene {
+            (self.position.bar, self.form.first_bar) = (before.position.bar, before.position.bar);
+            self.course = before.course;
         }
-        *self = next;
     }
 
-    pub fn time(&self) -> u64 {
+    pub fn time(&self) -> Place {
         self.time
+    }
+
+    /// The time at which this bar began.
+    fn bar_line(&self) -> Place {
+        self.time.back(self.position.offset)
     }
 
     pub fn bars_played(&self) -> u64 {
@@ -145,9 +170,8 @@ impl Song {
         &self.tuning
     }
 
-    /// Ticks of material before this one.
-    pub fn material_tick(&self) -> u64 {
-        self.material.bar * self.meter.bar() + self.position.offset
+    pub fn material_tick(&self) -> MaterialTick {
+        MaterialTick(self.material.bar * self.meter.bar() + self.position.offset)
     }
 
     fn dice(piece: &Piece, purpose: &str) -> Dice {
@@ -156,17 +180,18 @@ impl Song {
 
     /// Ticks until the next at which anything can happen; 0 if this is one.
     pub fn idle_ticks(&self, piece: &Piece) -> u64 {
-        let until_multiple = |tick: u64, of: u64| tick.next_multiple_of(of) - tick;
+        let offset = self.position.offset;
         let steps = piece.tracks.iter().map(|track| track.play.rate.ticks(self.meter));
         let periods = steps.chain([
             piece.generation_ticks(self.meter),
             piece.music.chord_length.ticks(self.meter),
         ]);
         let moments = self.plan.next_moment().into_iter().chain(self.end(piece));
-        (periods.map(|period| until_multiple(self.material_tick(), period)))
-            .chain(moments.map(|moment| moment.saturating_sub(self.time)))
+        (periods.map(|period| self.material_tick().until(period)))
+            .chain(moments.map(|moment| moment - self.time))
             .chain(self.ticks_to_next_touch(piece))
-            .fold(until_multiple(self.position.offset, CONTROL_TICKS), u64::min)
+            .chain(self.reopening.and_then(|it| it.offset.checked_sub(offset)))
+            .fold(offset.next_multiple_of(CONTROL_TICKS) - offset, u64::min)
     }
 
     /// Moves on by ticks in which nothing happens, or by the one just played.
@@ -178,13 +203,18 @@ impl Song {
             self.position = Position { bar: self.position.bar + 1, offset: 0 };
             self.material.bar += 1;
             self.bars_played += 1;
+            self.reopening.iter_mut().for_each(|reopening| reopening.offset = 0);
         }
     }
 
     /// Plays this tick: the world, then the tracks, then the notes that end and start.
     pub fn play(&mut self, piece: &Piece, held: Option<&HeldChord>, news: &mut News) {
         if piece.music.bpm != self.tempo.bpm() {
-            self.tempo.set_bpm(Tick(self.time), piece.music.bpm);
+            self.tempo.set_bpm(Tick(self.time.0), piece.music.bpm);
+        }
+        self.reopening.take_if(|reopening| reopening.offset <= self.position.offset);
+        if self.is_reopening() {
+            return self.plan.cue(self.time, &mut news.cues);
         }
         self.turn_world(piece, news);
         if self.position.offset.is_multiple_of(CONTROL_TICKS) {
@@ -205,10 +235,11 @@ impl Song {
     fn play_track(&mut self, piece: &Piece, index: usize) {
         let track = &piece.tracks[index];
         let step_ticks = track.play.rate.ticks(self.meter);
-        if !self.material_tick().is_multiple_of(step_ticks) {
+        if !self.material_tick().starts(step_ticks) {
             return;
         }
-        let (number, dice) = (self.material_tick() / step_ticks, self.track_dice(piece, index));
+        let (number, dice) =
+            (self.material_tick().count(step_ticks), self.track_dice(piece, index));
         let region = track.region(self.board().size());
         let mut memory = self.material.memories[index];
         let column = memory.move_playhead(track.play.direction, region, number, dice);
@@ -239,8 +270,8 @@ impl Song {
 
     /// A named track keeps its dice when others are added above it.
     fn track_dice(&self, piece: &Piece, index: usize) -> Dice {
-        let name = &piece.tracks[index].route.name;
-        let namesakes = piece.tracks[..index].iter().filter(|other| other.route.name == *name);
+        let name = piece.tracks[index].dice();
+        let namesakes = piece.tracks[..index].iter().filter(|other| other.dice() == name);
         Self::dice(piece, "track").about(name).with(namesakes.count() as u64)
     }
 
@@ -250,7 +281,7 @@ impl Song {
         let step_ticks = track.play.rate.ticks(self.meter);
         let region = track.region(self.board().size());
         // This tick is still to be played, and on a bar line that may rewind the material.
-        let played = self.material_tick().saturating_sub(u64::from(!self.settled));
+        let played = self.material_tick().0.saturating_sub(u64::from(!self.settled));
         let column =
             self.material.memories[index].column(track.play.direction, region, played / step_ticks);
         (column, played % step_ticks)
@@ -259,7 +290,7 @@ impl Song {
     /// The column that a track's playhead comes to next.
     pub fn next_column(&self, piece: &Piece, index: usize) -> u32 {
         let track = &piece.tracks[index];
-        let step = self.material_tick().div_ceil(track.play.rate.ticks(self.meter));
+        let step = self.material_tick().0.div_ceil(track.play.rate.ticks(self.meter));
         let (mut memory, region) =
             (self.material.memories[index], track.region(self.board().size()));
         memory.move_playhead(track.play.direction, region, step, self.track_dice(piece, index))

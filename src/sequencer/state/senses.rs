@@ -2,7 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use super::Song;
+use serde::{Deserialize, Serialize};
+
+use super::PlayState;
 use crate::life::Board;
 use crate::music::Span;
 use crate::piece::{Piece, Source};
@@ -14,7 +16,7 @@ const SMOOTHING: f64 = 0.06;
 const CENTRE_REACH: f64 = 0.25;
 
 /// Population, births, deaths and the centre of mass across and up, each from 0 to 1.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Senses {
     smooth: [f64; 5],
     reading: [f64; 5],
@@ -28,6 +30,10 @@ impl Senses {
         // Every cell of a new board is newborn, which says nothing about how it will live.
         (reading[1], reading[2]) = (reading[0], reading[0]);
         Self { smooth: reading, reading, read: (board.fingerprint(), board.generation()) }
+    }
+
+    pub fn is_in_range(&self) -> bool {
+        self.smooth.iter().chain(&self.reading).all(|sense| (0.0..=1.0).contains(sense))
     }
 
     pub fn update(&mut self, board: &Board, piece: &Piece) {
@@ -63,7 +69,7 @@ fn read(board: &Board, piece: &Piece) -> [f64; 5] {
     [population / full, births, deaths, centre(across), centre(-down)].map(|it| it.clamp(0.0, 1.0))
 }
 
-impl Song {
+impl PlayState {
     /// A source's value, from 0 to 1. Drifts with another `identity` go their own ways.
     pub fn sense(&self, piece: &Piece, source: Source, period: Span, identity: u64) -> f64 {
         let ticks = self.position.bar * self.meter.bar() + self.position.offset;

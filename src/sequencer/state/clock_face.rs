@@ -1,6 +1,6 @@
 //! Writes the time of day on the board.
 
-use super::Song;
+use super::PlayState;
 
 /// Bars for which the digits stand before Life takes them.
 const READING_BARS: u64 = 2;
@@ -13,7 +13,7 @@ const DIGITS: [u32; 10] =
     [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
 const COLON: u32 = 0o04040;
 
-impl Song {
+impl PlayState {
     /// Replaces the cells with the time, as large as the board allows.
     pub fn show_time(&mut self, hour: u8, minute: u8) {
         let digit = |number: u8| DIGITS[usize::from(number % 10)];

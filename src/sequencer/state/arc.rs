@@ -1,6 +1,8 @@
 //! The slow rise and fall in which tracks enter and rest.
 
-use super::Song;
+use serde::{Deserialize, Serialize};
+
+use super::PlayState;
 use crate::piece::Piece;
 
 /// How far through an arc its peak comes: near the golden section, as in much written music.
@@ -11,7 +13,7 @@ const NEAR_THE_PEAK: f64 = 0.05;
 const SITS_OUT: f64 = 0.14;
 
 /// Where the arc stands for one phrase.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Level {
     /// From 0 to 1; `None` in a piece without an arc.
     pub energy: Option<f64>,
@@ -25,19 +27,42 @@ impl Level {
     }
 }
 
-impl Song {
-    pub(super) fn arc_level(&self, piece: &Piece) -> Level {
-        let Some(written) = piece.form.arc.map(f64::from) else { return Level::default() };
-        let (length, bar) = match self.written_end(piece) {
+/// How the arcs lie over the bars.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Course {
+    /// The `arc` that it was worked out for.
+    written: u32,
+    /// Bars in one arc.
+    length: f64,
+    /// The bar, as it is shown, at which the first arc began.
+    first_bar: f64,
+}
+
+impl PlayState {
+    /// A saved piece keeps to its course, however long it is now asked to play.
+    pub(super) fn arc_course(&self, piece: &Piece) -> Option<Course> {
+        let written = piece.form.arc?;
+        let mut course = Course { written, length: written.into(), first_bar: 0.0 };
+        if let Some(end) = self.written_end(piece) {
             // A whole number of arcs fills the piece.
-            Some(end) => {
-                let bars_left = end.saturating_sub(self.time) as f64 / self.meter.bar() as f64;
-                let bars = (self.bars_played as f64 + bars_left).max(1.0);
-                (bars / (bars / written).round().max(1.0), self.bars_played)
-            }
-            None => (written, self.position.bar),
+            let bars_left = (end - self.bar_line()) as f64 / self.meter.bar() as f64;
+            let bars = (self.bars_played as f64 + bars_left).max(1.0);
+            course.length = bars / (bars / course.length).round().max(1.0);
+            course.first_bar = self.position.bar as f64 - self.bars_played as f64;
+        }
+        Some(
+            self.course
+                .filter(|saved| saved.written == written && saved.length >= 1.0)
+                .unwrap_or(course),
+        )
+    }
+
+    pub(super) fn arc_level(&self, piece: &Piece) -> Level {
+        let Some(Course { length, first_bar, .. }) = self.arc_course(piece) else {
+            return Level::default();
         };
-        let arcs = (bar as f64 + f64::from(piece.form.phrase) / 2.0) / length;
+        let bar = (self.position.bar as f64 - first_bar).clamp(0.0, u32::MAX.into());
+        let arcs = (bar + f64::from(piece.form.phrase) / 2.0) / length;
         let (arc, phase) = (arcs as u64, arcs.fract());
         let dice = Self::dice(piece, "arc");
 

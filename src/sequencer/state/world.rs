@@ -1,6 +1,6 @@
 //! What happens to the board: its first cells, its generations, and changes by hand or gardener.
 
-use super::{News, Song};
+use super::{News, PlayState};
 use crate::life::{Board, Pattern};
 use crate::piece::{Gardening, Piece, Touch};
 use crate::protocol::MarkKind;
@@ -45,7 +45,7 @@ pub(super) fn first_board(piece: &Piece) -> Board {
     board
 }
 
-impl Song {
+impl PlayState {
     fn is_still(&self, piece: &Piece) -> bool {
         piece.world.freeze || self.time < self.held_until
     }
@@ -58,7 +58,7 @@ impl Song {
             self.stage = self.stage_of_bar(piece);
         }
         if !self.settled && !self.is_still(piece) {
-            if self.material_tick().is_multiple_of(piece.generation_ticks(self.meter)) {
+            if self.material_tick().starts(piece.generation_ticks(self.meter)) {
                 self.material.board.step();
                 news.stepped = true;
             }
@@ -91,13 +91,14 @@ impl Song {
         }
     }
 
-    /// Gives the gardener its share of work towards the next bar line. It tends only new material,
-    /// since a phrase that returns brings its gardening with it.
+    /// The gardener tends only new material, since a phrase that returns brings its gardening with it.
+    pub(super) fn is_tended(&self, piece: &Piece) -> bool {
+        piece.world.gardener != Gardening::Off && !self.form.returning && !self.is_still(piece)
+    }
+
+    /// Gives the gardener its share of work towards the next bar line.
     pub(super) fn garden(&mut self, piece: &Piece) {
-        if piece.world.gardener == Gardening::Off
-            || self.form.is_returning()
-            || self.is_still(piece)
-        {
+        if !self.is_tended(piece) {
             return;
         }
         if self.position.offset > 0 {
@@ -106,7 +107,7 @@ impl Song {
         let (bar, generation) = (self.meter.bar(), piece.generation_ticks(self.meter));
         let from = self.material_tick();
         let outlook = Outlook {
-            generations_to_bar_line: (from + bar) / generation - from / generation,
+            generations_to_bar_line: (from + bar).count(generation) - from.count(generation),
             generations_a_bar: bar.div_ceil(generation),
             dice: Self::dice(piece, "gardener").with(self.position.bar),
         };

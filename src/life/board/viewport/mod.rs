@@ -1,18 +1,24 @@
-//! A board's world without ages or creatures.
+//! A world, and the window on it that becomes a board. Nothing else in a board knows how the
+//! world is stored or stepped.
+
+mod saved;
+
+pub(super) use saved::SavedViewport;
 
 use super::{follow, margin};
 use crate::life::bitmap::Bitmap;
+use crate::life::creatures::Census;
 use crate::life::geometry::Rect;
 use crate::life::space::{Layer, Space};
 use crate::life::{Edges, MAX_BOARD_SIDE, PLAYED_REACH, Pattern, Rule, Size};
 
-/// The cells of a [`Board`](super::Board) alone, for looking ahead. They evolve exactly as the
-/// board's would. Positions count from the board's top left.
+/// The cells of a [`Board`](super::Board) without ages or creatures, which is also the cheap way
+/// to look ahead. Positions count from the board's top left.
 #[derive(Clone, Debug)]
-pub struct Forecast {
-    pub(super) space: Space,
+pub struct Viewport {
+    space: Space,
     /// The board's place in the space.
-    pub(super) window: Rect,
+    window: Rect,
     /// Where the starting patterns lie. It has a margin of its own, wherever the window goes.
     home: Option<Rect>,
     /// Whether no step has been taken since the world was last empty.
@@ -21,7 +27,7 @@ pub struct Forecast {
     pub(super) generation: u64,
 }
 
-impl Forecast {
+impl Viewport {
     pub(super) fn new(size: Size, rule: Rule, edges: Edges) -> Self {
         let [width, height] = [size.width, size.height].map(|side| side.clamp(1, MAX_BOARD_SIDE));
         let size = Size { width, height };
@@ -32,6 +38,40 @@ impl Forecast {
     /// The board's size.
     pub fn size(&self) -> Size {
         self.window.size()
+    }
+
+    pub(super) fn rule(&self) -> &Rule {
+        self.space.rule()
+    }
+
+    pub(super) fn edges(&self) -> Edges {
+        self.space.edges()
+    }
+
+    /// Where the board's top-left cell is in the world.
+    pub(super) fn origin(&self) -> (i64, i64) {
+        (self.window.left, self.window.top)
+    }
+
+    pub(super) fn pan(&mut self, dx: i64, dy: i64) {
+        self.window = Rect::new(self.window.left + dx, self.window.top + dy, self.size());
+    }
+
+    /// The live cells, with a rim of one more on each side.
+    pub(super) fn with_rim(&self) -> Bitmap {
+        match &self.space {
+            Space::Grid(grid) => grid.with_rim(),
+            Space::Plane(plane) => plane.view(self.window.grown(1), Layer::Alive),
+        }
+    }
+
+    pub(super) fn census(&self) -> Census {
+        Census::take(&self.space, self.window)
+    }
+
+    /// The cells on the board and the rule, in a pattern as large as the board.
+    pub(super) fn to_pattern(&self) -> Pattern {
+        Pattern::new(self.size(), self.space.cells_in(self.window)).with_rule(self.rule().clone())
     }
 
     /// Advances one generation.

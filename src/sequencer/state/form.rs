@@ -1,9 +1,10 @@
 //! Phrases: whether each is new or an earlier one come back, and how a return is varied.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Material, News, Song};
+use serde::{Deserialize, Serialize};
+
+use super::{Material, News, PlayState};
 use crate::piece::{Gardening, Piece, Touch};
 use crate::protocol::{MarkKind, PhraseView};
 use crate::sequencer::gardener::{Change, nudge};
@@ -21,7 +22,7 @@ const MOST_EXACT_BARS: u32 = 12;
 const MOST_TOUCHES: usize = 4096;
 
 /// A phrase that can come back.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Theme {
     pub start: Material,
     /// In order of time.
@@ -30,11 +31,39 @@ pub(super) struct Theme {
     pub rounds: u32,
 }
 
-#[derive(Debug, Clone, Default)]
+/// A theme for each letter from A to Z that has been played.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct Themes([Option<Arc<Theme>>; 26]);
+
+impl Themes {
+    fn index(letter: char) -> usize {
+        (letter as usize).wrapping_sub('A' as usize)
+    }
+
+    pub fn get(&self, letter: char) -> Option<&Arc<Theme>> {
+        self.0.get(Self::index(letter))?.as_ref()
+    }
+
+    fn get_mut(&mut self, letter: char) -> Option<&mut Arc<Theme>> {
+        self.0.get_mut(Self::index(letter))?.as_mut()
+    }
+
+    pub fn insert(&mut self, letter: char, theme: Theme) {
+        if let Some(slot) = self.0.get_mut(Self::index(letter)) {
+            *slot = Some(Arc::new(theme));
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Theme>> {
+        self.0.iter().flatten()
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Form {
     /// The bar from which phrases are counted.
     pub first_bar: u64,
-    pub themes: BTreeMap<char, Arc<Theme>>,
+    pub themes: Themes,
     /// The theme being played, unless the board has been reworked since it began.
     pub current: Option<char>,
     pub returning: bool,
@@ -46,16 +75,12 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub fn is_returning(&self) -> bool {
-        self.returning
-    }
-
     pub fn forget(&mut self) {
         *self = Self { first_bar: self.first_bar, ..Self::default() };
     }
 
     fn theme_mut(&mut self) -> Option<&mut Theme> {
-        self.themes.get_mut(&self.current?).map(Arc::make_mut)
+        self.themes.get_mut(self.current?).map(Arc::make_mut)
     }
 
     pub fn remember_drawing(&mut self, touch: Touch) {
@@ -69,7 +94,7 @@ impl Form {
 
     pub fn keep(&mut self, letter: char, start: &Material) {
         let theme = Theme { start: start.clone(), touches: Vec::new(), rounds: 0 };
-        self.themes.insert(letter, Arc::new(theme));
+        self.themes.insert(letter, theme);
         self.current = Some(letter);
     }
 }
@@ -78,7 +103,7 @@ fn ramp(value: f64, (from, to): (f64, f64)) -> f64 {
     ((value - from) / (to - from)).clamp(0.0, 1.0)
 }
 
-impl Song {
+impl PlayState {
     /// The phrase, counted from the start of the form, and the bar within it.
     pub(super) fn phrase(&self, piece: &Piece) -> (u64, u64) {
         let (bar, length) = (self.position.bar - self.form.first_bar, u64::from(piece.form.phrase));
@@ -125,7 +150,7 @@ impl Song {
     fn touches_ahead(&self, piece: &Piece) -> &[Touch] {
         let theme = self.form.current.filter(|_| self.form.returning);
         let touches =
-            theme.and_then(|it| self.form.themes.get(&it)).map_or(&[][..], |it| &it.touches);
+            theme.and_then(|it| self.form.themes.get(it)).map_or(&[][..], |it| &it.touches);
         let offset = self.phrase_offset(piece);
         &touches[touches.partition_point(|touch| touch.offset < offset)..]
     }
@@ -168,7 +193,7 @@ impl Song {
             return self.form.current;
         }
         let (letter, came_in_this_round) = piece.form.form.at(phrase);
-        let theme = self.form.themes.get_mut(&letter)?;
+        let theme = self.form.themes.get_mut(letter)?;
         if came_in_this_round {
             return dice.chance(repeat / FORM_IS_KEPT).then_some(letter);
         }
@@ -176,12 +201,12 @@ impl Song {
         let lasting = ramp(repeat, THEMES_LAST);
         let is_spent = f64::from(theme.rounds) * (1.0 - lasting) > 1.0;
         let returns = !is_spent && dice.chance(lasting);
-        Arc::make_mut(theme).rounds += 1;
+        Arc::make_mut(theme).rounds = theme.rounds.saturating_add(1);
         returns.then_some(letter)
     }
 
     fn rewind(&mut self, piece: &Piece, letter: char, news: &mut News) {
-        let Some(theme) = self.form.themes.get(&letter) else { return };
+        let Some(theme) = self.form.themes.get(letter) else { return };
         let left = std::mem::replace(&mut self.material, theme.start.clone());
         let form = &mut self.form;
         if !form.returning || form.frontier.is_none() {

@@ -1,7 +1,7 @@
-//! Where a song ends, and the cadence that brings it there.
+//! Where a piece ends, and the cadence that brings it there.
 
-use super::{News, Song};
-use crate::music::{Length, Pitch, Tones};
+use super::{News, PlayState};
+use crate::music::{Length, Pitch, Place, TempoMap, Tick, Tones};
 use crate::piece::Piece;
 use crate::sequencer::gardener::Change;
 use crate::sequencer::track::{note_cap, note_from};
@@ -18,28 +18,47 @@ pub enum Stage {
     Approach,
     /// The tonic chord, held from a time to the end.
     Last {
-        from: u64,
+        from: Place,
     },
 }
 
-impl Song {
+impl PlayState {
     /// The end that the piece's `length` gives, at the present tempo and time signature.
-    pub(super) fn written_end(&self, piece: &Piece) -> Option<u64> {
-        Some(match piece.form.length? {
+    pub(super) fn written_end(&self, piece: &Piece) -> Option<Place> {
+        Some(match self.length(piece)? {
             Length::Bars(bars) => {
-                let bar_line = self.time.saturating_sub(self.position.offset);
-                bar_line + bars.saturating_sub(self.bars_played) * self.meter.bar()
+                self.bar_line() + bars.saturating_sub(self.bars_played) * self.meter.bar()
             }
-            Length::Seconds(seconds) => self.tempo.tick_at(seconds).0,
+            Length::Seconds(seconds) => Place(self.tempo.tick_at(seconds).0),
         })
     }
 
-    /// The time at which the song is over, if it has one.
-    pub fn end(&self, piece: &Piece) -> Option<u64> {
+    /// The piece's length, counted from where it opened.
+    fn length(&self, piece: &Piece) -> Option<Length> {
+        let written = piece.form.length?;
+        Some(
+            self.shortened.filter(|(whole, _)| *whole == written).map_or(written, |(_, left)| left),
+        )
+    }
+
+    /// What is left of the piece's length at the start of this bar, in bars or seconds as that is.
+    pub(super) fn length_left(&self, piece: &Piece) -> Option<f64> {
+        Some(match self.length(piece)? {
+            Length::Bars(bars) => bars.saturating_sub(self.bars_played) as f64,
+            Length::Seconds(seconds) => {
+                let into_bar =
+                    TempoMap::new(self.tempo.bpm()).seconds_at(Tick(self.position.offset));
+                seconds - self.tempo.seconds_at(Tick(self.time.0)) + into_bar
+            }
+        })
+    }
+
+    /// The time at which the piece is over, if it has one.
+    pub fn end(&self, piece: &Piece) -> Option<Place> {
         self.written_end(piece).into_iter().chain(self.closing_at).min()
     }
 
-    /// Ends the song two bars after the next bar line.
+    /// Ends the piece two bars after the next bar line.
     pub fn close(&mut self) {
         let bar = self.meter.bar();
         let bar_line = self.time + (bar - self.position.offset) % bar;
@@ -47,15 +66,16 @@ impl Song {
     }
 
     /// Forgets an end that was asked for.
-    pub fn reopen(&mut self) {
+    pub fn cancel_closing(&mut self) {
         self.closing_at = None;
     }
 
     /// The stage of the bar that starts now.
     pub(super) fn stage_of_bar(&self, piece: &Piece) -> Stage {
-        let has_cadence = self.closing_at.is_some() || piece.form.arc.is_some() && self.time > 0;
+        let has_begun = self.time > Place(0) || !self.settled;
+        let has_cadence = self.closing_at.is_some() || piece.form.arc.is_some() && has_begun;
         let end = self.end(piece).filter(|_| has_cadence);
-        match (end.map(|end| end.saturating_sub(self.time) / self.meter.bar()), self.stage) {
+        match (end.map(|end| (end - self.time) / self.meter.bar()), self.stage) {
             (Some(0 | 1), last @ Stage::Last { .. }) => last,
             (Some(0 | 1), _) => Stage::Last { from: self.time },
             (Some(2), _) => Stage::Approach,

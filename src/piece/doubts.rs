@@ -1,0 +1,44 @@
+//! Settings that are valid, and so play as written, but cannot be what was meant.
+
+use super::{Follows, Gardening, Piece, Track};
+use crate::music::{Chord, PitchRange, Tones};
+
+impl Piece {
+    /// What its user should be told, for the piece and for each scene that differs in it.
+    pub(crate) fn doubts(&self) -> Vec<String> {
+        let mut doubts = self.own_doubts();
+        let own = doubts.clone();
+        for (number, scene) in self.scenes.iter() {
+            let new = scene.piece.own_doubts().into_iter().filter(|doubt| !own.contains(doubt));
+            doubts.extend(new.map(|doubt| format!("{doubt} (in scene {number})")));
+        }
+        doubts
+    }
+
+    fn own_doubts(&self) -> Vec<String> {
+        let silent = (1..).zip(&self.tracks).filter_map(|(number, track)| {
+            let (range, missing) = self.missing_from_range(track)?;
+            Some(format!(
+                "warning: track.{number}.range: {range} has no {missing}, so the track is silent"
+            ))
+        });
+        let (least, most) = (self.world.least_population, self.world.most_population);
+        let band = (least > most && self.world.gardener != Gardening::Off).then(|| {
+            format!("warning: population.min ({least}) is above population.max ({most}), so both count as {least}")
+        });
+        silent.chain(band).collect()
+    }
+
+    /// A track's range, if it lacks every note that the track could play, and what those are.
+    fn missing_from_range(&self, track: &Track) -> Option<(PitchRange, &'static str)> {
+        let range = track.play.range.filter(|_| !track.is_drums())?;
+        let (tones, missing) = match (track.play.follows, &self.music.chords) {
+            (Follows::Pedal, _) => (Tones::Pedal, "root or fifth of the key"),
+            (Follows::Root, None) => (Tones::Root, "root of the key"),
+            (Follows::Chord, None) => (Tones::Chord, "note of the key's chord"),
+            _ => (Tones::Scale, "note of the scale"),
+        };
+        let harmony = self.harmony(self.music.root, &Chord::TONIC);
+        harmony.within(tones, self.transposed(range)).is_empty().then_some((range, missing))
+    }
+}

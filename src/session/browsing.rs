@@ -1,0 +1,88 @@
+//! Moves through the built-in presets and the user's own.
+
+use std::sync::Arc;
+
+use super::document::Origin;
+use super::{Document, Reply, Session, fresh_seed};
+use crate::files::{FileError, preset};
+use crate::piece::{DocumentId, Piece};
+use crate::protocol::Command;
+use crate::sequencer::Sequencer;
+
+impl Origin {
+    fn is_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(first), Self::File(second)) if first != second => {
+                same_file::is_same_file(first, second).unwrap_or(false)
+            }
+            _ => self == other,
+        }
+    }
+}
+
+impl Session {
+    /// Changes to the preset so many `places` from this one. Broken files are reported and passed.
+    pub fn browse(&mut self, sequencer: &Sequencer, places: i32) {
+        let origins = self.origins();
+        let present = sequencer.intended_document().and_then(|id| self.documents.get(id.0));
+        let start =
+            present.and_then(|it| origins.iter().position(|other| other.is_same_as(&it.origin)));
+        let first = start.unwrap_or(0) as i64 + i64::from(places);
+        for passed in 0..origins.len() as i64 {
+            let place =
+                (first + passed * i64::from(places.signum())).rem_euclid(origins.len() as i64);
+            match self.open(&origins[place as usize], sequencer) {
+                Ok(()) => return,
+                Err(error) => self.warn(error),
+            }
+        }
+    }
+
+    /// Changes to a built-in preset.
+    pub fn open_preset(&mut self, sequencer: &Sequencer, name: &str) {
+        if let Err(error) = self.open(&Origin::BuiltIn(name.to_owned()), sequencer) {
+            self.warn(error);
+        }
+    }
+
+    /// The built-in presets, the user's own, and then any other that has been opened.
+    fn origins(&self) -> Vec<Origin> {
+        let built_in = Piece::preset_names().map(|name| Origin::BuiltIn(name.to_owned()));
+        let own = self.folders.user_presets().into_iter().map(Origin::File);
+        let mut origins: Vec<Origin> = built_in.chain(own).collect();
+        for Document { origin, .. } in &self.documents {
+            if !origins.iter().any(|listed| listed.is_same_as(origin)) {
+                origins.push(origin.clone());
+            }
+        }
+        origins
+    }
+
+    fn open(&mut self, origin: &Origin, sequencer: &Sequencer) -> Result<(), FileError> {
+        let known = self.documents.iter().position(|it| it.origin.is_same_as(origin));
+        let id = DocumentId(known.unwrap_or(self.documents.len()));
+        if known.is_some() {
+            self.reload_document(id, sequencer);
+        } else {
+            let (written, notices) = match origin {
+                Origin::File(path) => preset::read(path)?,
+                Origin::BuiltIn(name) => {
+                    let unknown = |error| FileError::invalid(name.as_ref(), error);
+                    (Piece::preset(name).map_err(unknown)?, Vec::new())
+                }
+                Origin::Pipe => return Ok(()),
+            };
+            self.documents.push(Document::new(id, written, origin.clone()));
+            notices.into_iter().for_each(|notice| self.say(notice));
+        }
+        // The sequencer has its own copy of a document that has played before.
+        let piece = sequencer.settings_of(id).unwrap_or_else(|| {
+            let mut piece = self.documents[id.0].written.clone();
+            piece.music.seed = Some(self.seed.or(piece.music.seed).unwrap_or_else(fresh_seed));
+            Arc::new(piece)
+        });
+        self.say(format!("{}, seed {}", piece.name(), piece.seed()));
+        self.replies.push(Reply::Command(Command::Load(piece)));
+        Ok(())
+    }
+}

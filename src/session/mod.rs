@@ -1,0 +1,118 @@
+//! The pieces that are open: browsing, saving, reloading and recovery.
+//!
+//! It starts no thread and reads no clock. Each method takes a copy of the sequencer, does its
+//! work on the disk, and leaves [`Reply`]s for its caller to pass on.
+
+mod browsing;
+mod document;
+mod folders;
+mod recovery;
+mod saving;
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use document::Document;
+
+use crate::music::Dice;
+use crate::piece::{DocumentId, Key};
+use crate::protocol::Command;
+use crate::sequencer::Sequencer;
+use crate::text::printable_path;
+use folders::Folders;
+use recovery::Recovery;
+
+/// A seed that differs from call to call, and is short enough to note down.
+pub fn fresh_seed() -> u64 {
+    Dice::new(RandomState::new().hash_one(())).short_seed()
+}
+
+/// What the session has for the sequencer or the player.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Reply {
+    Command(Command),
+    Notice(String),
+    Warning(String),
+}
+
+#[derive(Debug)]
+pub struct Session {
+    /// A document's id is its index. None is ever closed, so each can be gone back to.
+    documents: Vec<Document>,
+    folders: Folders,
+    /// The seed of every preset that is browsed to.
+    seed: Option<u64>,
+    recovery: Recovery,
+    replies: Vec<Reply>,
+}
+
+impl Session {
+    /// Starts with the document that the sequencer was made from, and tells of what crashed runs
+    /// have left in the `config` folder.
+    pub fn new(first: Option<Document>, config: Option<PathBuf>, seed: Option<u64>) -> Self {
+        let (folders, mut replies) = (Folders::new(config), Vec::new());
+        let recovery = Recovery::start(folders.clone(), &mut replies);
+        Self { documents: Vec::from_iter(first), folders, seed, recovery, replies }
+    }
+
+    /// The replies since the last call, in order.
+    pub fn take_replies(&mut self) -> Vec<Reply> {
+        std::mem::take(&mut self.replies)
+    }
+
+    /// The file whose changes [`Self::reload`] would bring into the piece that plays.
+    pub fn path_of_playing(&self, sequencer: &Sequencer) -> Option<&Path> {
+        self.documents.get(sequencer.piece().document?.0)?.path()
+    }
+
+    /// Brings any changes in its file into the piece that plays.
+    pub fn reload(&mut self, sequencer: &Sequencer) {
+        sequencer.piece().document.into_iter().for_each(|id| self.reload_document(id, sequencer));
+    }
+
+    fn reload_document(&mut self, id: DocumentId, sequencer: &Sequencer) {
+        let Some(document) = self.documents.get_mut(id.0) else { return };
+        let name = document.path().map(printable_path).unwrap_or_default();
+        let (revision, notices) = match document.read_changes() {
+            None => return,
+            Some(Ok(changes)) => changes,
+            Some(Err(error)) => return self.warn(format!("{error}; playing on without the edit")),
+        };
+        let dropped = sequencer.settings_of(id).map(|playing| revision.apply(&playing).dropped);
+        let overruled = revision.overruled();
+        self.replies.push(Reply::Command(Command::Revise(Arc::new(revision))));
+        self.say(format!("reloaded {name}"));
+        notices.into_iter().for_each(|notice| self.say(notice));
+        if let Some(keys) = listed(&dropped.unwrap_or_default()) {
+            self.warn(format!("the edit leaves no room for your {keys}; the file's now applies"));
+        }
+        if let Some(keys) = listed(&overruled) {
+            self.warn(format!("the command line sets {keys}, so the edit to that is not heard"));
+        }
+    }
+
+    /// Writes every document with new edits to the recovery folder.
+    pub fn keep_unsaved(&mut self, sequencer: &Sequencer) {
+        self.recovery.keep(sequencer, &mut self.replies);
+    }
+
+    /// Ends the session in good order, so that no later one takes it for a crash.
+    pub fn finish(mut self, sequencer: Option<&Sequencer>) -> Vec<Reply> {
+        sequencer.into_iter().for_each(|sequencer| self.keep_unsaved(sequencer));
+        self.recovery.finish(&mut self.replies);
+        self.replies
+    }
+
+    fn say(&mut self, text: String) {
+        self.replies.push(Reply::Notice(text));
+    }
+
+    fn warn(&mut self, text: impl ToString) {
+        self.replies.push(Reply::Warning(text.to_string()));
+    }
+}
+
+fn listed(keys: &[Key]) -> Option<String> {
+    keys.iter().map(|key| format!("`{key}`")).reduce(|list, key| format!("{list}, {key}"))
+}
