@@ -13,7 +13,7 @@ use crate::music::Tick;
 use crate::piece::Piece;
 use crate::protocol::EventKind;
 use crate::sequencer::Sequencer;
-use crate::text::{Invalid, without_controls};
+use crate::text::{Invalid, with_decimal_points, without_controls};
 
 /// Bars over which density is measured, unless the piece ends sooner.
 const MEASURED_BARS: u64 = 32;
@@ -40,7 +40,8 @@ pub struct Args {
 }
 
 fn positive(text: &str) -> Result<f64, Invalid> {
-    let number = text.parse().ok().filter(|number| (1e-3..=1e9).contains(number));
+    let number =
+        with_decimal_points(text)?.parse().ok().filter(|number| (1e-3..=1e9).contains(number));
     number.ok_or_else(|| Invalid::is_not(text, "a number above 0"))
 }
 

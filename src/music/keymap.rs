@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::scala::values;
 use super::scale::{MOST_NOTES, OCTAVE};
 use super::{Pitch, Scale};
-use crate::text::{Invalid, words};
+use crate::text::{Invalid, number_words, with_decimal_points};
 
 /// A `.kbm` file, written in a preset as its values on one line.
 ///
@@ -52,7 +52,8 @@ impl Keymap {
         whole(2, "the last key", -most, most)?;
         let middle_key = whole(3, "the middle key", -most, most)?;
         let reference_key = whole(4, "the reference key", -most, most)?;
-        let hertz = value(5, "the reference frequency")?;
+        let hertz =
+            &with_decimal_points(value(5, "the reference frequency")?).map_err(|why| (5, why))?;
         let reference_hertz = hertz.parse().ok().filter(|hertz| (0.01..=1e6).contains(hertz));
         let reference_hertz =
             reference_hertz.ok_or_else(|| (5, Invalid::is_not(hertz, "a frequency in Hz")))?;
@@ -62,7 +63,7 @@ impl Keymap {
             Some(_) => whole(index, "a degree or x", -most, most).map(Some),
         };
         let degrees = (7..7 + size).map(degree).collect::<Result<_, _>>()?;
-        let text = values[..values.len().min(7 + size)].join(" ");
+        let text = values[..values.len().min(7 + size)].join(" ").replace(',', ".");
         let map = Self { text, middle_key, reference_key, reference_hertz, octave_degree, degrees };
         match map.semitones(&Scale::major(), reference_key) {
             Some(_) => Ok(map),
@@ -103,7 +104,7 @@ impl FromStr for Keymap {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        Self::read(&words(text).map(str::to_owned).collect::<Vec<_>>()).map_err(|(_, why)| why)
+        Self::read(&number_words(text)?).map_err(|(_, why)| why)
     }
 }
 

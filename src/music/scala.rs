@@ -55,7 +55,9 @@ pub(super) fn semitones(pitch: &str) -> Result<f64, Invalid> {
         Some(OCTAVE * libm::log2(positive(above)? / positive(below)?))
     };
     read().filter(|semitones| semitones.is_finite()).ok_or_else(|| {
-        Invalid::is_not(pitch, "a pitch: write cents with a period (701.955) or a ratio (3/2)")
+        let comma = if pitch.contains(',') { ", and no decimal comma" } else { "" };
+        let wanted = "a pitch: write cents with a period (701.955) or a ratio (3/2)";
+        Invalid::is_not(pitch, format_args!("{wanted}{comma}"))
     })
 }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::{SCALES, scala};
-use crate::text::{Invalid, printable, same_name, unknown_name, words};
+use crate::text::{Invalid, number_words, printable, same_name, unknown_name, words};
 
 pub(super) const OCTAVE: f64 = 12.0;
 pub(super) const MAJOR_SCALE: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
@@ -96,7 +96,7 @@ impl FromStr for Scale {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let text = &words(text).collect::<Vec<_>>().join(" ");
+        let text = &number_words(text)?.join(" ");
         let mut listed = words(text);
         if listed.next() == Some("scala") {
             return Self::from_pitches(

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::time::{BEAT, Meter, WHOLE_NOTE};
-use crate::text::Invalid;
+use crate::text::{Invalid, with_decimal_points};
 
 const MOST_BARS: u32 = 1024;
 /// A year: longer than any installation needs, and far from overflowing a tick count.
@@ -101,7 +101,7 @@ impl Length {
 
     /// Reads `90s`, `10m`, `8h`, `1h30m` or `2:30`. A bare number is seconds.
     pub fn read_seconds(text: &str) -> Result<f64, Invalid> {
-        seconds(&text.trim().to_lowercase())
+        seconds(&with_decimal_points(text.trim())?.to_lowercase())
             .filter(|seconds| (0.0..=MOST_SECONDS).contains(seconds))
             .ok_or_else(|| Invalid::is_not(text, "a time up to a year, such as 90s, 10m or 1h30m"))
     }
@@ -133,7 +133,7 @@ impl FromStr for Length {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let lower = text.trim().to_lowercase();
+        let lower = with_decimal_points(text.trim())?.to_lowercase();
         let bars = lower.trim_end_matches("bars").trim_end_matches("bar").trim().parse();
         match (bars, Self::read_seconds(text)) {
             (Ok(bars @ 1..=Self::MOST_BARS), _) => Ok(Self::Bars(bars)),

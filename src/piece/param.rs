@@ -1,7 +1,7 @@
 //! What is known of one parameter: its key, help, range and curve.
 
 use super::Value;
-use crate::text::{Invalid, same_name};
+use crate::text::{Invalid, same_name, with_decimal_points};
 
 /// Notches of an endless encoder or an arrow key across a continuous range.
 const NOTCHES: f64 = 100.0;
@@ -185,7 +185,9 @@ impl Param {
         }
         let number = match value {
             Value::Number(number) => Some(*number),
-            Value::Text(text) => self.read_number(text),
+            Value::Text(text) if !matches!(self.kind, Kind::Named(_) | Kind::Text) => {
+                self.read_number(text)?
+            }
             _ => None,
         };
         let within = |min, max| number.filter(|number| (min..=max).contains(number));
@@ -206,9 +208,9 @@ impl Param {
     }
 
     /// Reads a number, with or without this parameter's unit after it.
-    fn read_number(&self, text: &str) -> Option<f64> {
-        let text = text.trim().to_lowercase().replace('−', "-");
-        text.strip_suffix(&self.unit.to_lowercase()).unwrap_or(&text).trim().parse().ok()
+    fn read_number(&self, text: &str) -> Result<Option<f64>, Invalid> {
+        let text = with_decimal_points(text.trim())?.to_lowercase().replace('−', "-");
+        Ok(text.strip_suffix(&self.unit.to_lowercase()).unwrap_or(&text).trim().parse().ok())
     }
 
     /// The value at a knob's position, from 0 to 1. Typed text has no knob.

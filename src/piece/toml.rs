@@ -98,7 +98,11 @@ pub fn parse(text: &str, newest: i64) -> Result<Document<String>, PieceError> {
             '\u{a0}' => Some("; it has a no-break space, as text from a web page often does"),
             _ => None,
         });
-        let advice = advice.unwrap_or_default();
+        let is_decimal_comma = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9']);
+        let has_comma = !written.contains(['"', '\'', '['])
+            && written.as_bytes().windows(3).any(is_decimal_comma);
+        let comma = has_comma.then_some("; a number here takes a decimal point, and no comma");
+        let advice = advice.or(comma).unwrap_or_default();
         let problem = format!("{problem}, in `{}`{advice}", printable(written.trim()));
         PieceError::new(problem).on_line(line)
     })?;

@@ -30,6 +30,25 @@ fn tracks_take_their_own_channels_and_nothing_but_notes_is_sent_unasked() {
 }
 
 #[test]
+fn a_pitched_tenth_track_and_its_program_keep_off_the_drum_channel_unless_it_is_asked_for() {
+    for (tracks, drum_track, asked, channel) in [
+        (10, None, None, 11),
+        (12, None, None, 13),
+        (16, Some(2), None, 3),
+        (16, None, None, 16),
+        (10, Some(9), None, 10),
+        (10, None, Some(10), 10),
+    ] {
+        let tenth = TrackRoute { program: Some(7), channel: asked, ..usual() };
+        let routes = (0..tracks).map(|it| route(it, if it == 9 { tenth.clone() } else { usual() }));
+        let events = drum_track.map(drums).into_iter().chain(routes).chain([on(1, 9, 60)]);
+        let sent = routed(&[destination("", "a")], events.map(|it| (0, it)).collect());
+        let channels: Vec<_> = sent.iter().map(|it| it.message.channel().unwrap() + 1).collect();
+        assert_eq!(channels, [channel; 2], "{tracks} tracks");
+    }
+}
+
+#[test]
 fn a_note_ends_where_it_began_after_its_track_has_moved() {
     let studio = [
         Destination { channel: Some(5), offset: -20.0, ..destination("bass", "a") },

@@ -20,3 +20,4 @@ mod scenes;
 mod session;
 mod shared_data;
 mod support;
+mod typing;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::channels::{Channels, MPE_MANAGER};
 use super::destination::DRUM_CHANNEL;
 use super::keys_down::KeysDown;
+use super::message::CHANNELS;
 use super::thinner::Thinner;
 use super::{Destination, Message, PortName, Tuning};
 use crate::music::{TempoMap, Tick};
@@ -138,7 +139,11 @@ impl Router {
             }
             EventKind::Route { track, route } if usize::from(*track) < MOST_TRACKS => {
                 self.reroute(*track, route);
-                self.set_up(*track, out);
+                if *track != DRUM_CHANNEL {
+                    self.set_up(*track, out);
+                }
+                // The tenth track's channel depends on routes that may follow in this tick.
+                self.tracks[usize::from(DRUM_CHANNEL)].awaits_set_up = true;
             }
             EventKind::Signal { source, value } => self.signal(*source, *value),
             EventKind::Transport(transport) => self.follow_transport(*transport, out),
@@ -185,12 +190,30 @@ impl Router {
     /// bent. With `None` these follow the notes from channel to channel.
     pub fn home_channel(&self, track: u8) -> Option<u8> {
         let state = self.tracks.get(usize::from(track))?;
-        let (destination, _) = &self.destinations[state.destination?];
+        let (destination, port) = &self.destinations[state.destination?];
         if self.rotates(state, destination) {
             return (destination.tuning == Tuning::Mpe).then_some(MPE_MANAGER);
         }
-        let usual = if state.is_drums { DRUM_CHANNEL } else { track };
-        Some(state.route.channel.or(destination.channel).map_or(usual, |channel| channel - 1))
+        let usual = || match track {
+            _ if state.is_drums => DRUM_CHANNEL,
+            DRUM_CHANNEL => self.spare_channel(*port),
+            _ => track,
+        };
+        Some(state.route.channel.or(destination.channel).map_or_else(usual, |channel| channel - 1))
+    }
+
+    /// The channel for a pitched tenth track, whose own number is the drums': the next that no
+    /// other track has on its port, or else the last.
+    fn spare_channel(&self, port: usize) -> u8 {
+        let is_on_port =
+            |track: &Track| track.destination.is_some_and(|it| self.destinations[it].1 == port);
+        let others = (0..)
+            .zip(&self.tracks)
+            .filter(|(number, it)| *number != DRUM_CHANNEL && is_on_port(it));
+        let taken = others.filter_map(|(number, _)| self.home_channel(number));
+        let last = CHANNELS as u8 - 1;
+        let mut channels = (DRUM_CHANNEL + 1..=last).chain(0..DRUM_CHANNEL);
+        channels.find(|channel| taken.clone().all(|it| it != *channel)).unwrap_or(last)
     }
 
     fn address(&self, destination: usize, track: u8, message: Message) -> Routed {

@@ -75,7 +75,7 @@ fn recognise(text: &str) -> Result<Reader, PatternError> {
     let has_runs =
         || body().any(|line| line.text.contains(|c: char| c.is_ascii_digit() || "$!b".contains(c)));
     Ok(match count_numbers(start) {
-        _ if rle::is_header(start) => rle::read,
+        _ if rle::header_line(text).is_some() => rle::read,
         _ if apgcode::is_code(start.text) => apgcode::read,
         2 => coordinates::read,
         5 => macrocell::read,

@@ -5,14 +5,26 @@ use crate::life::Size;
 
 const EXPECTED: &str = "`b`, `o`, `$`, `!`, a count or the letter of a state";
 
-/// Whether a line is `x = …`. A lone `x` is a live cell.
-pub fn is_header(line: Line<'_>) -> bool {
-    ["x", "rule"].iter().any(|key| line.after(key).is_some_and(|rest| rest.starts_with('=')))
+/// The number of the line that holds the header, if only comments and prose come before it.
+pub fn header_line(text: &str) -> Option<usize> {
+    let is_cells = |text: &str| {
+        let is_run = |c: char| c.is_ascii_digit() || "boO.*$! ".contains(c);
+        text.contains('$') && !text.contains(' ')
+            || text.chars().all(is_run) && text.contains(['o', 'O', '*'])
+    };
+    let mut body = lines(text).filter(|line| !line.text.starts_with(['#', '!']));
+    let first = body.find(|line| is_header(*line) || is_cells(line.text))?;
+    is_header(first).then_some(first.number)
+}
+
+fn is_header(line: Line<'_>) -> bool {
+    fields(line).any(|(key, _)| ["x", "rule"].iter().any(|known| key.eq_ignore_ascii_case(known)))
 }
 
 pub fn read(text: &str, sketch: &mut Sketch) -> Result<(), PatternError> {
     let mut runs = Runs::default();
     let (mut in_preamble, mut progress) = (true, Progress::Unfinished);
+    let header = header_line(text).unwrap_or(0);
     for line in lines(text).filter(|line| !line.text.is_empty()) {
         if line.text.starts_with('#') {
             if in_preamble {
@@ -20,7 +32,9 @@ pub fn read(text: &str, sketch: &mut Sketch) -> Result<(), PatternError> {
             }
         } else if in_preamble && line.text.starts_with('!') && sketch.declared.is_none() {
             // A comment in the style of plaintext.
-        } else if in_preamble && is_header(line) {
+        } else if line.number < header && fields(line).next().is_none() {
+            // Prose, as when a pattern is copied with the sentence above it.
+        } else if in_preamble && fields(line).next().is_some() {
             read_header(line, sketch)?;
         } else {
             in_preamble = false;
@@ -51,29 +65,52 @@ fn read_comment(line: Line<'_>, sketch: &mut Sketch) -> Result<(), PatternError>
     Ok(())
 }
 
-/// Reads `x = 3, y = 3, rule = B3/S23`. The rule comes last, because it may hold commas.
+/// Reads `x = 3, y = 3, rule = B3/S23`.
 fn read_header(line: Line<'_>, sketch: &mut Sketch) -> Result<(), PatternError> {
-    let is_separator = |c: char| c == ',' || c.is_whitespace();
-    let mut rest = line.text;
-    while !rest.is_empty() {
-        let misplaced = || line.unexpected(rest, "`x =`, `y =` or `rule =`");
-        let (key, value) = rest.split_once('=').ok_or_else(misplaced)?;
-        let (key, value) = (key.trim().to_ascii_lowercase(), value.trim_start());
-        if key == "rule" {
-            return sketch.set_rule(line, value.trim_end_matches(is_separator));
+    for (key, value) in fields(line) {
+        let side = |expected| {
+            let (number, rest) = value.split_at(value.find(is_separator).unwrap_or(value.len()));
+            let side = line.number(number, expected)?;
+            match rest.trim_start_matches(is_separator) {
+                "" => Ok(side),
+                rest => Err(line.unexpected(rest, "`x =`, `y =` or `rule =`")),
+            }
+        };
+        match key.to_ascii_lowercase().as_str() {
+            "x" => sketch.declared.get_or_insert_default().width = side("a width")?,
+            "y" => sketch.declared.get_or_insert_default().height = side("a height")?,
+            "rule" => sketch.set_rule(line, value)?,
+            // Some programs add keys of their own, such as a name or where to look.
+            _ => {}
         }
-        let (value, after) = value.split_at(value.find(is_separator).unwrap_or(value.len()));
-        let size = sketch.declared.get_or_insert_default();
-        match key.as_str() {
-            "x" => size.width = line.number(value, "a width")?,
-            "y" => size.height = line.number(value, "a height")?,
-            // Some programs add keys of their own, such as where to look.
-            key if key.bytes().all(|byte| byte.is_ascii_alphabetic()) => {}
-            _ => return Err(misplaced()),
-        }
-        rest = after.trim_start_matches(is_separator);
     }
     Ok(())
+}
+
+fn is_separator(c: char) -> bool {
+    c == ',' || c == ';' || c.is_whitespace()
+}
+
+/// Splits a leading `key =` from what follows it.
+fn split_key(text: &str) -> Option<(&str, &str)> {
+    let is_in_key = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+    let (key, rest) = text.split_at(text.find(|c| !is_in_key(c))?);
+    let rest = key.starts_with(char::is_alphabetic).then_some(rest)?;
+    Some((key, rest.trim_start().strip_prefix('=')?.trim_start()))
+}
+
+/// The keys and values of a line that starts with `key =`. A value runs up to the next key, since
+/// a rule may hold commas and a name spaces.
+fn fields(line: Line<'_>) -> impl Iterator<Item = (&str, &str)> {
+    let mut rest = line.text;
+    std::iter::from_fn(move || {
+        let (key, after) = split_key(rest)?;
+        let mut starts = after.match_indices(is_separator).map(|(at, gap)| at + gap.len());
+        let next = starts.find(|start| split_key(&after[*start..]).is_some());
+        let value;
+        (value, rest) = after.split_at(next.unwrap_or(after.len()));
+        Some((key, value.trim_end_matches(is_separator)))
+    })
 }
 
 #[derive(PartialEq)]
