@@ -4,7 +4,7 @@ use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, unbounded};
-use lifesynth::unstable::devices::threads::{Priority, raise_priority};
+use lifesynth::unstable::devices::priority::{Priority, raise_priority};
 
 const NAP: Duration = Duration::from_millis(1);
 /// The scheduler's margin beyond two buffers. A shorter stall is no excuse for a late note.

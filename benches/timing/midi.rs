@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 use lifesynth::unstable::devices::midi::{Sender, Sink};
-use lifesynth::unstable::devices::threads::{Priority, raise_priority};
+use lifesynth::unstable::devices::priority::{Priority, raise_priority};
 use lifesynth::unstable::midi::{Message, Post};
 
 use crate::quantiles;

@@ -56,7 +56,7 @@ impl FileWorker {
     }
 
     /// Works until [`FileJob::Finish`].
-    pub fn run(mut self, jobs: &Receiver<FileJob>) {
+    pub fn run(&mut self, jobs: &Receiver<FileJob>) {
         loop {
             self.keep_unsaved();
             pass_on(self.session.take_replies(), &self.ends);

@@ -8,14 +8,18 @@ use crossbeam_channel::{Receiver, Sender, TryRecvError};
 
 use super::ServiceError;
 use super::controllers::ControllerInput;
-use crate::app::{Ends, Notices};
+use crate::app::{Ends, Notices, TimedEvent, side_thread};
 use crate::control::perform::osc::{Broadcast, Endpoint, decode, interpret};
 use crate::devices::threads::Worker;
 use crate::devices::udp::{UdpInput, UdpOutput};
+use crate::protocol::EventKind;
 
 /// The least time between two complaints, however many packets deserve one.
 const COMPLAINTS: Duration = Duration::from_millis(500);
-/// No event is computed further ahead, so a later deadline is of a clock that has been reset.
+/// A send is tried so many times while the link is busy, with this pause between tries.
+const TRIES: u32 = 50;
+const BUSY_PAUSE: Duration = Duration::from_millis(1);
+/// No event is computed further ahead. A later deadline comes from a clock that has been reset.
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
 
 /// Opens the address of the command line, which must work, or else that of the studio file.
@@ -57,7 +61,7 @@ impl OscListener {
         let caution = if is_open { ", from anyone who can reach it" } else { "" };
         ends.notices.say(format!("taking OSC on {}{caution}", self.address));
         let (ends, mut complained, mut malformed) = (ends.clone(), None::<Instant>, 0_u64);
-        Worker::spawn("OSC in", move || {
+        side_thread::spawn("OSC in", &ends.notices.clone(), move || {
             let mut complain = |problem: String| {
                 if complained.is_none_or(|last| last.elapsed() >= COMPLAINTS) {
                     complained = Some(Instant::now());
@@ -97,21 +101,36 @@ impl OscSender {
 
     /// Sends each event as it is heard, until the last.
     pub fn start(self, ends: &Ends) -> Worker {
-        let (Self(output, address), events, ends) = (self, ends.state.subscribe(), ends.clone());
-        Worker::spawn("OSC out", move || {
-            let (mut broadcast, mut has_warned) = (Broadcast::default(), false);
-            for timed in events {
-                let wait = timed.deadline.saturating_duration_since(Instant::now());
-                thread::sleep(wait.min(LONGEST_WAIT));
-                let rows = ends.state.snapshot().board.size().height;
-                let sent = broadcast.packet(&timed.event, rows).map(|packet| output.send(&packet));
+        let (events, Ends { state, notices, .. }) = (ends.state.subscribe("OSC out"), ends.clone());
+        let (mut broadcast, mut has_warned) = (Broadcast::default(), false);
+        // The board's height, and the tick for which it was read.
+        let (mut rows, mut read_at) = (0, None);
+        side_thread::spawn("OSC out", &ends.notices, move || {
+            for TimedEvent { event, deadline, .. } in &events {
+                thread::sleep(deadline.saturating_duration_since(Instant::now()).min(LONGEST_WAIT));
+                if matches!(event.kind, EventKind::NoteOn(_)) && read_at != Some(event.tick) {
+                    (rows, read_at) = (state.snapshot().board.size().height, Some(event.tick));
+                }
+                let sent = broadcast.packet(&event, rows).map(|packet| self.send(&packet));
                 if let Some(Err(cause)) = sent
                     && !std::mem::replace(&mut has_warned, true)
                 {
-                    ends.notices
-                        .warn(format!("cannot send OSC to {address}: {cause}; still trying"));
+                    notices.warn(format!("cannot send OSC to {}: {cause}; still trying", self.1));
                 }
             }
         })
+    }
+
+    /// Waits a little for a busy link, since a lost note-off would leave its note on.
+    fn send(&self, packet: &[u8]) -> io::Result<()> {
+        for _ in 1..TRIES {
+            match self.0.send(packet) {
+                Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => {
+                    thread::sleep(BUSY_PAUSE)
+                }
+                sent => return sent,
+            }
+        }
+        self.0.send(packet)
     }
 }

@@ -1,11 +1,10 @@
 //! Carries what the engine dispatches to the audio device, the MIDI ports and the subscribers.
 
-use crossbeam_channel::Sender;
-
+use super::Notices;
 use super::clocked_devices::ClockedDevices;
 use super::midi_out::MidiOut;
+use super::subscribers::Subscribers;
 use super::synth_out::SynthOut;
-use super::{Notices, TimedEvent};
 use crate::engine::{Outputs, StampedEvent};
 use crate::midi::{Message, Post};
 use crate::protocol::EventKind;
@@ -13,21 +12,20 @@ use crate::protocol::EventKind;
 pub struct LiveOutputs {
     pub devices: ClockedDevices,
     pub midi: MidiOut,
-    pub subscribers: Vec<Sender<TimedEvent>>,
+    pub subscribers: Subscribers,
     synth: SynthOut,
-    /// Subscribers never see time go back, though an outside clock may pull it back a little.
-    latest: f64,
     notices: Notices,
 }
 
 impl LiveOutputs {
     pub fn new(devices: ClockedDevices, midi: MidiOut, notices: Notices) -> Self {
-        let (subscribers, synth) = Default::default();
-        Self { devices, midi, subscribers, synth, latest: 0.0, notices }
+        let (subscribers, synth) = (Subscribers::new(notices.clone()), SynthOut::default());
+        Self { devices, midi, subscribers, synth, notices }
     }
 
     /// Looks after devices and ports that have come or gone. Gives the ports that need their set-up.
     pub fn tend(&mut self) -> Vec<usize> {
+        self.subscribers.tend();
         self.synth.update_new_device(&mut self.devices);
         self.midi.tend(&mut self.devices)
     }
@@ -53,13 +51,8 @@ impl Outputs for LiveOutputs {
     }
 
     fn publish(&mut self, stamped: &StampedEvent) {
-        self.latest = self.latest.max(stamped.seconds);
-        let (seconds, deadline) = (self.latest, self.devices.instant_of(stamped.seconds));
-        self.subscribers.retain(|subscriber| {
-            subscriber
-                .try_send(TimedEvent { event: stamped.event.clone(), seconds, deadline })
-                .is_ok()
-        });
+        let deadline = self.devices.instant_of(stamped.seconds);
+        self.subscribers.send(&stamped.event, stamped.seconds, deadline);
     }
 
     fn cancel(&mut self) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crossbeam_channel::{RecvTimeoutError, Sender, bounded};
 
-use super::Notices;
+use super::{Notices, side_thread};
 use crate::devices::midi::jack_advice;
 use crate::devices::threads::Worker;
 use crate::devices::{Connection, DeviceError, DeviceKind};
@@ -82,7 +82,7 @@ impl Reconnector {
 
         let (notices, (stop, stopped)) = (notices.clone(), bounded(0));
         let mut refusal = None;
-        let worker = Worker::spawn("reconnector", move || {
+        let worker = side_thread::spawn("reconnector", &notices.clone(), move || {
             let pause = |connection: &Option<C>| if connection.is_some() { CHECK } else { RETRY };
             while stopped.recv_timeout(pause(&connection)) == Err(RecvTimeoutError::Timeout) {
                 let lost = connection.take_if(|it| !it.is_alive()).map(|lost| {

@@ -8,7 +8,8 @@ use super::Ends;
 use super::clocked_devices::ClockedDevices;
 use super::ends::{Publisher, SchedulerJob};
 use super::outputs::LiveOutputs;
-use crate::devices::threads::{Priority, raise_priority, receive_until};
+use crate::devices::priority::{Priority, raise_priority};
+use crate::devices::threads::receive_until;
 use crate::engine::{Dispatcher, LONGEST_TAIL, Scheduler, TransportSource};
 use crate::midi::{Message, Post};
 use crate::piece::Key;
@@ -186,7 +187,7 @@ impl SchedulerThread {
                 SchedulerJob::CopySequencer(to) => {
                     let _ = to.try_send(self.scheduler.sequencer().clone());
                 }
-                SchedulerJob::Subscribe(to) => self.sink.outputs.subscribers.push(to),
+                SchedulerJob::Subscribe(name, to) => self.sink.outputs.subscribers.add(name, to),
                 SchedulerJob::TimeOfDay(instant, after_midnight) => {
                     let seconds = self.devices().seconds_at(instant);
                     self.scheduler.set_time_of_day(seconds, after_midnight);
@@ -224,7 +225,7 @@ impl SchedulerThread {
         self.do_jobs();
         self.scheduler.stop(&mut self.sink);
         self.sink.outputs.post_to_all_ports(Post::Release);
-        self.sink.outputs.subscribers.clear();
+        self.sink.outputs.subscribers.close();
         let latency = self.devices().needed(2).map_or(0.0, |needed| needed - self.now());
         if let Some(feed) = self.devices().feed() {
             feed.fade_out(QUIT_FADE);

@@ -5,13 +5,14 @@
 use std::io;
 use std::path::PathBuf;
 use std::thread;
+use std::time::Duration;
 
 use crossbeam_channel::{Sender, bounded};
 
 use super::controllers::{ControllerLoop, InputPorts, known_devices};
 use super::file_worker::{FileJob, FileWorker};
 use super::osc::{self, OscListener, OscSender};
-use super::{Instrument, take_recorder};
+use super::{Instrument, side_thread, take_recorder};
 use crate::control::perform::osc::Endpoint;
 use crate::control::perform::{Setup, Target};
 use crate::devices::DeviceError;
@@ -74,16 +75,17 @@ impl Services {
         let recorder =
             options.record.as_deref().map(|path| take_recorder::start(ends, path)).transpose()?;
 
-        let controllers = ControllerLoop::new(ends, &setup, devices, &options.learn);
-        let files = FileWorker::new(ends, options);
+        let mut controllers = ControllerLoop::new(ends, &setup, devices, &options.learn);
+        let mut files = FileWorker::new(ends, options);
         let (inputs, jobs) = (inboxes.controllers.clone(), inboxes.files.clone());
         let mut workers = Vec::from_iter(recorder);
         workers.extend(sender.map(|sender| sender.start(ends)));
         workers.extend(listener.map(|it| it.start(ends, inbox.clone(), stopped.clone())));
         workers.push(ports.start(stopped.clone()));
-        workers.push(Worker::spawn("controllers", move || controllers.run(&inputs, &stopped)));
-        let thread = Some(thread::spawn(move || files.run(&jobs)));
-        let files = FileThread { jobs: ends.requests.to_files.clone(), thread };
+        let run_controllers = move || controllers.run(&inputs, &stopped);
+        workers.push(side_thread::spawn("controllers", notices, run_controllers));
+        let worker = side_thread::spawn("files", notices, move || files.run(&jobs));
+        let files = FileThread { jobs: ends.requests.to_files.clone(), worker };
         Ok(Self { _running: running, _workers: workers, _files: files })
     }
 }
@@ -91,12 +93,17 @@ impl Services {
 /// Dropping it waits for every job that has been sent, however slow the disk.
 struct FileThread {
     jobs: Sender<FileJob>,
-    thread: Option<thread::JoinHandle<()>>,
+    worker: Worker,
 }
 
 impl Drop for FileThread {
     fn drop(&mut self) {
-        let _ = self.jobs.send(FileJob::Finish);
-        self.thread.take().map(thread::JoinHandle::join);
+        // Sent again and again, since a worker that panics on it is restarted and waits for more.
+        while !self.worker.is_finished() {
+            if self.jobs.is_empty() {
+                let _ = self.jobs.try_send(FileJob::Finish);
+            }
+            thread::sleep(Duration::from_millis(2));
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Turns signals and panics into an orderly end, so that no note is left on.
+//! Turns signals into an orderly end, so that no note is left on.
 
 use std::io;
 use std::sync::Arc;
@@ -26,35 +26,24 @@ pub fn quit_on_signals(quitting: &Arc<AtomicBool>) -> io::Result<()> {
     Ok(())
 }
 
-/// What has happened to the process.
+/// Notices Ctrl-Z.
 #[derive(Debug, Clone, Default)]
 pub struct Signals {
-    has_panicked: Arc<AtomicBool>,
     wants_suspension: Arc<AtomicBool>,
 }
 
 impl Signals {
-    /// From now on, a signal to end or a panic in any thread makes the instrument quit.
+    /// From now on, a signal to end makes the instrument quit.
     pub fn catch(requests: &Requests) -> io::Result<Self> {
         let (signals, quitting) = (Self::default(), requests.quitting.clone());
         quit_on_signals(&quitting)?;
         #[cfg(unix)]
         {
             flag::register(consts::SIGTSTP, signals.wants_suspension.clone())?;
-            // A real-time thread that overruns must not kill us.
+            // A real-time thread gets this on passing an inherited RLIMIT_RTTIME. Unhandled, it kills.
             flag::register(consts::SIGXCPU, Arc::default())?;
         }
-        let (report, has_panicked) = (std::panic::take_hook(), signals.has_panicked.clone());
-        std::panic::set_hook(Box::new(move |panic| {
-            has_panicked.store(true, Ordering::Relaxed);
-            quitting.store(true, Ordering::Relaxed);
-            report(panic);
-        }));
         Ok(signals)
-    }
-
-    pub fn has_panicked(&self) -> bool {
-        self.has_panicked.load(Ordering::Relaxed)
     }
 
     /// After Ctrl-Z: runs `prepare`, and then suspends the process until it is continued.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use crate::app::{Ends, TimedEvent};
+use crate::app::{Ends, TimedEvent, side_thread};
 use crate::devices::threads::Worker;
 use crate::files::FileError;
 use crate::files::take::{TakeWriter, create_take};
@@ -35,20 +35,16 @@ pub fn start(ends: &Ends, wanted: &Path) -> Result<Worker, FileError> {
     });
     let name = printable_path(Path::new(path.file_name().unwrap_or_default()));
     ends.notices.update_status(|status| status.recording = Link::Working(name));
-    let (events, ends) = (ends.state.subscribe(), ends.clone());
-    Ok(Worker::spawn("take", move || {
-        let problem = match record(&mut writer, &events) {
-            Ok(()) if ends.state.is_quitting() => {
-                return ends.notices.say(format!(
-                    "recorded {}; `lifesynth render` takes it",
-                    printable_path(&path)
-                ));
-            }
-            Ok(()) => "the disk could not keep up".to_owned(),
-            Err(cause) => FileError::write(&path, cause).to_string(),
-        };
-        ends.notices.update_status(|status| status.recording = Link::Waiting("stopped".into()));
-        ends.notices.warn(format!("{problem}; the take ends here, and the music goes on"));
+    let (events, notices) = (ends.state.subscribe("the take"), ends.notices.clone());
+    Ok(side_thread::spawn("take", &ends.notices, move || match record(&mut writer, &events) {
+        Ok(()) => {
+            notices.say(format!("recorded {}; `lifesynth render` takes it", printable_path(&path)));
+        }
+        Err(cause) => {
+            notices.update_status(|status| status.recording = Link::Waiting("stopped".into()));
+            let problem = FileError::write(&path, cause);
+            notices.warn(format!("{problem}; the take ends here, and the music goes on"));
+        }
     }))
 }
 

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
 
-use super::Ends;
+use super::side_thread::keep_running;
+use super::{Ends, State};
 use crate::devices::led_wall::LedWall;
 use crate::text::printable;
 use crate::view::{WallSettings, light_wall};
@@ -23,14 +24,14 @@ const LAST_FRAME: Duration = Duration::from_millis(300);
 /// process ends.
 #[must_use]
 pub struct Wall {
-    ends: Ends,
+    state: State,
     /// Closes when the wall's thread ends.
     ended: Receiver<()>,
 }
 
 impl Drop for Wall {
     fn drop(&mut self) {
-        if self.ends.state.is_quitting() {
+        if self.state.is_quitting() {
             let _ = self.ended.recv_timeout(LAST_FRAME);
         }
     }
@@ -42,11 +43,11 @@ pub fn start(ends: &Ends, settings: &WallSettings) -> Wall {
     if let Some(address) = settings.address.clone() {
         let (ends, settings) = (ends.clone(), settings.clone());
         thread::spawn(move || {
-            mirror(&ends, &address, &settings);
+            keep_running("LED wall", &ends.notices, || mirror(&ends, &address, &settings));
             drop(running);
         });
     }
-    Wall { ends: ends.clone(), ended }
+    Wall { state: ends.state.clone(), ended }
 }
 
 fn mirror(ends: &Ends, address: &str, settings: &WallSettings) {

@@ -4,6 +4,7 @@
 use std::time::Instant;
 
 use super::Ends;
+use super::side_thread::keep_running;
 use crate::control::Editor;
 use crate::control::window::{Effect, Input};
 use crate::devices::clipboard::Clipboard;
@@ -24,7 +25,11 @@ pub fn run(ends: &Ends, settings: &WindowSettings) -> Result<(), WindowError> {
         return Err(WindowError::Unavailable("there is no display".to_owned()));
     }
     let (ends, settings) = (ends.clone(), *settings);
-    guarded(move || WindowLoop::open(ends, settings)?.run())
+    guarded(move || {
+        let show = || WindowLoop::open(ends.clone(), settings)?.run();
+        keep_running("window", &ends.notices, show)
+            .unwrap_or_else(|| Err(WindowError::Unavailable("the window stays closed".to_owned())))
+    })
 }
 
 struct WindowLoop {

@@ -10,6 +10,7 @@ pub mod jack;
 pub mod led_wall;
 mod list;
 pub mod midi;
+pub mod priority;
 pub mod progress;
 mod quiet;
 pub mod threads;

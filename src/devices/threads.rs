@@ -1,42 +1,32 @@
-//! Threads that keep time: their priority, and their way of waiting.
+//! Starting threads, keeping them running, and waiting on time.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-/// Real-time priorities. They are modest, so that the sound server's own threads come first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Priority {
-    Scheduler = 2,
-    Audio = 3,
-    Midi = 4,
-}
+/// A thread is given up after so many panics, each within [`HEALTHY`] of its start.
+const MOST_PANICS: u32 = 5;
+const HEALTHY: Duration = Duration::from_secs(2);
+const RESTART_PAUSE: Duration = Duration::from_millis(50);
 
-/// Asks for real-time scheduling and exact timers on this thread, and says whether it got the
-/// first. It neither allocates nor blocks.
-#[cfg(target_os = "linux")]
-pub fn raise_priority(priority: Priority) -> bool {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: the calls touch only this thread and the two locals, which outlive them, and all
-    // zeros is a valid `sched_param`.
-    unsafe {
-        libc::prctl(libc::PR_SET_TIMERSLACK, 1 as libc::c_ulong);
-        // Some desktops kill a real-time thread that works for long, as a far jump can.
-        libc::getrlimit(libc::RLIMIT_RTTIME, &mut limit);
-        if priority == Priority::Scheduler && limit.rlim_cur != libc::RLIM_INFINITY {
-            return false;
+/// Runs `work`, and after a panic calls `on_restart` and runs it again. `None` if it keeps
+/// panicking. Whatever `work` borrows must be fit for use after it was left at any point.
+pub fn restart_on_panic<T>(mut on_restart: impl FnMut(), mut work: impl FnMut() -> T) -> Option<T> {
+    let mut panics = 0;
+    loop {
+        let started = Instant::now();
+        if let Ok(result) = catch_unwind(AssertUnwindSafe(&mut work)) {
+            return Some(result);
         }
-        let mut parameters: libc::sched_param = std::mem::zeroed();
-        parameters.sched_priority = priority as libc::c_int;
-        libc::pthread_setschedparam(libc::pthread_self(), libc::SCHED_FIFO, &parameters) == 0
+        panics = if started.elapsed() < HEALTHY { panics + 1 } else { 1 };
+        if panics == MOST_PANICS {
+            return None;
+        }
+        on_restart();
+        thread::sleep(RESTART_PAUSE);
     }
-}
-
-/// Other systems give the audio callback its priority themselves.
-#[cfg(not(target_os = "linux"))]
-pub fn raise_priority(_: Priority) -> bool {
-    false
 }
 
 /// Like `recv_deadline`, but as exact as a sleep.

@@ -13,6 +13,8 @@ pub struct Faults {
     pub late: Counter,
     /// Notes left out because a queue was full or their moment was long past.
     pub dropped: Counter,
+    /// Times that the thread of a MIDI output panicked and was started again.
+    pub restarts: Counter,
 }
 
 #[derive(Debug, Default)]
@@ -30,7 +32,7 @@ impl Counter {
 
 impl Faults {
     pub fn total(&self) -> u64 {
-        self.dropouts.get() + self.late.get() + self.dropped.get()
+        self.dropouts.get() + self.late.get() + self.dropped.get() + self.restarts.get()
     }
 
     /// Such as "1 dropout, 3 late notes"; `None` if all went well.
@@ -39,6 +41,7 @@ impl Faults {
             (&self.dropouts, "dropout"),
             (&self.late, "late note"),
             (&self.dropped, "dropped note"),
+            (&self.restarts, "restarted MIDI output"),
         ];
         let worded = counts.into_iter().filter_map(|(counter, what)| match counter.get() {
             0 => None,

@@ -98,10 +98,10 @@ impl Session {
     }
 
     /// Ends the session in good order, so that no later one takes it for a crash.
-    pub fn finish(mut self, sequencer: Option<&Sequencer>) -> Vec<Reply> {
+    pub fn finish(&mut self, sequencer: Option<&Sequencer>) -> Vec<Reply> {
         sequencer.into_iter().for_each(|sequencer| self.keep_unsaved(sequencer));
         self.recovery.finish(&mut self.replies);
-        self.replies
+        self.take_replies()
     }
 
     fn say(&mut self, text: String) {

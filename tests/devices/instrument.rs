@@ -12,9 +12,9 @@ use lifesynth::unstable::sequencer::Sequencer;
 use crate::engine::rendered_events;
 use crate::music::piece;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+pub const PATIENCE: Duration = Duration::from_secs(30);
 
-fn silent(piece: &Piece) -> (Instrument, Ends) {
+pub fn silent(piece: &Piece) -> (Instrument, Ends) {
     let mut studio = Studio::default();
     studio.audio.is_on = false;
     let instrument = Instrument::open(piece, &studio, &Demands::default()).unwrap();
@@ -22,7 +22,7 @@ fn silent(piece: &Piece) -> (Instrument, Ends) {
     (instrument, ends)
 }
 
-fn wait_until(is_done: impl Fn() -> bool) {
+pub fn wait_until(mut is_done: impl FnMut() -> bool) {
     let deadline = Instant::now() + PATIENCE;
     while !is_done() {
         assert!(Instant::now() < deadline);
@@ -36,7 +36,7 @@ fn live_gives_the_events_of_a_render_at_their_seconds_and_quits_at_the_end() {
     piece.set("bpm", 600.0).unwrap();
     piece.set("length", "6 bars").unwrap();
     let (mut instrument, ends) = silent(&piece);
-    let events = ends.state.subscribe();
+    let events = ends.state.subscribe("the test");
     instrument.begin();
     let live: Vec<TimedEvent> = std::iter::from_fn(|| events.recv_timeout(PATIENCE).ok()).collect();
     assert!(ends.state.is_quitting());
@@ -52,7 +52,7 @@ fn live_gives_the_events_of_a_render_at_their_seconds_and_quits_at_the_end() {
 #[test]
 fn a_snapshot_is_never_shown_before_it_is_heard() {
     let (mut instrument, ends) = silent(&piece(&["bpm=600"]));
-    let events = ends.state.subscribe();
+    let events = ends.state.subscribe("the test");
     instrument.begin();
     for timed in events.iter().filter(|it| matches!(it.event.kind, EventKind::Beat { .. })).take(8)
     {
@@ -65,7 +65,7 @@ fn a_snapshot_is_never_shown_before_it_is_heard() {
 fn a_flood_of_knob_turns_ends_on_its_last_value_and_quitting_ends_every_note() {
     let piece = piece(&["track.1.length=4"]);
     let (mut instrument, ends) = silent(&piece);
-    let events = ends.state.subscribe();
+    let events = ends.state.subscribe("the test");
     instrument.begin();
     wait_until(|| !ends.state.snapshot().notes.is_empty());
     let key = piece.key("track.1.brightness").unwrap();

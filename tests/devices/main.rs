@@ -11,6 +11,7 @@ mod alsa;
 #[cfg(target_os = "linux")]
 mod bare;
 mod engine;
+mod faults;
 mod instrument;
 #[cfg(all(target_os = "linux", feature = "jack"))]
 mod jack;

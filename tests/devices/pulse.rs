@@ -112,8 +112,9 @@ fn it_takes_real_time_priority_where_that_is_granted_and_plays_without() {
             let options = "plain --pattern pulsar --bpm 300 --no-window --set track.1.length=0.3";
             let mut program = run(&format!("{} {options}", env!("CARGO_BIN_EXE_lifesynth")));
             wait_for("three beats", || heard(&recorder).len() >= 3);
-            let raised = program.real_time_threads();
             let wanted = if probe.unwrap().status.success() { 2 } else { 0 };
+            wait_for("priorities", || program.real_time_threads().len() >= wanted);
+            let raised = program.real_time_threads();
             assert_eq!(raised.len(), wanted, "{prefix}: {raised:?}");
             program.quit(libc::SIGINT);
         }

@@ -146,12 +146,15 @@ fn one_blocked_port_delays_no_other_and_each_is_left_as_it_was_found() {
 }
 
 #[test]
-fn a_sender_thread_that_panics_releases_its_notes() {
+fn a_sender_thread_that_panics_releases_its_notes_and_goes_on() {
     let (taken, received) = mpsc::channel();
     let sender = sender(move |message| {
         assert_ne!(message, on(13), "a fault, on purpose");
         taken.send(message).unwrap();
     });
     assert!(sender.post(Post::At(AT_ONCE, on(60))) && sender.post(Post::At(AT_ONCE, on(13))));
-    assert_eq!(received.iter().collect::<Vec<_>>(), [on(60), off(60)]);
+    let next = || received.recv_timeout(Duration::from_secs(20)).unwrap();
+    assert_eq!([next(), next()], [on(60), off(60)]);
+    assert!(sender.post(Post::At(AT_ONCE, on(61))));
+    assert_eq!(next(), on(61));
 }

@@ -1,6 +1,6 @@
 //! Writing and reading takes.
 
-use lifesynth::unstable::files::take::{Take, TakeWriter, is_take};
+use lifesynth::unstable::files::take::{Take, TakeWriter, create_take, is_take};
 use lifesynth::{Command, Event, EventKind, Piece, Sequencer, Tick};
 use tempfile::NamedTempFile;
 
@@ -125,5 +125,18 @@ fn a_damaged_take_names_its_line() {
     ] {
         let error = open(FIRST_FORMAT.replacen(from, to, 1).as_bytes()).unwrap_err();
         assert!(error.contains(reason), "{error}");
+    }
+}
+
+#[test]
+fn a_take_is_never_made_under_the_name_of_audio_midi_or_a_preset() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["set.wav", "set.FLAC", "set.mid", "set.toml", "set.mp3"] {
+        let refusal = create_take(&folder.path().join(name)).unwrap_err().to_string();
+        assert!(refusal.contains(name) && refusal.contains("set.take"), "{refusal}");
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    for name in ["set.take", "set", "set.jsonl"] {
+        assert_eq!(create_take(&folder.path().join(name)).unwrap().1, folder.path().join(name));
     }
 }

@@ -73,7 +73,7 @@ impl ControllerLoop {
     }
 
     /// Works until `stopped` closes.
-    pub fn run(mut self, inbox: &Receiver<ControllerInput>, stopped: &Receiver<()>) {
+    pub fn run(&mut self, inbox: &Receiver<ControllerInput>, stopped: &Receiver<()>) {
         let mut used = Instant::now();
         loop {
             let is_last = stopped.try_recv() == Err(TryRecvError::Disconnected);
@@ -139,7 +139,8 @@ impl ControllerLoop {
                 None => format!("listening to {}", port.name),
             });
             port.is_heard = true;
-            port.lights = device.clone().map(|device| Lights::start(device, &port.name));
+            port.lights =
+                device.clone().map(|device| Lights::start(device, &port.name, &self.ends.notices));
             self.controllers.connect(port.id, &port.name, device);
         }
     }

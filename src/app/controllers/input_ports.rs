@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::ControllerInput;
-use crate::app::Notices;
 use crate::app::ServiceOptions;
 use crate::app::reconnector::{Reconnector, Wanted};
+use crate::app::{Notices, side_thread};
 use crate::control::perform::{Device, Mapping, PortId, Setup};
 use crate::devices::threads::Worker;
 use crate::devices::{Connection, DeviceError, midi};
@@ -54,7 +54,7 @@ impl InputPorts {
 
     /// Looks for new controllers until `stopped` closes, and then closes every port.
     pub fn start(mut self, stopped: Receiver<()>) -> Worker {
-        Worker::spawn("port scan", move || {
+        side_thread::spawn("port scan", &self.notices.clone(), move || {
             self.scan();
             while stopped.recv_timeout(SCAN) == Err(RecvTimeoutError::Timeout) {
                 self.scan();

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
+use crate::app::{Notices, side_thread};
 use crate::control::perform::Device;
 use crate::devices::midi::{self, Output};
 use crate::devices::threads::Worker;
@@ -23,11 +24,12 @@ pub struct Lights {
 }
 
 impl Lights {
-    pub fn start(device: Arc<Device>, input: &str) -> Self {
+    pub fn start(device: Arc<Device>, input: &str, notices: &Notices) -> Self {
         let ((updates, waiting), input) = (bounded(1), input.to_owned());
         let is_open = Arc::<AtomicBool>::default();
         let opened = is_open.clone();
-        let worker = Worker::spawn("lights", move || run(&device, &input, &opened, &waiting));
+        let worker =
+            side_thread::spawn("lights", notices, move || run(&device, &input, &opened, &waiting));
         Self { updates, is_open, worker }
     }
 

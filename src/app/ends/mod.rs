@@ -14,8 +14,9 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 pub use notices::Notices;
 pub use requests::Requests;
 pub(super) use state::Publisher;
-pub use state::{State, TimedEvent};
+pub use state::State;
 
+use super::TimedEvent;
 use super::controllers::ControllerInput;
 use super::file_worker::FileJob;
 use crate::protocol::{Command, Snapshot};
@@ -39,7 +40,7 @@ pub struct Ends {
 pub(super) enum SchedulerJob {
     Command(Command),
     CopySequencer(Sender<Sequencer>),
-    Subscribe(Sender<TimedEvent>),
+    Subscribe(&'static str, Sender<TimedEvent>),
     /// At this instant it was so many seconds after midnight.
     TimeOfDay(Instant, f64),
 }

@@ -5,29 +5,18 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
 use super::{Notices, SchedulerJob};
-use crate::protocol::{Event, Link, Snapshot, Status};
+use crate::app::TimedEvent;
+use crate::protocol::{Link, Snapshot, Status};
 use crate::sequencer::Sequencer;
 
-/// Events that may wait for a subscriber.
-const SUBSCRIBED_EVENTS: usize = 1 << 14;
 const WAITING_SNAPSHOTS: usize = 256;
 /// The scheduler's answer is waited for in so many spells of this length. They are counted and not
 /// timed as a whole, so that suspending the process does not use them up.
 const SPELLS: u32 = 250;
 const SPELL: Duration = Duration::from_millis(20);
-
-/// An event with its time.
-#[derive(Debug, Clone)]
-pub struct TimedEvent {
-    pub event: Event,
-    /// Seconds since the piece began, without the time for which the process stood still.
-    pub seconds: f64,
-    /// When it is heard.
-    pub deadline: Instant,
-}
 
 /// Reads the instrument's state, from any thread.
 #[derive(Clone)]
@@ -45,6 +34,7 @@ struct Shared {
     /// The left and right peaks, and the tempo of a followed clock or zero, as bits of floats.
     meters: [AtomicU32; 3],
     final_sequencer: OnceLock<Sequencer>,
+    has_panicked: AtomicBool,
     notices: Notices,
     quitting: Arc<AtomicBool>,
     #[cfg(feature = "unstable")]
@@ -72,6 +62,7 @@ impl State {
             snapshots: Mutex::new(Snapshots { heard, unheard, arriving }),
             meters: Default::default(),
             final_sequencer: OnceLock::new(),
+            has_panicked: AtomicBool::default(),
             notices,
             quitting,
             #[cfg(feature = "unstable")]
@@ -124,10 +115,12 @@ impl State {
     }
 
     /// Every event from now on, a little before it is heard; all of them if the instrument has
-    /// not begun. The channel closes after the last note-off, or if its reader falls far behind.
-    pub fn subscribe(&self) -> Receiver<TimedEvent> {
-        let (sender, receiver) = bounded(SUBSCRIBED_EVENTS);
-        let _ = self.0.to_scheduler.send_timeout(SchedulerJob::Subscribe(sender), SPELL * SPELLS);
+    /// not begun. The channel closes after the last note-off. A reader that falls far behind
+    /// misses whole notes until it catches up, and the player is told so under this `name`.
+    pub fn subscribe(&self, name: &'static str) -> Receiver<TimedEvent> {
+        let (sender, receiver) = unbounded();
+        let job = SchedulerJob::Subscribe(name, sender);
+        let _ = self.0.to_scheduler.send_timeout(job, SPELL * SPELLS);
         receiver
     }
 
@@ -135,6 +128,11 @@ impl State {
     pub fn is_quitting(&self) -> bool {
         self.panic_if_asked();
         self.0.quitting.load(Ordering::Relaxed)
+    }
+
+    /// Whether a panic of the scheduler has ended the music.
+    pub fn has_panicked(&self) -> bool {
+        self.0.has_panicked.load(Ordering::Relaxed)
     }
 
     /// For tests: makes the thread of this name panic when it next reads the state.
@@ -167,6 +165,7 @@ impl Publisher {
 
     /// Leaves the sequencer for readers, and makes the instrument quit.
     pub fn finish(&self, last: &Sequencer) {
+        self.shared.has_panicked.store(std::thread::panicking(), Ordering::Relaxed);
         self.shared.final_sequencer.get_or_init(|| last.clone());
         self.shared.quitting.store(true, Ordering::Relaxed);
     }

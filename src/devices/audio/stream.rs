@@ -11,8 +11,8 @@ use cpal::{
 };
 
 use super::hosts::{device_name, find};
+use crate::devices::priority::CallbackThread;
 use crate::devices::progress::{Progress, Reporter, Watchdog};
-use crate::devices::threads::{Priority, raise_priority};
 use crate::devices::{Attachment, Connection, DeviceError};
 use crate::engine::{Faults, Feed, Renderer};
 use crate::synth::SAMPLE_RATES;
@@ -36,6 +36,7 @@ pub struct Stream {
     watchdog: Watchdog,
     _stream: cpal::Stream,
     name: String,
+    thread: Arc<CallbackThread>,
 }
 
 impl Stream {
@@ -54,11 +55,12 @@ impl Stream {
             (frames, &SupportedBufferSize::Range { min, max }) => frames.min(max).max(min),
             (frames, SupportedBufferSize::Unknown) => frames,
         };
-        let start = |size| start(&device, &supported, size, host == "alsa", faults);
+        let thread = Arc::<CallbackThread>::default();
+        let start = |size| start(&device, &supported, size, host == "alsa", &thread, faults);
         let started = start(BufferSize::Fixed(frames)).or_else(|_| start(BufferSize::Default));
         let (stream, progress, feed) = started.map_err(unopened)?;
         let name = format!("{name} at {} Hz", progress.rate);
-        let stream = Self { watchdog: Watchdog::new(&progress), _stream: stream, name };
+        let stream = Self { watchdog: Watchdog::new(&progress), _stream: stream, name, thread };
         Ok((stream, Attachment { progress, feed: Some(feed), outlets: Vec::new(), inlet: None }))
     }
 }
@@ -69,7 +71,11 @@ impl Connection for Stream {
     }
 
     fn is_alive(&mut self) -> bool {
-        self.watchdog.is_alive()
+        let is_alive = self.watchdog.is_alive();
+        if is_alive {
+            self.thread.raise_priority();
+        }
+        is_alive
     }
 }
 
@@ -94,6 +100,7 @@ fn start(
     supported: &SupportedStreamConfig,
     buffer_size: BufferSize,
     may_be_unpaced: bool,
+    thread: &Arc<CallbackThread>,
     faults: &Arc<Faults>,
 ) -> Result<(cpal::Stream, Progress, Feed), cpal::Error> {
     let config = StreamConfig { buffer_size, ..supported.config() };
@@ -109,6 +116,7 @@ fn start(
         runs_dry: None,
         pace: may_be_unpaced.then(Instant::now),
         errors: errors.clone(),
+        thread: thread.clone(),
         faults: faults.clone(),
     };
     let vitals = progress.vitals.clone();
@@ -155,6 +163,7 @@ struct Callback {
     /// Where a device that keeps time would have got to.
     pace: Option<Instant>,
     errors: Arc<Errors>,
+    thread: Arc<CallbackThread>,
     faults: Arc<Faults>,
 }
 
@@ -162,7 +171,7 @@ impl Callback {
     fn run(&mut self, data: &mut Data, info: &OutputCallbackInfo) {
         let now = Instant::now();
         if self.reporter.frame() == 0 {
-            raise_priority(Priority::Audio);
+            self.thread.identify();
         }
         // Only some hosts report running dry as an error.
         let had_error = self.errors.has_run_dry.swap(false, Ordering::Relaxed);

@@ -27,7 +27,7 @@ const DELIVERY: Duration = Duration::from_millis(50);
 struct Owned {
     cable: Cable,
     _running: Arc<dyn Running>,
-    _listening: Option<Worker>,
+    listening: Option<Worker>,
 }
 
 impl Connection for Owned {
@@ -36,7 +36,7 @@ impl Connection for Owned {
     }
 
     fn is_alive(&mut self) -> bool {
-        self.cable.is_alive()
+        self.cable.is_alive() && !self.listening.as_ref().is_some_and(Worker::is_finished)
     }
 }
 
@@ -72,7 +72,7 @@ pub fn open_output(part: &str) -> Result<Halves, DeviceError> {
     })?;
     let cable = Cable::new(&running, "out", DeviceKind::MidiOut, part)?;
     let sink = RingSink(producer, running.clone());
-    Ok((Box::new(sink), Box::new(Owned { cable, _running: running, _listening: None })))
+    Ok((Box::new(sink), Box::new(Owned { cable, _running: running, listening: None })))
 }
 
 pub fn open_input(part: &str, mut listener: Listener) -> Result<Input, DeviceError> {
@@ -95,7 +95,7 @@ pub fn open_input(part: &str, mut listener: Listener) -> Result<Input, DeviceErr
             }
         }
     });
-    Ok(Box::new(Owned { cable, _running: running, _listening: Some(listening) }))
+    Ok(Box::new(Owned { cable, _running: running, listening: Some(listening) }))
 }
 
 fn run(

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
-use crate::devices::threads::{Priority, Worker, raise_priority, receive_until};
+use crate::devices::priority::{Priority, raise_priority};
+use crate::devices::threads::{Worker, receive_until, restart_on_panic};
 use crate::engine::Faults;
 use crate::midi::{AT_ONCE, Message, Outbox, Post};
 
@@ -26,48 +27,55 @@ pub trait Sink: Send {
     fn send(&mut self, bytes: &[u8]) -> bool;
 }
 
-enum Letter {
+enum Job {
     Post(Post),
     Plug(Box<dyn Sink>),
 }
 
 /// A thread for one port, so that a port that blocks delays no other. When the last clone is
-/// dropped, or the thread panics, every note is released.
+/// dropped, every note is released. So it is after a panic, and the thread then goes on.
 #[derive(Clone)]
 pub struct Sender {
-    letters: crossbeam_channel::Sender<Letter>,
+    jobs: crossbeam_channel::Sender<Job>,
     _worker: Arc<Worker>,
 }
 
 impl Sender {
     /// Times are nanoseconds after `epoch`. Until a sink is plugged in, messages go nowhere.
     pub fn start(epoch: Instant, faults: Arc<Faults>) -> Self {
-        let (letters, inbox) = bounded(POSTS);
-        let port = Port { outbox: Outbox::new(STALE), sink: None, epoch, faults };
-        Self { letters, _worker: Arc::new(Worker::spawn("midi", move || port.run(&inbox))) }
+        let (jobs, inbox) = bounded(POSTS);
+        let port = PortThread { outbox: Outbox::new(STALE), sink: None, epoch, faults };
+        Self { jobs, _worker: Arc::new(Worker::spawn("midi", move || port.run(&inbox))) }
     }
 
     /// Never waits. Says whether there was room.
     pub fn post(&self, post: Post) -> bool {
-        self.letters.try_send(Letter::Post(post)).is_ok()
+        self.jobs.try_send(Job::Post(post)).is_ok()
     }
 
-    /// Sends to `sink` from now on. Says whether there was room for the order.
+    /// Sends to `sink` from now on. Says whether there was room for that job.
     pub fn plug(&self, sink: Box<dyn Sink>) -> bool {
-        self.letters.send_timeout(Letter::Plug(sink), IDLE).is_ok()
+        self.jobs.send_timeout(Job::Plug(sink), IDLE).is_ok()
     }
 }
 
-struct Port {
+struct PortThread {
     outbox: Outbox,
     sink: Option<Box<dyn Sink>>,
     epoch: Instant,
     faults: Arc<Faults>,
 }
 
-impl Port {
-    fn run(mut self, inbox: &Receiver<Letter>) {
+impl PortThread {
+    fn run(mut self, inbox: &Receiver<Job>) {
         raise_priority(Priority::Midi);
+        let faults = self.faults.clone();
+        restart_on_panic(|| faults.restarts.add(1), || self.serve(inbox));
+    }
+
+    fn serve(&mut self, inbox: &Receiver<Job>) {
+        // After a panic, a note-off may have been lost.
+        self.take(Job::Post(Post::Release));
         loop {
             let now = Instant::now();
             let latest = now + if self.outbox.is_owing() { RETRY } else { IDLE };
@@ -79,7 +87,7 @@ impl Port {
             });
             if due > now + spin && self.outbox.has_room() {
                 match receive_until(inbox, due - spin) {
-                    Ok(letter) => self.read(letter),
+                    Ok(job) => self.take(job),
                     Err(RecvTimeoutError::Timeout) => self.send_at(due),
                     Err(RecvTimeoutError::Disconnected) => return,
                 }
@@ -90,10 +98,10 @@ impl Port {
         }
     }
 
-    fn read(&mut self, letter: Letter) {
-        match letter {
-            Letter::Post(post) => self.outbox.post(post, &mut |it| write(&mut self.sink, it)),
-            Letter::Plug(sink) => self.sink = Some(sink),
+    fn take(&mut self, job: Job) {
+        match job {
+            Job::Post(post) => self.outbox.post(post, &mut |it| write(&mut self.sink, it)),
+            Job::Plug(sink) => self.sink = Some(sink),
         }
     }
 
@@ -111,10 +119,10 @@ impl Port {
     }
 }
 
-impl Drop for Port {
+impl Drop for PortThread {
     fn drop(&mut self) {
         for _ in 0..LAST_TRIES {
-            self.read(Letter::Post(Post::Release));
+            self.take(Job::Post(Post::Release));
             if !self.outbox.is_owing() {
                 break;
             }

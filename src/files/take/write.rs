@@ -11,14 +11,29 @@ use super::{EXTENSION, FORMAT, SIGNATURE};
 use crate::files::{FileError, unused_path};
 use crate::music::{TempoMap, Tick};
 use crate::protocol::{Event, EventKind};
+use crate::text::printable_path;
 
 /// Seconds by which a take may part from the time at which its events were heard.
 const TOLERANCE: f64 = 0.002;
 /// The share by which the tempo is bent, at most, to make that up.
 const MOST_BEND: f64 = 0.1;
 
+/// Extensions of files that players and editors, and this program, expect to be something else.
+const NOT_TAKES: [&str; 16] = [
+    "aac", "aif", "aiff", "flac", "m4a", "mid", "midi", "mp3", "mp4", "ogg", "opus", "png", "rle",
+    "toml", "wav", "wave",
+];
+
 /// Makes the file for a take. If `wanted` is taken, it gets the next free name beside it.
 pub fn create_take(wanted: &Path) -> Result<(File, PathBuf), FileError> {
+    let extension = wanted.extension().unwrap_or_default();
+    if NOT_TAKES.iter().any(|other| extension.eq_ignore_ascii_case(other)) {
+        let take = printable_path(&wanted.with_extension(EXTENSION));
+        let problem = format!(
+            "a recording is a take; record to {take}, and `lifesynth render` turns that into audio or MIDI"
+        );
+        return Err(FileError::invalid(wanted, problem));
+    }
     let path = match wanted.metadata() {
         Ok(earlier) if !earlier.is_file() => {
             let cause = io::Error::other("it is a folder or a device, not a file");

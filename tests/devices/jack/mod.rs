@@ -238,16 +238,23 @@ fn a_port_is_pointed_out_when_its_prefix_is_missing_and_connects_once_it_is_mapp
 
 #[test]
 #[ignore = "needs jackd"]
-fn a_panic_in_any_thread_releases_every_note() {
+fn a_side_threads_panic_stops_no_note_and_the_schedulers_releases_them_all() {
     with_jack(|| {
         let tap = Tap::start();
         let studio = Studio::from_text("audio.on = false\nmidi.out = 'jack:first'").unwrap();
         let piece = piece(&["track.1.length=32"]);
         let instrument = Instrument::open(&piece, &studio, &Demands::default()).unwrap();
         let signals = Signals::catch(&instrument.ends().requests).unwrap();
+        let state = instrument.ends().state.clone();
         let performance = std::thread::spawn(move || app::run(instrument, &signals, (), None));
         wait_for("a note", || !tap.notes(0).is_empty());
-        assert!(std::thread::spawn(|| panic!("a fault, on purpose")).join().is_err());
+        state.panic_in("console");
+        wait_for("a warning", || {
+            state.status().messages.iter().any(|it| it.text.contains("console"))
+        });
+        let so_far = tap.notes(0).len();
+        wait_for("more notes", || tap.notes(0).len() > so_far);
+        state.panic_in("scheduler");
         assert!(performance.join().unwrap().is_err());
         assert!(held(&tap.messages(0)).is_empty());
     });
