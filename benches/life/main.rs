@@ -1,6 +1,6 @@
 //! Life beside Golly's `bgolly`, and the cost of a board. All figures are CPU time.
 //!
-//! It fails if a ratio misses its bar, or if the two programs disagree.
+//! It fails if a ratio misses its target, or if the two programs disagree.
 
 mod board;
 mod golly;

@@ -13,7 +13,7 @@ use crate::{Bars, extremes, minutes, punctuality};
 const GESTURE: Duration = Duration::from_millis(100);
 /// Time for a stop to take effect.
 const SETTLING: Duration = Duration::from_secs(1);
-/// How long after a stall its late notes arrive; and the first note of music that it put off.
+/// How long after a stall its late notes may arrive, and the first note of postponed music.
 const AFTERMATH: Duration = Duration::from_millis(100);
 const AFTER_A_PAUSE: Duration = Duration::from_secs(10);
 
@@ -79,7 +79,7 @@ fn report_lateness(notes: &punctuality::Punctuality, stalls: &[Stall], bars: &mu
     bars.check(unexplained == 0, "no late note without a stall of the machine");
 }
 
-/// The last third against the first, by the most that was held in each.
+/// Compares the peak of the last third of the run with that of the first.
 fn report_growth(holdings: &[Holdings], bars: &mut Bars) {
     let third = holdings.len().div_ceil(3);
     let mut compare = |name: &str, of: fn(&Holdings) -> f64| {

@@ -1,6 +1,6 @@
 //! The whole program over hours, at ten times its usual size, and against servers that fail.
 //! `scripts/soak [PART...]` runs this on Linux beside the servers that it needs. It fails if a
-//! figure misses its bar.
+//! figure misses its target.
 
 #![allow(clippy::unwrap_used)]
 
@@ -31,7 +31,7 @@ const PARTS: [(&str, Part); 6] = [
     ("live", live::report),
 ];
 
-/// The bars that were missed.
+/// The targets that were missed.
 #[derive(Default)]
 struct Bars(Vec<String>);
 

@@ -9,7 +9,7 @@ use lifesynth::unstable::midi::Message;
 use lifesynth::unstable::music::Dice;
 use rosc::{OscMessage, OscPacket, OscType};
 
-/// The studio's part in it: four knobs, and keys that are played above the usual chords.
+/// The studio file's mappings: four knobs, and keys that are played above the usual chords.
 pub const STUDIO: &str = "map = [
     { control = 'cc 20', target = 'density', from = 0.3, to = 1, mode = 'jump' },
     { control = 'cc 21', target = 'repeat', mode = 'jump' },

@@ -1,4 +1,4 @@
-//! A private PulseAudio server, and an ear on its output.
+//! A private PulseAudio server, and a recorder of its output.
 
 use std::io::Read;
 use std::os::unix::net::UnixStream;

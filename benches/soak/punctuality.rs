@@ -1,4 +1,4 @@
-//! Holds the notes that a synth received to the frames that the take gives them.
+//! Checks the notes that a synth received against the frames that the take gives them.
 
 use std::path::Path;
 use std::time::Instant;

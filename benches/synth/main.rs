@@ -1,6 +1,6 @@
 //! The synth beside Csound, SuperCollider and FluidSynth. All figures are CPU time.
 //!
-//! It fails if a figure misses its bar. Name sections after `--` to run only those.
+//! It fails if a figure misses its target. Name sections after `--` to run only those.
 
 mod fluidsynth;
 mod patch;

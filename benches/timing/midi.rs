@@ -16,7 +16,7 @@ use crate::quantiles;
 const PULSES: u32 = 1440;
 const PERIOD: Duration = Duration::from_nanos(20_833_333);
 const HORIZON: Duration = Duration::from_millis(15);
-/// Milliseconds of error that no timer has: the machine, or the thread, was not running.
+/// An error of more milliseconds is no timer's: the machine, or the thread, was not running.
 const STALL: f64 = 2.0;
 
 /// Notes the time of each message, and the thread's CPU time so far.

@@ -1,4 +1,4 @@
-//! The devices that count frames, and the clock that they give. It belongs to the scheduler.
+//! The devices that count frames, and the clock that they set. The scheduler's thread owns them.
 
 use std::time::{Duration, Instant};
 

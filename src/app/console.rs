@@ -12,7 +12,7 @@ use crate::protocol::{Link, Snapshot, Status};
 const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 /// Characters in the picture of the board.
 const STRIP: u32 = 16;
-/// Faults that a log is not told of until the end.
+/// Fewer faults than this are logged only at exit.
 const FEW_FAULTS: u64 = 10;
 
 /// The status line shows only on a terminal, and is wiped when this is dropped.
@@ -39,7 +39,7 @@ impl Console {
         }
     }
 
-    /// Prints each new seed of a piece, so that it can be heard again. A new piece has told its own.
+    /// Prints each new seed of a piece, so that it can be heard again. Loading a piece prints its first.
     pub fn print_seed(&mut self, ends: &Ends) {
         let before = std::mem::replace(&mut self.piece, ends.state.snapshot().piece.clone());
         if Arc::ptr_eq(&before.name, &self.piece.name) && before.seed() != self.piece.seed() {
@@ -64,7 +64,7 @@ impl Console {
     }
 }
 
-/// The most pressing first, since a narrow terminal cuts the end.
+/// The most important parts come first, since a narrow terminal cuts the end.
 pub fn status_line(snapshot: &Snapshot, status: &Status) -> String {
     let state = if snapshot.playing { "bar" } else { "stopped at" };
     let beat = snapshot.position.offset / snapshot.meter.pulse() + 1;
@@ -86,7 +86,7 @@ pub fn status_line(snapshot: &Snapshot, status: &Status) -> String {
     parts.join("  ")
 }
 
-/// The board from the side: a bar for the live cells of each column, and the first playhead.
+/// A histogram of the live cells in each column, with the first track's playhead.
 fn strip(snapshot: &Snapshot) -> String {
     let size = snapshot.board.size();
     let width = size.width.min(STRIP);
@@ -94,7 +94,7 @@ fn strip(snapshot: &Snapshot) -> String {
     let bar = |place: u32| {
         let column = place * size.width / width;
         let alive = (0..size.height).filter(|row| snapshot.board.is_alive(column, *row)).count();
-        // Half a column alive is already crowded.
+        // A column that is half alive is drawn at full height.
         let height = (alive * 2 * (BARS.len() - 1)).div_ceil(size.height as usize);
         if playhead == Some(place) { '│' } else { BARS[height.min(BARS.len() - 1)] }
     };

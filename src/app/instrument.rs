@@ -85,7 +85,7 @@ impl Drop for Instrument {
     fn drop(&mut self) {
         self.ends.requests.send(Request::Quit);
         (self.waiting, self.running) = (None, None);
-        // Ports before the JACK client that carries them.
+        // In reverse order, so that ports close before the JACK client that carries them.
         while self.reconnectors.pop().is_some() {}
     }
 }

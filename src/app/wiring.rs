@@ -1,4 +1,4 @@
-//! Opens what a studio names, and leads it to the scheduler.
+//! Opens the devices and ports that a studio names, and connects them to the scheduler.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;

@@ -1,4 +1,4 @@
-//! What the scheduler gets of a device that counts frames.
+//! The scheduler's connection to a device that counts frames.
 
 use ringbuf::{HeapCons, HeapProd};
 

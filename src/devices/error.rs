@@ -15,7 +15,7 @@ pub enum DeviceError {
 }
 
 impl DeviceError {
-    /// Words a failed search for a `kind` of device, such as "MIDI output".
+    /// Describes a failed search for a `kind` of device, such as "MIDI output".
     pub(super) fn mismatch(kind: &str, typed: &str, mismatch: Mismatch) -> Self {
         let typed = printable(typed);
         match mismatch {

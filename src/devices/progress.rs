@@ -21,7 +21,7 @@ pub struct Report {
     pub heard: Instant,
 }
 
-/// Signs of life, for any thread.
+/// Whether the callback is running, readable from any thread.
 #[derive(Debug, Default)]
 pub struct Vitals {
     frames: AtomicU64,
@@ -82,7 +82,7 @@ impl Progress {
     }
 }
 
-/// Notices a callback that has failed, or stopped without a word. Dropping it marks the failure.
+/// Notices a callback that has failed, or stopped without an error. Dropping it marks the failure.
 #[derive(Debug)]
 pub struct Watchdog {
     vitals: Arc<Vitals>,

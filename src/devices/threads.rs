@@ -34,7 +34,7 @@ pub fn receive_until<T>(receiver: &Receiver<T>, until: Instant) -> Result<T, Rec
     if !cfg!(windows) {
         return receiver.recv_deadline(until);
     }
-    // Windows wakes a parked thread only every 16 ms, while its sleep is good to half of one.
+    // Windows wakes a parked thread only every 16 ms, while a sleep is accurate to 0.5 ms.
     loop {
         let left = until.saturating_duration_since(Instant::now());
         match receiver.try_recv() {

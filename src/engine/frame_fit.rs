@@ -4,9 +4,9 @@
 const FIRST_WINDOW: f64 = 0.06;
 const WINDOW: f64 = 0.25;
 const FEWEST_REPORTS: usize = 3;
-/// Medians over which a difference is smoothed away.
+/// A small difference is corrected gradually, over so many medians.
 const SMOOTHING: u32 = 8;
-/// Seconds of difference that are no drift but a dropout or a new latency, and are taken at once.
+/// A difference of more seconds means a dropout or a new latency, and is corrected at once.
 const JUMP: f64 = 0.01;
 
 /// Knows when any frame is heard. Times are seconds on the system's clock.

@@ -1,4 +1,4 @@
-//! The one clock by which the piece's seconds pass: a device's frames, or else the system's time.
+//! The clock that the music keeps time by: a device's frames, or else the system's time.
 
 use super::FrameFit;
 
@@ -46,7 +46,8 @@ impl MasterClock {
         time - self.origin
     }
 
-    /// The master's frames are rounded as a render rounds them, and never depend on the fit.
+    /// A device's frame for a second of the piece. For the master it is computed as in a render,
+    /// without the fit, so that notes land on the same frames.
     pub fn frame_of(&self, seconds: f64, id: u64, fit: &FrameFit) -> i64 {
         match self.master.filter(|master| master.id == id) {
             Some(master) => master.origin + (seconds * master.rate).round() as i64,

@@ -1,4 +1,4 @@
-//! The offline loop: the same engine as on stage, into a file.
+//! The offline loop: the live program's engine, run into a file.
 
 mod export;
 mod performance;

@@ -1,4 +1,4 @@
-//! Renders a take from its own events, whatever has become of the sequencer since.
+//! Renders a take from its recorded events, so that later changes to the sequencer cannot alter it.
 
 use std::path::{Path, PathBuf};
 

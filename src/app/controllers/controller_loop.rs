@@ -15,18 +15,19 @@ use crate::devices::threads::{Worker, receive_until};
 use crate::midi::Message;
 use crate::protocol::{Command, Learnable, Request, Snapshot};
 
-/// The longest sleep while a controller is in use, which bounds how late a gathered chord or a
-/// knob's last value is; and while none has been for `DROWSY`.
+/// The longest sleep while a controller is in use. It bounds the delay of a chord or of a knob's
+/// last value.
 const TURN: Duration = Duration::from_millis(4);
+/// The longest sleep once no controller has been used for [`IDLE_AFTER`].
 const IDLE_TURN: Duration = Duration::from_millis(10);
-const DROWSY: Duration = Duration::from_secs(1);
+const IDLE_AFTER: Duration = Duration::from_secs(1);
 const INPUTS_IN_A_TURN: usize = 256;
 
 pub enum ControllerInput {
     Plugged(PortId, String),
     Unplugged(PortId),
     Midi(PortId, Message, Instant),
-    /// From OSC, to be thinned as a knob's are.
+    /// From OSC. They are throttled like those of a knob.
     Requests(Vec<Request>),
     Learn(Option<Learnable>),
     Tap(Instant),
@@ -35,7 +36,7 @@ pub enum ControllerInput {
 struct ControllerPort {
     id: PortId,
     name: String,
-    /// False for a second connection to a port, which stands by.
+    /// False for a second connection to the same port, which is ignored while the first lasts.
     is_heard: bool,
     lights: Option<Lights>,
 }
@@ -46,7 +47,7 @@ pub struct ControllerLoop {
     controllers: Controllers,
     devices: Vec<Arc<Device>>,
     ports: Vec<ControllerPort>,
-    /// The threads of devices that are being given back.
+    /// The light threads of unplugged devices, until they have sent their last messages.
     leaving: Vec<Worker>,
     reply: Reply,
     throttle: Throttle,
@@ -77,7 +78,7 @@ impl ControllerLoop {
         let mut used = Instant::now();
         loop {
             let is_last = stopped.try_recv() == Err(TryRecvError::Disconnected);
-            let turn = if used.elapsed() < DROWSY { TURN } else { IDLE_TURN };
+            let turn = if used.elapsed() < IDLE_AFTER { TURN } else { IDLE_TURN };
             let first = receive_until(inbox, Instant::now() + turn);
             let snapshot = self.ends.state.snapshot();
             for input in first.into_iter().chain(inbox.try_iter().take(INPUTS_IN_A_TURN)) {
@@ -98,14 +99,14 @@ impl ControllerLoop {
         match input {
             ControllerInput::Plugged(id, name) => {
                 self.ports.push(ControllerPort { id, name, is_heard: false, lights: None });
-                self.elect();
+                self.choose_connections();
             }
             ControllerInput::Unplugged(id) => {
                 let gone = self.ports.extract_if(.., |port| port.id == id);
                 self.leaving.retain(|worker| !worker.is_finished());
                 self.leaving.extend(gone.filter_map(|port| Some(port.lights?.close())));
                 self.controllers.disconnect(id, &mut self.reply);
-                self.elect();
+                self.choose_connections();
             }
             ControllerInput::Midi(id, message, came) => {
                 let came = came.saturating_duration_since(self.epoch);
@@ -122,8 +123,9 @@ impl ControllerLoop {
         }
     }
 
-    /// Listens to the first connection to each port. One that is both named and recognised has two.
-    fn elect(&mut self) {
+    /// Listens to the first connection to each port. A port has two if the user named it and the
+    /// scan also recognised it.
+    fn choose_connections(&mut self) {
         for index in 0..self.ports.len() {
             let (earlier, rest) = self.ports.split_at_mut(index);
             let port = &mut rest[0];

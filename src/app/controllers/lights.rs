@@ -16,7 +16,7 @@ use crate::midi::PortName;
 /// A device's output may appear a little after its input.
 const RETRY: Duration = Duration::from_millis(500);
 
-/// Gives the device back when dropped.
+/// Dropping it returns the device to its usual mode.
 pub struct Lights {
     updates: Sender<Vec<[u8; 3]>>,
     is_open: Arc<AtomicBool>,
@@ -33,8 +33,8 @@ impl Lights {
         Self { updates, is_open, worker }
     }
 
-    /// Sends an update if the port is ready for one. Updates tell only what has changed, so none
-    /// may be made and then lost.
+    /// Sends an update if the port is ready for one. An update holds only what has changed, so it
+    /// is made only when it can be sent.
     pub fn update(&self, messages: impl FnOnce() -> Vec<[u8; 3]>) {
         if self.is_open.load(Ordering::Relaxed) && self.updates.is_empty() {
             let messages = messages();
@@ -44,7 +44,7 @@ impl Lights {
         }
     }
 
-    /// Starts to give the device back, without waiting for that.
+    /// Starts to return the device to its usual mode, without waiting for that.
     pub fn close(self) -> Worker {
         self.worker
     }

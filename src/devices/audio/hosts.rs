@@ -7,7 +7,7 @@ use crate::devices::{DeviceError, DeviceKind, jack, quiet};
 use crate::midi::{Mismatch, match_name};
 use crate::text::{printable, unknown_name};
 
-/// The names of cpal's hosts, the most wanted first: a sound server before the card that it holds.
+/// The names of cpal's hosts in order of preference. A sound server comes before its sound card.
 pub fn hosts() -> Vec<String> {
     let mut names: Vec<String> = cpal::ALL_HOSTS.iter().map(|host| host_name(*host)).collect();
     names.retain(|name| name != jack::HOST);
@@ -24,7 +24,7 @@ pub fn list() -> Vec<String> {
     hosts().into_iter().flat_map(of_host).collect()
 }
 
-/// Adds the outputs that there are to an error. That probes each, so it is not done on a retry.
+/// Adds a list of the outputs to an error. Listing probes each one, so a retry does not call this.
 pub fn with_choices(error: DeviceError) -> DeviceError {
     let DeviceError::Absent(problem) = error else { return error };
     DeviceError::absent_among(&problem, &[list(), jack::list(DeviceKind::Audio)].concat())

@@ -22,17 +22,17 @@ const USUAL_BUFFER: u32 = 512;
 const USUAL_RATE: u32 = 48_000;
 /// Frames that are made at a time, and then interleaved.
 const CHUNK: usize = 512;
-/// Errors with no callback between them after which ALSA's thread is slowed, as it would spin.
+/// After so many errors with no callback between them, ALSA's thread is paused so as not to spin.
 const FEW_ERRORS: u32 = 4;
 const ERROR_PAUSE: Duration = Duration::from_millis(2);
-/// Those that mean the device is gone: half a second's worth. A bridge to a sound server gives a
-/// short run of them whenever it starts.
+/// After so many, half a second's worth, the device counts as gone. A bridge to a sound server
+/// gives a shorter run of errors whenever it starts.
 const MOST_ERRORS: u32 = 250;
 const OPENING: Duration = Duration::from_secs(3);
 
 /// An open audio output.
 pub struct Stream {
-    // First, so that the scheduler lets go before the stream closes, which may take long.
+    // Dropped first, so that the scheduler stops using the stream before it closes, which can be slow.
     watchdog: Watchdog,
     _stream: cpal::Stream,
     name: String,
@@ -160,7 +160,7 @@ struct Callback {
     rate: f64,
     /// When the device will have played all that it has, if it tells its latency.
     runs_dry: Option<Instant>,
-    /// Where a device that keeps time would have got to.
+    /// When the frames made so far would have been played, at the device's sample rate.
     pace: Option<Instant>,
     errors: Arc<Errors>,
     thread: Arc<CallbackThread>,
@@ -186,7 +186,8 @@ impl Callback {
         self.runs_dry = (!latency.is_zero()).then(|| now + latency + length * 2);
         self.reporter.report(frames, now + latency);
 
-        // ALSA's `null` and `file` devices take sound as fast as it comes. No real one gets here.
+        // ALSA's `null` and `file` devices take sound as fast as it comes, so they are slowed here.
+        // A real device never runs far enough ahead to sleep.
         if let Some(pace) = &mut self.pace {
             *pace = now.max(*pace) + length.mul_f64(0.999);
             let lead = latency + length * 4 + Duration::from_millis(100);

@@ -1,4 +1,4 @@
-//! What stands for JACK in a build without it.
+//! JACK's interface in a build without the feature `jack`. Nothing can be opened.
 
 #![allow(dead_code, reason = "a plan is made, and refused unread")]
 

@@ -1,4 +1,4 @@
-//! Clients, the ports of others, and the connections between them.
+//! Opens JACK clients, lists other programs' ports, and connects ours to them.
 
 use std::sync::{Arc, Weak};
 
@@ -22,7 +22,7 @@ pub fn is_running() -> bool {
     probe().is_ok()
 }
 
-/// Names as the options take them.
+/// Port names as the command line takes them.
 pub fn list(kind: DeviceKind) -> Vec<String> {
     let Ok(client) = probe() else { return Vec::new() };
     let names =
@@ -30,7 +30,7 @@ pub fn list(kind: DeviceKind) -> Vec<String> {
     names.iter().map(|name| format!("{HOST}:{}", printable(name))).collect()
 }
 
-/// Clients of one name that open at the same moment trip over each other's socket.
+/// Two clients of one name that open at the same moment would use the same socket.
 fn probe() -> Result<Client, DeviceError> {
     connect(&format!("lifesynth-probe-{}", std::process::id()))
 }
@@ -75,7 +75,7 @@ fn claim_of(client: &str) -> String {
     format!("{HOST}:{client}")
 }
 
-/// Hears from the server, on one of its threads.
+/// Takes the server's notifications, on one of JACK's threads.
 pub struct Notices {
     pub vitals: Arc<Vitals>,
     pub faults: Arc<Faults>,
@@ -92,7 +92,7 @@ impl NotificationHandler for Notices {
     }
 }
 
-/// A client that runs, whatever its callback.
+/// An active client, with the type of its callback erased.
 pub trait Running: Send + Sync {
     /// `None` once the server has gone.
     fn client(&self) -> Option<&Client>;

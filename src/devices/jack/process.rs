@@ -52,7 +52,7 @@ impl ProcessHandler for Process {
         let heard = Instant::now() + seconds(latency);
         let heard = heard.checked_sub(seconds(passed)).unwrap_or(heard);
 
-        // Our own count, and not the server's, which leaps over the periods that we miss.
+        // We count frames ourselves, since the server's count skips the periods that we miss.
         let first = self.reporter.frame() as i64;
         if let Some(Inlet { port, received }) = &mut self.inlet {
             for RawMidi { time, bytes } in port.iter(scope) {

@@ -17,13 +17,13 @@ use crate::devices::{Connection, DeviceError, DeviceKind};
 
 const RING: usize = 1 << 16;
 const LONGEST: usize = 1024;
-/// The callback may not wake a thread, so the listener's looks this often.
+/// The callback must not wake a thread, so the listener's thread polls the ring this often.
 const POLL: Duration = Duration::from_millis(1);
 /// The longest wait for the last messages to be taken, and then to reach their receiver.
 const DRAINING: Duration = Duration::from_millis(500);
 const DELIVERY: Duration = Duration::from_millis(50);
 
-/// A cable that owns its client.
+/// A connection, with the client that exists only for it.
 struct Owned {
     cable: Cable,
     _running: Arc<dyn Running>,

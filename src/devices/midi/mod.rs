@@ -31,7 +31,7 @@ impl Output {
         self.0.send(bytes)
     }
 
-    /// Parts the sending from the watching, for different threads.
+    /// Splits it into a half that sends and a half that checks the port, for different threads.
     pub fn split(self) -> (Box<dyn Sink>, Box<dyn Connection>) {
         (self.0, self.1)
     }
@@ -56,7 +56,7 @@ pub type Listener = Box<dyn FnMut(&[u8]) + Send>;
 /// The two halves of an output.
 pub(super) type Halves = (Box<dyn Sink>, Box<dyn Connection>);
 
-/// Points to the JACK port that a name without `jack:` fits, if there is one.
+/// Suggests the JACK port that a name without `jack:` matches, if there is one.
 pub fn jack_advice(name: &PortName, kind: DeviceKind) -> String {
     let PortName::System(part) = name else { return String::new() };
     let ports = jack::list(kind);

@@ -21,7 +21,7 @@ impl Claim {
         Self(id)
     }
 
-    /// Claims the far end of an output, if it has one.
+    /// Claims the input on which an output's messages would come back, if there is one.
     pub fn loopback(name: &str) -> Option<Self> {
         let lowered = name.to_lowercase();
         LOOPBACKS.iter().any(|part| lowered.contains(part)).then(|| Self::new(name.to_owned()))

@@ -1,4 +1,4 @@
-//! Tells whether a connection still stands. No system says when it ends.
+//! Checks whether a MIDI connection is still there, since no system reports its end.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -21,7 +21,7 @@ impl Presence {
         Self { port, kind, our_end: format!("lifesynth {}.{number}", std::process::id()) }
     }
 
-    /// A program that restarts gets its old address back, so only the subscription tells.
+    /// A restarted program gets its old address back, so the subscription itself is checked.
     #[cfg(target_os = "linux")]
     fn is_connected(&self) -> Option<bool> {
         use alsa::seq::{PortSubscribeIter, QuerySubsType, Seq};

@@ -7,7 +7,7 @@ use crate::devices::{DeviceError, DeviceKind, quiet};
 use crate::midi::match_name;
 use crate::text::printable;
 
-/// The client under which any lifesynth connects to another port. Nobody else has use for these.
+/// The client name under which lifesynth connects to other ports. Its own ports are not listed.
 pub const LINK_CLIENT: &str = "lifesynth link";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub fn find(kind: DeviceKind, part: &str) -> Result<Found, DeviceError> {
     Ok(ports.swap_remove(index))
 }
 
-/// Says that the system has no MIDI at all, after what could not be done.
+/// Adds to a failure's message that the system has no MIDI at all.
 pub fn no_midi(failure: &str) -> DeviceError {
     let reason =
         if cfg!(target_os = "linux") { " (no ALSA sequencer at /dev/snd/seq)" } else { "" };

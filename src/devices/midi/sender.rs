@@ -11,13 +11,13 @@ use crate::engine::Faults;
 use crate::midi::{AT_ONCE, Message, Outbox, Post};
 
 const POSTS: usize = 8192;
-/// The end of a wait is spun away, since a sleep overshoots by about this much.
+/// The last part of a wait is a busy loop, since a sleep overshoots by about this much.
 const SPIN: Duration = Duration::from_micros(if cfg!(windows) { 1000 } else { 300 });
-/// How often note-offs that the port refused are tried again, and how often at the end.
+/// The pause before refused note-offs are tried again, and the number of tries when closing.
 const RETRY: Duration = Duration::from_millis(5);
 const LAST_TRIES: usize = 100;
 const IDLE: Duration = Duration::from_secs(1);
-/// Nanoseconds after its time at which a note counts as late, and is no longer worth starting.
+/// Nanoseconds after its time at which a note counts as late, and at which it is dropped.
 const LATE: i64 = 5_000_000;
 const STALE: i64 = 1_000_000_000;
 
@@ -33,7 +33,7 @@ enum Job {
 }
 
 /// A thread for one port, so that a port that blocks delays no other. When the last clone is
-/// dropped, every note is released. So it is after a panic, and the thread then goes on.
+/// dropped, every note is released. A panic also releases them, and the thread then restarts.
 #[derive(Clone)]
 pub struct Sender {
     jobs: crossbeam_channel::Sender<Job>,

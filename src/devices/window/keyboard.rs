@@ -10,7 +10,7 @@ use crate::control::window::{Keycap, Keystroke};
 /// macOS reports arrows and function keys as characters of this private block too.
 const PRIVATE_CHARACTERS: std::ops::RangeInclusive<char> = '\u{e000}'..='\u{f8ff}';
 
-/// Shared with minifb, which calls it during an update. No tap is too quick for it.
+/// Shared with minifb, which calls it during an update. Unlike polling, it misses no quick tap.
 #[derive(Clone, Default)]
 pub(super) struct Keyboard(Rc<RefCell<Keys>>);
 

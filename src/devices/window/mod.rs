@@ -41,7 +41,7 @@ pub fn guarded(
 #[derive(Debug, Default)]
 pub struct Happened {
     pub inputs: Vec<Input>,
-    /// Part of it needs its pixels again.
+    /// Part of it has been exposed and must be drawn again.
     pub uncovered: bool,
     pub closed: bool,
 }
@@ -74,7 +74,7 @@ impl Window {
             .map_err(|error| WindowError::Unavailable(reason(error)))?;
         let keyboard = Keyboard::default();
         window.set_input_callback(Box::new(keyboard.clone()));
-        // The caller keeps the pace.
+        // The caller sets the frame rate.
         window.set_target_fps(0);
         Ok(Self {
             #[cfg(target_os = "linux")]

@@ -1,5 +1,5 @@
-//! Between an event and its line. Both ways remember the settings so far, so that a line holds
-//! only what has changed.
+//! Converts between an event and its line of JSON. Writer and reader both remember the settings
+//! so far, so that a line holds only what has changed.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -14,7 +14,7 @@ use crate::protocol::{Event, EventKind, Note, NoteId, Transport};
 use crate::text::{Invalid, printable, unknown_name};
 
 const TEMPOS: RangeInclusive<f64> = 1.0..=600.0;
-/// Far past any performance, and far short of overflow.
+/// The highest tick accepted. No performance reaches it, and sums of ticks cannot overflow.
 const LAST_TICK: u64 = 1 << 48;
 
 #[derive(Debug, Clone, Default)]
@@ -117,12 +117,12 @@ impl Codec {
     }
 }
 
-/// The nearest tempo that a take can hold. Another's clock may run a little outside them.
+/// The nearest tempo that a take can hold. An outside clock may run a little outside them.
 pub fn within_tempos(bpm: f64) -> f64 {
     bpm.clamp(*TEMPOS.start(), *TEMPOS.end())
 }
 
-/// Widens by the shortest digits that read back the same.
+/// Converts through the shortest decimal that reads back as the same `f32`, to keep lines short.
 fn shortest(number: f32) -> f64 {
     number.to_string().parse().unwrap_or_default()
 }

@@ -18,13 +18,13 @@ use crate::text::{Invalid, printable};
 /// Bytes in a line: several times what a route with the longest texts takes.
 const LONGEST_LINE: u64 = 64 << 10;
 const MOST_DAYS: f64 = 365.0;
-/// Sixteen tracks with every key of two keyboards down.
+/// The most notes that may sound at once: sixteen tracks with every key of two keyboards down.
 const MOST_SOUNDING: usize = 4096;
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// The tempo until a take names one.
 pub const USUAL_BPM: f64 = 120.0;
 
-/// A take that has been read through and found sound.
+/// A take that has been read through and found valid.
 #[derive(Debug, Clone)]
 pub struct Take {
     path: PathBuf,
@@ -159,7 +159,7 @@ impl Events {
         Ok(self.sounding.pop_first().map(|id| Event::new(self.last, EventKind::NoteOff(id))))
     }
 
-    /// Checks an event against those before it, and says whether it means anything.
+    /// Checks an event against those before it, and gives false for a note-off without a note.
     fn admit(&mut self, event: &Event) -> Result<bool, Invalid> {
         if event.tick < self.last {
             return Err(Invalid(format!("tick {} comes after tick {}", event.tick.0, self.last.0)));

@@ -13,7 +13,7 @@ use crate::music::{TempoMap, Tick};
 use crate::protocol::{Event, EventKind};
 use crate::text::printable_path;
 
-/// Seconds by which a take may part from the time at which its events were heard.
+/// Seconds by which a take may differ from the time at which its events were heard.
 const TOLERANCE: f64 = 0.002;
 /// The share by which the tempo is bent, at most, to make that up.
 const MOST_BEND: f64 = 0.1;
@@ -80,8 +80,8 @@ impl<W: Write> TakeWriter<W> {
         &mut self.out
     }
 
-    /// Under another's clock the tempo is only an estimate. Bends it since the last event, so that
-    /// the take stays in time with whatever else was recorded.
+    /// Under an outside clock the tempo is only an estimate. This corrects the tempo since the last
+    /// event, so that the take stays in time with whatever else was recorded.
     fn keep_time(&mut self, tick: Tick, seconds: f64) -> io::Result<()> {
         let Some(tempo) = self.tempo.filter(|it| (it.seconds_at(tick) - seconds).abs() > TOLERANCE)
         else {
