@@ -42,7 +42,7 @@ impl Console {
     /// Prints each new seed of a piece, so that it can be heard again. Loading a piece prints its first.
     pub fn print_seed(&mut self, ends: &Ends) {
         let before = std::mem::replace(&mut self.piece, ends.state.snapshot().piece.clone());
-        if Arc::ptr_eq(&before.name, &self.piece.name) && before.seed() != self.piece.seed() {
+        if before.document == self.piece.document && before.seed() != self.piece.seed() {
             self.print(&format!("{}, seed {}", self.piece.name(), self.piece.seed()));
         }
     }

@@ -17,6 +17,9 @@ use crate::protocol::{Command, Request};
 
 /// The time between turns, and so the longest that a command waits.
 const TURN: Duration = Duration::from_millis(2);
+/// The part of a turn that may go into a far jump. The rest is left to other threads, which this
+/// one would starve at real-time priority.
+const JUMP_TIME: Duration = Duration::from_millis(1);
 const JOBS_IN_A_TURN: usize = 256;
 const SNAPSHOT_INTERVAL: Duration = Duration::from_millis(12);
 /// Seconds of horizon beyond two buffers.
@@ -70,6 +73,7 @@ impl SchedulerThread {
                 published = Instant::now();
                 self.publish();
             }
+            while last.elapsed() < JUMP_TIME && self.scheduler.continue_jump(&mut self.sink) {}
             self.wait(last + TURN);
             let interval = std::mem::replace(&mut last, Instant::now()).elapsed();
             let delay = interval.saturating_sub(TURN).as_secs_f64();

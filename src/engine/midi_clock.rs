@@ -3,6 +3,7 @@
 use super::{EventSink, Scheduler, Timeline};
 use crate::midi::{ClockSettings, Cue, Follow, Follower, Message, PULSE, SIXTEENTH};
 use crate::music::{BEAT, Tick};
+use crate::piece::Key;
 use crate::protocol::Command;
 
 /// The share by which a followed tempo must differ from the piece's to replace it.
@@ -133,10 +134,8 @@ impl MidiClock {
         let differs = (bpm / scheduler.sequencer().bpm() - 1.0).abs() > TEMPO_TOLERANCE;
         if self.follower.is_locked() && differs && tick >= self.next_tempo {
             self.next_tempo = tick + BEAT;
-            if let Ok(key) = scheduler.sequencer().piece().key("bpm") {
-                let rounded = (bpm.clamp(1.0, 600.0) * 10.0).round() / 10.0;
-                let _ = scheduler.apply(Command::Set(key, rounded.into()), sink);
-            }
+            let rounded = (bpm.clamp(1.0, 600.0) * 10.0).round() / 10.0;
+            let _ = scheduler.apply(Command::SetForStage(Key::BPM, rounded.into()), sink);
         }
     }
 

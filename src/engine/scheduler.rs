@@ -8,6 +8,9 @@ use crate::piece::Piece;
 use crate::protocol::{Command, Event, EventKind, Transport};
 use crate::sequencer::{CommandError, Sequencer};
 
+/// Shares of replaying that a new jump gets at once, so that one of a few bars is not delayed.
+const FIRST_SHARES: u32 = 8;
+
 /// The sequencer with its map from ticks to seconds. Time is given to it, never read.
 #[derive(Debug, Clone)]
 pub struct Scheduler {
@@ -86,7 +89,7 @@ impl Scheduler {
         match command {
             Command::Locate(place) => {
                 self.jump = Some(Jump { place, leader_since: None });
-                return self.work_on_jump(sink);
+                return self.replay(FIRST_SHARES, sink);
             }
             // Both go to a first bar, which replaces the player's earlier jump.
             Command::Restart | Command::Load(_) if transport.is_internal() => self.jump = None,
@@ -105,13 +108,20 @@ impl Scheduler {
         transport: &mut TransportSource,
         sink: &mut impl EventSink,
     ) {
-        // A place that the sequencer refuses ends the jump.
-        let _ = self.work_on_jump(sink);
+        self.continue_jump(sink);
         let until = match transport {
             TransportSource::Internal => until,
             TransportSource::MidiClock(clock) => clock.lead(now, until, self, sink),
         };
         self.run_to(self.timeline.tick_at(until) + 1, sink);
+    }
+
+    /// Does one more share of a far jump, and says whether more remain. [`Self::advance`] does one
+    /// by itself; a caller with time to spare can do more.
+    pub fn continue_jump(&mut self, sink: &mut impl EventSink) -> bool {
+        // A place that the sequencer refuses ends the jump.
+        let _ = self.replay(1, sink);
+        self.jump.is_some()
     }
 
     /// Gives out at once what waits at the first tick not yet computed, such as the first settings.
@@ -145,7 +155,7 @@ impl Scheduler {
                 || self.jump.is_some_and(|jump| jump.leader_since.is_some());
             let leader_since = is_leader_playing.then_some(self.sequencer.now());
             self.jump = Some(Jump { place, leader_since });
-            let _ = self.work_on_jump(sink);
+            let _ = self.replay(FIRST_SHARES, sink);
         }
     }
 
@@ -154,7 +164,7 @@ impl Scheduler {
         let _ = match &mut self.jump {
             Some(jump) => {
                 jump.leader_since = Some(self.sequencer.now());
-                self.work_on_jump(sink)
+                self.replay(FIRST_SHARES, sink)
             }
             None => self.apply(Command::Start, sink),
         };
@@ -185,9 +195,13 @@ impl Scheduler {
         }
     }
 
-    fn work_on_jump(&mut self, sink: &mut impl EventSink) -> Result<(), CommandError> {
+    /// Does so many shares of the jump's replaying, and makes the jump if that was enough.
+    fn replay(&mut self, shares: u32, sink: &mut impl EventSink) -> Result<(), CommandError> {
         let Some(jump) = self.jump else { return Ok(()) };
         let target = jump.target(self.sequencer.now());
+        if !(0..shares).any(|_| self.sequencer.prepare_jump(target)) {
+            return Ok(());
+        }
         self.jump = None;
         self.apply(Command::Locate(target), sink)?;
         jump.leader_since.map_or(Ok(()), |_| self.apply(Command::Start, sink))

@@ -1,8 +1,6 @@
 //! Tells the time of day to a piece that writes it on its board.
 
-use std::sync::Arc;
-
-use crate::piece::Piece;
+use crate::piece::{DocumentId, Piece};
 use crate::protocol::Command;
 
 const MINUTES_A_DAY: i64 = 24 * 60;
@@ -14,8 +12,8 @@ const ROUNDING: f64 = 1e-9;
 pub struct TimeOfDay {
     /// A minute after midnight, and the scheduler's second at which it began.
     known: Option<(i64, f64)>,
-    /// The minute that was told last, and the name of the piece that heard it.
-    told: Option<(i64, Arc<str>)>,
+    /// The minute that was told last, and the document that heard it.
+    told: Option<(i64, Option<DocumentId>)>,
 }
 
 impl TimeOfDay {
@@ -32,7 +30,7 @@ impl TimeOfDay {
     pub fn command(&mut self, piece: &Piece, seconds: f64) -> Option<Command> {
         let now = self.known.filter(|_| piece.world.clock).map(|(minute, began)| {
             let passed = ((seconds - began + ROUNDING) / 60.0).floor() as i64;
-            ((minute + passed).rem_euclid(MINUTES_A_DAY), piece.name.clone())
+            ((minute + passed).rem_euclid(MINUTES_A_DAY), piece.document)
         });
         let before = std::mem::replace(&mut self.told, now);
         let (minute, _) = self.told.as_ref().filter(|_| self.told != before)?;

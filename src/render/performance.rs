@@ -3,7 +3,7 @@
 use super::{RenderError, RenderOptions, USUAL_BARS};
 use crate::engine::{EventSink, Scheduler, TransportSource};
 use crate::music::{Length, Tick};
-use crate::piece::Piece;
+use crate::piece::{Key, Piece};
 use crate::sequencer::Sequencer;
 
 #[derive(Debug, Clone)]
@@ -87,7 +87,7 @@ impl Performance {
         let piece = self.sequencer().piece();
         let targets =
             piece.modulations.iter().map(|modulation| piece.keys_matching(&modulation.target));
-        let moves_tempo = targets.flatten().flatten().any(|key| key.param().key == "bpm");
+        let moves_tempo = targets.flatten().flatten().any(|key| key == Key::BPM);
         if moves_tempo || piece.stage.song.is_some() {
             let mut rehearsal = self.clone();
             rehearsal.run_while(|_| true, goes_on)?;

@@ -11,9 +11,9 @@ use lifesynth::unstable::files::take::{Take, TakeWriter};
 use lifesynth::unstable::midi::Destination;
 use lifesynth::unstable::render::{Performance, render_take};
 use lifesynth::unstable::synth::SynthEvent;
-use lifesynth::{Command, Event, EventKind, Piece, RenderOptions};
+use lifesynth::{Command, Event, EventKind, Piece, RenderOptions, Tick};
 
-use crate::music::piece;
+use crate::music::{piece, score};
 
 const RATE: u32 = 48_000;
 /// Frames in a buffer, and by which the scheduler runs ahead. Neither divides a beat.
@@ -173,4 +173,68 @@ fn each_minute_reaches_a_clock_on_the_same_tick_however_time_is_divided() {
     let later = played(noon + 30.0, 0.0037);
     let (_, (_, seconds)) = later.iter().zip(&rendered).find(|(one, other)| one != other).unwrap();
     assert!((30.0..60.0).contains(seconds), "{seconds}");
+}
+
+/// Seconds in a turn, and ticks in a bar of the test's piece.
+const TURN: f64 = 0.002;
+const BAR: u64 = 3840;
+
+/// A scheduler on its own tempo, turn by turn.
+struct Run(Scheduler, Log);
+
+impl Run {
+    fn new() -> Self {
+        Self(Scheduler::new(&piece(&["bpm=600"]), &TransportSource::Internal), Log::default())
+    }
+
+    fn command(&mut self, command: Command) {
+        self.0.command(command, 0.0, &mut TransportSource::Internal, &mut self.1).unwrap();
+    }
+
+    fn turn(&mut self) {
+        let now = self.0.computed();
+        self.0.advance(now, now + TURN, &mut TransportSource::Internal, &mut self.1);
+    }
+
+    fn bar(&self) -> u64 {
+        self.0.sequencer().place().0 / BAR
+    }
+}
+
+fn keys<'a>(kinds: impl Iterator<Item = &'a EventKind>) -> Vec<u8> {
+    let key = |kind: &EventKind| match kind {
+        EventKind::NoteOn(note) => Some(note.pitch.key()),
+        _ => None,
+    };
+    kinds.filter_map(key).collect()
+}
+
+#[test]
+fn the_music_and_commands_go_on_during_a_far_jump_which_lands_on_the_right_notes() {
+    let mut run = Run::new();
+    run.command(Command::Locate(Tick(1001 * BAR)));
+    (0..110).for_each(|_| run.turn());
+    let first_beats: Vec<u8> = score(3).into_iter().map(|(_, key)| key).collect();
+    assert_eq!((run.bar(), keys(run.1.0.iter().map(|it| &it.0.kind))), (0, first_beats));
+    run.command(Command::Play { track: 0, key: 100, velocity: 90 });
+    assert_eq!(keys(run.1.0.iter().map(|it| &it.0.kind)).last(), Some(&100));
+
+    while run.bar() < 1001 {
+        run.1.0.clear();
+        run.turn();
+    }
+    (0..190).for_each(|_| run.turn());
+    let wanted = score(4008).into_iter().filter(|(beat, _)| *beat >= 4004).map(|(_, key)| key);
+    assert_eq!(keys(run.1.0.iter().map(|it| &it.0.kind)), wanted.collect::<Vec<_>>());
+}
+
+#[test]
+fn a_near_jump_is_made_at_once_and_it_or_a_restart_replaces_a_far_one() {
+    for (command, bar) in [(Command::Locate(Tick(3 * BAR)), 3), (Command::Restart, 0)] {
+        let mut run = Run::new();
+        run.command(Command::Locate(Tick(1000 * BAR)));
+        run.command(command);
+        assert_eq!(run.bar(), bar);
+        assert!(!run.0.continue_jump(&mut run.1));
+    }
 }

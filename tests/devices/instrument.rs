@@ -105,6 +105,35 @@ fn the_sequencer_is_copied_after_the_commands_sent_so_far_and_after_the_end() {
     assert_eq!(brightness(), Value::Number(0.75));
 }
 
+/// It prints how long the answers took, which depends on the machine and is not asserted.
+#[test]
+fn a_far_jump_holds_up_neither_notes_nor_commands_nor_quitting() {
+    let mut piece = Piece::preset("garden").unwrap();
+    piece.set("size", "256x256").unwrap();
+    let (mut instrument, ends) = silent(&piece);
+    let events = ends.state.subscribe("the test");
+    instrument.begin();
+    let far = Tick::from_beats(4 * 90_000);
+    ends.requests.send(Command::Locate(far));
+    let asked = ends.state.sequencer().unwrap().now();
+    let mut slowest = Duration::ZERO;
+    let later = |timed: &TimedEvent| timed.event.tick > asked;
+    for _ in events
+        .iter()
+        .filter(later)
+        .filter(|it| matches!(it.event.kind, EventKind::NoteOn(_)))
+        .take(8)
+    {
+        let start = Instant::now();
+        assert!(ends.state.sequencer().unwrap().place() < far);
+        slowest = slowest.max(start.elapsed());
+    }
+    let start = Instant::now();
+    drop(instrument);
+    println!("slowest answer {slowest:?}; quitting {:?}", start.elapsed());
+    assert!(ends.state.sequencer().unwrap().place() < far);
+}
+
 #[test]
 fn the_status_line_shows_the_place_the_board_and_what_is_wrong() {
     let mut sequencer = Sequencer::new(&piece(&[]));

@@ -377,3 +377,37 @@ fn a_vanished_clock_is_told_once_and_stops_the_music_or_lets_it_run_on() {
         (0..).zip(&stage.ear.beats).map(|(at, it)| it - 1.0 - 0.5 * f64::from(at)).collect();
     assert!(worst(&errors) < 1e-5, "{errors:?}");
 }
+
+/// The chords of some beats, without the silent ones that come once the glider has crashed.
+fn chords_of(beats: std::ops::Range<usize>) -> Vec<Chord> {
+    score(beats.end as u64).into_iter().skip(beats.start).filter(|it| !it.is_empty()).collect()
+}
+
+#[test]
+fn after_a_far_song_position_the_music_catches_up_with_a_leader_that_has_played_on() {
+    let mut stage = Stage::usual(120.0);
+    stage.send(&[Start]).beats(1).send(&[Stop, SongPosition(16_000), Continue]).beats(16);
+    let heard = stage.send(&[Stop]).heard();
+    let joined = stage.ear.beats.len() - 1;
+    assert!((1..16).contains(&joined), "{joined} beats were heard after the jump");
+    assert_eq!(heard[1..], chords_of(4016 - joined..4016));
+    let last_beat = stage.pulses[stage.pulses.len() - 24];
+    assert!((stage.ear.beats.last().unwrap() - last_beat).abs() < 1e-5);
+    assert!(stage.ear.held.is_empty());
+}
+
+#[test]
+fn a_leader_that_stops_during_a_far_jump_is_found_where_it_stopped() {
+    let mut stage = Stage::usual(120.0);
+    stage.send(&[SongPosition(16_000), Continue]).beats(1).send(&[Stop]).beats(16);
+    assert!(stage.heard().is_empty());
+    assert_eq!(stage.send(&[Continue]).beats(2).send(&[Stop]).heard(), chords_of(4001..4003));
+}
+
+#[test]
+fn a_leaders_tempo_is_played_but_is_no_edit_and_is_not_saved() {
+    let mut stage = Stage::usual(97.0);
+    let sequencer = stage.send(&[Start]).beats(4).scheduler.sequencer();
+    assert_eq!((sequencer.bpm(), sequencer.snapshot().edits), (97.0, 0));
+    assert_eq!(sequencer.saved().get(piece().key("bpm").unwrap()), 120.0.into());
+}

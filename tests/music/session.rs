@@ -237,7 +237,7 @@ fn only_a_run_that_has_died_is_called_crashed() {
         run.ask(Session::keep_unsaved);
         run
     };
-    let (first, second) = (edited("0.1"), edited("0.2"));
+    let (first, mut second) = (edited("0.1"), edited("0.2"));
     assert_eq!(second.said, "");
     second.session.finish(Some(&second.player.sequencer));
     drop(first);

@@ -13,6 +13,7 @@ use crate::control::perform::{
 };
 use crate::devices::threads::{Worker, receive_until};
 use crate::midi::Message;
+use crate::piece::Key;
 use crate::protocol::{Command, Learnable, Request, Snapshot};
 
 /// The longest sleep while a controller is in use. It bounds the delay of a chord or of a knob's
@@ -116,8 +117,8 @@ impl ControllerLoop {
             ControllerInput::Learn(wanted) => self.learn(wanted.as_ref()),
             ControllerInput::Tap(came) => {
                 let bpm = self.taps.tap(came.saturating_duration_since(self.epoch));
-                if let (Some(bpm), Ok(key)) = (bpm, "bpm".parse()) {
-                    self.ends.requests.send(Command::Set(key, bpm.into()));
+                if let Some(bpm) = bpm {
+                    self.ends.requests.send(Command::Set(Key::BPM, bpm.into()));
                 }
             }
         }
