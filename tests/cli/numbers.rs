@@ -13,8 +13,17 @@ use rosc::{OscMessage, OscType};
 use crate::support::Desk;
 
 /// Keys whose text means whatever a user likes. `nan` and `inf` are forms, too.
-const FREE_TEXT: [&str; 8] =
-    ["about", "name", "destination", "form", "port", "audio.device", "wall.address", "target"];
+const FREE_TEXT: [&str; 9] = [
+    "dice",
+    "about",
+    "name",
+    "destination",
+    "form",
+    "port",
+    "audio.device",
+    "wall.address",
+    "target",
+];
 
 /// Numbers that a parameter must refuse.
 fn wild(param: &Param) -> Vec<f64> {

@@ -8,6 +8,7 @@ mod figures;
 mod form;
 mod gardener;
 mod harmony;
+mod kept_notes;
 mod live;
 mod plain;
 mod preset_text;

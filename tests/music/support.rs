@@ -22,7 +22,15 @@ pub struct Played {
 
 /// A preset with changes written as `key=value; key=value`.
 pub fn piece(preset: &str, changes: &str) -> Piece {
-    let mut piece = Piece::preset(preset).unwrap();
+    changed(Piece::preset(preset).unwrap(), changes)
+}
+
+/// As [`piece`], for a preset as the first release had it.
+pub fn first_release(preset: &str, changes: &str) -> Piece {
+    changed(lifesynth::load(format!("tests/music/first_release/{preset}.toml")).unwrap(), changes)
+}
+
+pub fn changed(mut piece: Piece, changes: &str) -> Piece {
     for change in changes.split(';').filter(|change| !change.trim().is_empty()) {
         let (key, value) = change.split_once('=').unwrap();
         piece.set(key.trim(), value.trim()).unwrap();
