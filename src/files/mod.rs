@@ -24,5 +24,5 @@ pub use config::{config_folder, presets_folder, presets_in, user_presets};
 pub use draft::Draft;
 pub use error::FileError;
 pub use input::{MEGABYTE, read_bytes, read_text};
-pub use numbered::{numbered_paths, unused_path};
+pub use numbered::numbered_paths;
 pub use sources::Sources;

@@ -13,9 +13,3 @@ pub fn numbered_paths(wanted: &Path) -> impl Iterator<Item = PathBuf> {
     };
     std::iter::once(wanted.to_owned()).chain((2..).map(with_number))
 }
-
-/// The first of `stem.extension`, `stem-2.extension`… in `folder` that names no file.
-pub fn unused_path(folder: &Path, stem: &str, extension: &str) -> PathBuf {
-    let wanted = folder.join(format!("{stem}.{extension}"));
-    numbered_paths(&wanted).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
-}

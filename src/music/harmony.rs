@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::chord::{ChordNotes, Note, Origin};
 use super::quality::common_suffix;
 use super::scale::MAJOR_SCALE;
-use super::{Chord, Pitch, PitchRange, Scale};
+use super::{Chord, KeySignature, Pitch, PitchRange, Scale};
 
 const MINOR_SCALE: [i32; 7] = [0, 2, 3, 5, 7, 8, 10];
 /// Semitones within which two pitches are the same note.
@@ -227,15 +227,20 @@ impl Harmony {
         })
     }
 
-    /// Whether any note lies more than half a cent from a key.
-    pub fn is_microtonal(&self) -> bool {
+    /// Whether any note lies more than half a cent from a key, once it is moved by `detuning`.
+    pub fn is_microtonal(&self, detuning: f64) -> bool {
         let off_key = |semitones: f64| (semitones - semitones.round()).abs() > 0.005;
-        off_key(self.period) || self.scale.iter().any(|note| off_key(self.tonic.0 + note))
+        off_key(self.period)
+            || self.scale.iter().any(|note| off_key(self.tonic.0 + detuning + note))
     }
 
     /// Such as "D dorian".
     pub fn key_name(&self) -> String {
         format!("{} {}", self.tonic.class_name(), self.written.name())
+    }
+
+    pub fn key_signature(&self) -> KeySignature {
+        KeySignature::of(self.tonic, &self.written)
     }
 
     /// With transposition.

@@ -15,6 +15,11 @@ fn class(semitones: f64) -> usize {
 }
 
 impl Pitch {
+    /// The nearest note's place on the line of fifths, by its usual name: -1 for F, 2 for D.
+    pub(super) fn fifths_from_c(self) -> i32 {
+        USUAL_PLACE[class(self.0)] - USUAL_PLACE[0]
+    }
+
     /// The nearest note's name without its octave.
     pub(super) fn class_name(self) -> &'static str {
         NAMES[USUAL_PLACE[class(self.0)] as usize]

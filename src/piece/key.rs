@@ -127,15 +127,21 @@ macro_rules! key_constants {
 key_constants! {
     SEED Music "seed",
     BPM Music "bpm",
+    ROOT Music "root",
+    SCALE Music "scale",
     KEYMAP Music "keymap",
+    TRANSPOSE Music "transpose",
     SIZE World "size",
     EDGES World "edges",
     RULE World "rule",
     PATTERN World "pattern",
     FILL World "fill",
+    FREEZE World "freeze",
     LENGTH Form "length",
     MASTER_LEVEL Master "master.level",
     TRACK_NAME Route "name",
+    TRACK_MUTE Play "mute",
+    TRACK_SOLO Play "solo",
     TRACK_DICE Play "dice",
 }
 

@@ -33,6 +33,8 @@ settings! {
         /// A Scala `.kbm` file, which chooses degrees of the scale and sets its frequency.
         keymap "keymap": Option<Keymap> = None,
             Param::text().or("none").waits().or_file(FileKind::Keymap);
+        /// The frequency of A4. A `keymap` has its own, which wins. Drums are not affected.
+        concert_pitch "concert-pitch": f64 = 440.0, Param::number(380.0, 500.0).unit("Hz").waits();
         /// Moves every pitch, and the tracks' ranges with it.
         transpose "transpose": i32 = 0, Param::whole(-24, 24).unit("semitones").waits();
         /// Numerals ("I vi IV V7"), names ("Am F C/E G7") or "wander". Bar lines mark bars.
@@ -76,6 +78,14 @@ impl Piece {
         let mapped = music.keymap.as_ref().and_then(|keymap| keymap.apply(&music.scale, root).ok());
         let (root, scale) = mapped.unwrap_or_else(|| (root, music.scale.clone()));
         Harmony::new(root, &scale, chord, music.transpose)
+    }
+
+    /// The semitones by which `concert-pitch` moves notes as they leave the sequencer.
+    pub(crate) fn detuning(&self) -> f64 {
+        match self.music.keymap {
+            Some(_) => 0.0,
+            None => 12.0 * libm::log2(self.music.concert_pitch / 440.0),
+        }
     }
 
     pub(crate) fn transposed(&self, range: PitchRange) -> PitchRange {

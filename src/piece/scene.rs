@@ -106,6 +106,7 @@ impl Piece {
             (next.music.root, next.music.transpose) = (self.music.root, self.music.transpose);
             next.music.scale = self.music.scale.clone();
             next.music.keymap = self.music.keymap.clone();
+            next.music.concert_pitch = self.music.concert_pitch;
         }
         if !self.stage.recall_mix {
             for (next, now) in next.tracks.iter_mut().zip(&self.tracks) {

@@ -96,6 +96,9 @@ pub fn parse(text: &str, newest: i64) -> Result<Document<String>, PieceError> {
                 Some("; quotes must be straight, and some editors curl them")
             }
             '\u{a0}' => Some("; it has a no-break space, as text from a web page often does"),
+            '`' if written.trim_start().starts_with("```") => {
+                Some("; delete this line, which marks code on a web page or in a chat")
+            }
             _ => None,
         });
         let is_decimal_comma = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9']);

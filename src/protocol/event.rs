@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::music::{Meter, Pitch, Tick};
+use crate::music::{KeySignature, Meter, Pitch, Tick};
 use crate::piece::{MasterSound, Source, TrackRoute, TrackSound, Voice};
 
 /// Something that happens at a tick.
@@ -37,6 +37,12 @@ pub enum EventKind {
     /// The time signature from this bar line on.
     #[doc(hidden)]
     Meter(Meter),
+    /// Sent before the first note, and on a change.
+    #[doc(hidden)]
+    KeySignature(KeySignature),
+    /// A piece, scene or phrase starts, with its name. On one tick they come in that order.
+    #[doc(hidden)]
+    Marker(Arc<str>),
     /// A beat of the bar starts. Both count from zero.
     #[doc(hidden)]
     Beat { bar: u64, beat: u8 },
@@ -101,5 +107,14 @@ impl Note {
     #[doc(hidden)]
     pub fn new(id: NoteId, track: u8, voice: Voice, pitch: Pitch, velocity: u8) -> Self {
         Self { id, track, pitch, velocity, cell: None, pan: 0.0, voice }
+    }
+
+    /// The note moved by so many semitones, unless it is a drum. It stays within a semitone of
+    /// MIDI's keys, as a take requires.
+    pub(crate) fn detuned(self, semitones: f64) -> Self {
+        match self.voice {
+            Voice::Drums => self,
+            _ => Self { pitch: Pitch((self.pitch.0 + semitones).clamp(-1.0, 128.0)), ..self },
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::playback::Playback;
 use super::state::PlayState;
-use crate::music::Meter;
+use crate::music::{KeySignature, Meter};
 use crate::piece::{
     ControllerValue, MasterSound, Modulation, Piece, Source, TrackRoute, TrackSound,
 };
@@ -17,6 +18,8 @@ const SIGNAL_STEPS: f64 = 127.0;
 pub struct Announcer {
     bpm: Option<f64>,
     meter: Option<Meter>,
+    key: Option<KeySignature>,
+    has_named_piece: bool,
     microtonal: Option<bool>,
     master: Option<MasterSound>,
     tracks: Vec<(Option<TrackSound>, Option<Arc<TrackRoute>>)>,
@@ -30,10 +33,12 @@ fn news<T: PartialEq + Copy>(told: &mut Option<T>, value: T) -> Option<T> {
 
 impl Announcer {
     pub fn announce(&mut self, piece: &Piece, state: &PlayState, mut emit: impl FnMut(EventKind)) {
+        let harmony = &state.tuning().harmony;
         let changes = [
             news(&mut self.bpm, piece.music.bpm).map(EventKind::Tempo),
             news(&mut self.meter, state.meter()).map(EventKind::Meter),
-            news(&mut self.microtonal, state.tuning().harmony.is_microtonal())
+            news(&mut self.key, harmony.key_signature()).map(EventKind::KeySignature),
+            news(&mut self.microtonal, harmony.is_microtonal(piece.detuning()))
                 .map(EventKind::Microtonal),
             news(&mut self.master, piece.master).map(EventKind::MasterSound),
         ];
@@ -54,6 +59,20 @@ impl Announcer {
             }
         }
         self.announce_signals(piece, state, emit);
+    }
+
+    /// The markers of whatever starts on the tick that `playback` has just played.
+    pub fn markers(&mut self, playback: &Playback) -> impl Iterator<Item = EventKind> + use<> {
+        let Playback { played, state, .. } = playback;
+        let is_first = !std::mem::replace(&mut self.has_named_piece, true);
+        let piece = (is_first || state.time() == playback.opening).then(|| played.name.clone());
+        let scene = playback.entered.filter(|(_, place)| *place == playback.place);
+        let scene = scene.map(|(number, _)| format!("scene {number}").into());
+        let phrase = state.phrase_starting(played).map(|number| match state.phrase_view(played) {
+            Some(phrase) => format!("phrase {}", phrase.letter).into(),
+            None => format!("phrase {}", number + 1).into(),
+        });
+        [piece, scene, phrase].into_iter().flatten().map(EventKind::Marker)
     }
 
     fn announce_signals(

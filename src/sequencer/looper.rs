@@ -24,6 +24,7 @@ struct Bar {
     held: Vec<Note>,
     /// By offset, in order.
     cues: Vec<(u64, Cue)>,
+    markers: Vec<(u64, EventKind)>,
 }
 
 impl Bar {
@@ -71,7 +72,14 @@ impl Looper {
         meter: Meter,
         held: impl Iterator<Item = Note>,
     ) {
-        self.open = Some(Bar { start, bpm, meter, held: held.collect(), cues: Vec::new() });
+        self.open = Some(Bar {
+            start,
+            bpm,
+            meter,
+            held: held.collect(),
+            cues: Vec::new(),
+            markers: Vec::new(),
+        });
     }
 
     fn close_bar(&mut self) {
@@ -93,6 +101,7 @@ impl Looper {
         match *kind {
             EventKind::NoteOn(note) => bar.cues.push((offset, Cue::Start(note))),
             EventKind::NoteOff(id) => bar.cues.push((offset, Cue::End(id))),
+            EventKind::Marker(_) => bar.markers.push((offset, kind.clone())),
             _ => {}
         }
     }
@@ -186,13 +195,14 @@ impl Looper {
             piece.music.bpm = bar.bpm;
             announcer
                 .announce(&piece, &bar.start.state, |kind| events.push(Event::new(start, kind)));
+            events.extend(bar.markers.iter().map(|(at, it)| Event::new(start + *at, it.clone())));
             let cues: Vec<_> =
                 if index == 0 { bar.cues_from_silence().collect() } else { bar.cues.clone() };
             for (offset, cue) in cues {
                 let kind = match cue {
                     Cue::Start(note) => {
                         sounding.push(note.id);
-                        EventKind::NoteOn(note)
+                        EventKind::NoteOn(note.detuned(piece.detuning()))
                     }
                     Cue::End(id) if sounding.contains(&id) => {
                         sounding.retain(|other| *other != id);
@@ -204,6 +214,7 @@ impl Looper {
             }
             start += bar.meter.bar();
         }
+        events.sort_by_key(|event| event.tick);
         events.extend(sounding.into_iter().map(|id| Event::new(start, EventKind::NoteOff(id))));
         Some(Excerpt { events, length: start, piece: first.start.saved() })
     }

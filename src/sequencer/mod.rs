@@ -26,7 +26,7 @@ pub use actions::CommandError;
 pub use looper::Excerpt;
 
 use crate::music::Tick;
-use crate::piece::{DocumentId, Piece};
+use crate::piece::{DocumentId, Piece, Voice};
 use crate::protocol::{Event, EventKind, Transport};
 use announcer::Announcer;
 use ledger::Ledger;
@@ -203,6 +203,7 @@ impl Sequencer {
             self.looper.open_bar(start, self.bpm(), meter, self.ledger.sounding());
         }
         self.announce();
+        self.announcer.markers(&self.playback).for_each(|marker| self.sound(marker));
         if position.offset.is_multiple_of(meter.pulse()) {
             let beat = (position.offset / meter.pulse()) as u8;
             self.emit(EventKind::Beat { bar: position.bar, beat });
@@ -220,15 +221,27 @@ impl Sequencer {
         }
     }
 
-    /// Sends a note-on or note-off, and remembers it for the window and for "keep that".
+    /// Sends a note-on, note-off or marker, and remembers it for the window and for "keep that".
+    /// Those remember a note at A = 440, so that it keeps its name at any `concert-pitch`.
     fn sound(&mut self, kind: EventKind) {
         self.traces.note_sound(self.now, &kind);
         self.looper.record(self.playback.state.time(), &kind);
-        self.emit(kind);
+        self.emit(match kind {
+            EventKind::NoteOn(note) => {
+                EventKind::NoteOn(note.detuned(self.playback.played.detuning()))
+            }
+            other => other,
+        });
     }
 
     /// Makes `piece` the settings, keeping the cells.
     fn adopt(&mut self, piece: Arc<Piece>) {
+        if piece.detuning() != self.piece().detuning() {
+            // A long note would be out of tune with the rest. If it is tied, it starts again.
+            let ends =
+                self.ledger.silence(|note| note.cell.is_some() && note.voice != Voice::Drums);
+            ends.into_iter().for_each(|kind| self.sound(kind));
+        }
         self.playback.adopt(piece);
         self.end_inaudible_notes();
     }

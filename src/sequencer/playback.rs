@@ -19,6 +19,8 @@ pub struct Playback {
     pub state: PlayState,
     /// The scene last stored or recalled.
     pub scene: Option<u8>,
+    /// The scene last entered, and where.
+    pub entered: Option<(u8, Place)>,
     pub held: Option<HeldChord>,
     /// As a transport counts. Unlike the state's own time, it runs on through a kept loop.
     pub place: Place,
@@ -40,6 +42,7 @@ impl Playback {
             piece: piece.clone(),
             state,
             scene,
+            entered: None,
             held: None,
             place: Place(0),
             opening: Place(0),
@@ -197,7 +200,7 @@ impl Playback {
             let before = std::mem::replace(&mut self.state, PlayState::new(&next));
             self.state.take_over_from(&before, true);
         }
-        self.scene = Some(number);
+        (self.scene, self.entered) = (Some(number), Some((number, self.place)));
         self.adopt(Arc::new(next));
     }
 

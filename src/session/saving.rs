@@ -85,10 +85,9 @@ impl Session {
         let [_, wanted] = (1..u64::MAX).map(pair).find(is_free).unwrap_or_default();
         // The preset comes first, and claims the name against another instance.
         let preset = Draft::write_unused(&wanted, excerpt.piece.to_toml().as_bytes())?;
-        let midi = preset.with_extension("mid");
-        let mut export = MidiExport::create(&midi, excerpt.piece.name())?;
+        let midi = Draft::unused(&preset.with_extension("mid"))?;
+        let mut export = MidiExport::new(midi, excerpt.piece.name())?;
         excerpt.events.iter().try_for_each(|event| export.handle(event))?;
-        export.finish(excerpt.length)?;
-        Ok([midi, preset])
+        Ok([export.finish(excerpt.length)?, preset])
     }
 }

@@ -10,8 +10,8 @@ use super::Side;
 #[derive(Debug, Clone, PartialEq)]
 pub enum WindowAction {
     Ask(Request),
-    /// Moves the parameter with this key by so many notches.
-    Nudge(&'static str, i32),
+    /// Moves a parameter by so many notches.
+    Nudge(Key, i32),
     /// Changes the tempo by so many beats a minute.
     ChangeTempo(i32),
     SkipBars(i64),

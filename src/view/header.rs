@@ -1,6 +1,7 @@
 //! The top of the window: the piece, where it stands, and what is connected.
 
 use super::{Align, Colour, Drawing, Form, Frame, HitTarget, Rect, Type, WindowAction};
+use crate::piece::Key;
 use crate::protocol::{Command, Link, Request};
 use crate::text::printable;
 
@@ -62,7 +63,7 @@ fn readouts(frame: Frame) -> Vec<Readout> {
     };
     let tempo = format!("{}", (piece.music.bpm * 10.0).round() / 10.0);
     let mut tempo = readout("tempo", tempo, 4, 2, "Beats a minute. Drag up or down. Keys: - + t");
-    tempo.target = "bpm".parse().map_or(HitTarget::Label, HitTarget::Knob);
+    tempo.target = HitTarget::Knob(Key::BPM);
     let key = readout("key", printable(&snapshot.key), 8, 3, "The root and scale. Keys: o O a A");
     let mut readouts = vec![tempo, key];
     if snapshot.is_chord_held {

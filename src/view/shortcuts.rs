@@ -2,6 +2,7 @@
 
 use super::WindowAction::{self, *};
 use crate::life::Orientation;
+use crate::piece::Key;
 use crate::protocol::{Command, Request};
 
 /// A line of the help card.
@@ -47,8 +48,8 @@ shortcuts! {
     "Music" {
         "slower, faster": "-" => ChangeTempo(-1), "+" => ChangeTempo(1);
         "tap the tempo": "t" => Ask(Request::TapTempo);
-        "root up, down": "o" => Nudge("root", 1), "O" => Nudge("root", -1);
-        "next, previous scale": "a" => Nudge("scale", 1), "A" => Nudge("scale", -1);
+        "root up, down": "o" => Nudge(Key::ROOT, 1), "O" => Nudge(Key::ROOT, -1);
+        "next, previous scale": "a" => Nudge(Key::SCALE, 1), "A" => Nudge(Key::SCALE, -1);
         "let a held chord go": "h" => send(Command::FollowChords);
     }
     "Tracks" {
@@ -76,7 +77,7 @@ shortcuts! {
         "freeze the world": "f" => Freeze;
         "one generation on": "g" => send(Command::Step);
         "clear the board": "C" => send(Command::Clear);
-        "next, previous rule": "u" => Nudge("rule", 1), "U" => Nudge("rule", -1);
+        "next, previous rule": "u" => Nudge(Key::RULE, 1), "U" => Nudge(Key::RULE, -1);
         "shift the cells":
             "shift+←" => send(Command::Shift(-1, 0)), "shift+→" => send(Command::Shift(1, 0)),
             "shift+↑" => send(Command::Shift(0, -1)), "shift+↓" => send(Command::Shift(0, 1));

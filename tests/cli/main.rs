@@ -8,6 +8,7 @@ mod errors;
 mod limits;
 mod listing;
 mod manual;
+mod midi_files;
 mod mistakes;
 mod numbers;
 mod rendering;

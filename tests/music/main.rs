@@ -4,6 +4,7 @@
 
 mod cause;
 mod chords;
+mod concert_pitch;
 mod figures;
 mod form;
 mod gardener;

@@ -31,6 +31,7 @@ fn an_error_names_line_key_value_and_remedy() {
         ("[[scenes]]", "line 1: scenes: start each one with [[scene]]"),
         ("verson = 1", "line 1: unknown key `verson`; did you mean `version`?"),
         ("scale = 'dorain'", "line 1: scale: unknown scale `dorain`; did you mean `dorian`?"),
+        ("```toml\nbpm = 90\n```", "line 1: key with no value, expected `=`, in ````toml`; delete"),
         ("chords = 'I Xm'", "line 1: chords: unknown chord `Xm`"),
         ("voice = 'pad'", "line 1: unknown key `voice`: it belongs to a track"),
         ("[[track]]\nbpm = 90", "line 2: unknown key `bpm`: it belongs to the whole piece"),

@@ -51,6 +51,7 @@ fn every_note_is_in_scale_and_range_has_its_cell_and_ends() {
         let mut piece = any_piece(Dice::new(case));
         piece.set("chords", one_of(&["none", "wander", "I IV7 vi V9"], Dice::new(case))).unwrap();
         piece.set("length", "10 bars").unwrap();
+        piece.set("concert-pitch", 440.0).unwrap();
         // Without these a note starts on its step, where its cell can be looked at.
         for (key, value) in [
             ("motion", 0.0),

@@ -235,3 +235,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_bar_back_and_forward_count_from_the_bar_that_a_saved_piece_opens_at() {
+    let mut player = Player::empty(&[("resume.bar", "100")]);
+    let mut bar_after = |shift| {
+        player.input(Input::Key(Keystroke { shift, ..Keycap::Char('b').into() }));
+        player.snapshot().position.bar + 1
+    };
+    assert_eq!([true, true, false, false, false].map(&mut bar_after), [101, 102, 101, 100, 100]);
+}

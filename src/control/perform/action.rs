@@ -8,7 +8,7 @@ use super::Target;
 use super::target::trial;
 use crate::life::{LIBRARY, Orientation, Pattern};
 use crate::music::Pitch;
-use crate::piece::{Key, Kind, MOST_SCENES, MOST_TRACKS, Piece, Value};
+use crate::piece::{FileKind, Key, Kind, MOST_SCENES, MOST_TRACKS, Piece, Value};
 use crate::protocol::{Command, Learnable, Request};
 use crate::text::{Invalid, printable, same_name, unknown_name, words};
 
@@ -47,7 +47,7 @@ pub const ACTIONS: &[Verb] = verbs! {
     "end" "" "Closes the piece on its tonic within a few bars": |_| Command::End;
     "panic" "" "Silences every output at once": |_| Command::Panic;
     "tap" "" "Sets the tempo from three or more taps": |_| Request::TapTempo;
-    "freeze" "" "Holds the world still, or lets it go": |_| Command::Toggle(key("freeze")?);
+    "freeze" "" "Holds the world still, or lets it go": |_| Command::Toggle(Key::FREEZE);
     "step" "" "Moves the world on by one generation": |_| Command::Step;
     "clear" "" "Kills every cell": |_| Command::Clear;
     "reseed" "" "Starts a new soup": |_| Command::Reseed;
@@ -60,8 +60,8 @@ pub const ACTIONS: &[Verb] = verbs! {
     "rotate" "" "Turns the cells clockwise": |_| Command::Orient(Orientation::CLOCKWISE);
     "mirror" "" "Swaps left and right": |_| Command::Orient(Orientation::MIRRORED);
     "flip" "" "Swaps top and bottom": |_| Command::Orient(Orientation::FLIPPED);
-    "mute" "TRACK" "Mutes or unmutes a track": |track| Command::Toggle(track_key(track, "mute")?);
-    "solo" "TRACK" "Solos a track, or ends that": |track| Command::Toggle(track_key(track, "solo")?);
+    "mute" "TRACK" "Mutes or unmutes a track": |track| Command::Toggle(track_key(track, Key::TRACK_MUTE)?);
+    "solo" "TRACK" "Solos a track, or ends that": |track| Command::Toggle(track_key(track, Key::TRACK_SOLO)?);
     "set" "KEY VALUE" "Sets a parameter, as in `set scale dorian`": |text| setting(text)?;
     "next" "KEY" "Moves a parameter up a notch, as in `next rule`":
         |name| Command::Nudge(turnable(name)?, 1);
@@ -172,7 +172,7 @@ pub fn name_of(request: &Request) -> Option<String> {
         Command::Pan(right, down) => format!("pan {}", way(right, down)?),
         Command::Nudge(key, 0..) => format!("next {key}"),
         Command::Nudge(key, _) => format!("previous {key}"),
-        Command::Toggle(key) if matches!(key.param().key, "mute" | "solo") => {
+        Command::Toggle(key) if matches!(key.of_item(0), Key::TRACK_MUTE | Key::TRACK_SOLO) => {
             format!("{} {}", key.param().key, key.track()? + 1)
         }
         Command::Stamp { pattern, .. } => {
@@ -210,7 +210,8 @@ fn scene(text: &str) -> Result<u8, Invalid> {
     Ok(counted(text, "scene", MOST_SCENES.into())? as u8)
 }
 
-fn track_key(track: &str, name: &str) -> Result<Key, Invalid> {
+fn track_key(track: &str, key: Key) -> Result<Key, Invalid> {
+    let name = key.param().key;
     let number = counted(track, "track", MOST_TRACKS as u64).map_err(|problem| {
         if track.parse::<f64>().is_ok() {
             return problem;
@@ -220,7 +221,7 @@ fn track_key(track: &str, name: &str) -> Result<Key, Invalid> {
             printable(track)
         ))
     })?;
-    key(&format!("track.{number}.{name}"))
+    Ok(key.of_item(number as usize - 1))
 }
 
 pub(super) fn direction(text: &str) -> Result<(i32, i32), Invalid> {
@@ -246,7 +247,7 @@ fn setting(text: &str) -> Result<Command, Invalid> {
 /// A value that a parameter can take. Patterns are taken by name alone.
 pub(super) fn checked(key: Key, value: &Value) -> Result<Value, Invalid> {
     let value = key.param().check(value).map_err(|why| Invalid(format!("{key}: {why}")))?;
-    if key.param().key == "pattern" && value != Value::Unset {
+    if key.param().file == Some(FileKind::Pattern) && value != Value::Unset {
         built_in_pattern(&value.to_string())?;
     }
     // A name, such as a scale's, is checked only when it is put into a piece.

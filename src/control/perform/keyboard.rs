@@ -6,7 +6,7 @@ use super::mapping::is_from;
 use crate::midi::Message;
 use crate::midi::cc::{ALL_NOTES_OFF, ALL_SOUND_OFF, SUSTAIN};
 use crate::music::{Pitch, PitchRange};
-use crate::piece::{MOST_TRACKS, Param, choice, settings};
+use crate::piece::{Key, MOST_TRACKS, Param, choice, settings};
 use crate::protocol::{Command, Request};
 
 /// Keys pressed within this time are one chord.
@@ -154,7 +154,7 @@ impl Keyboard {
             KeyMode::Transpose => {
                 let semitones = f64::from(key) - zone.centre.0;
                 let semitones = semitones.clamp(-MOST_TRANSPOSITION, MOST_TRANSPOSITION);
-                Some(Command::Set("transpose".parse().ok()?, semitones.into()))
+                Some(Command::Set(Key::TRANSPOSE, semitones.into()))
             }
             KeyMode::Plant | KeyMode::Glider => {
                 Some(Command::Plant { track, key, glider: zone.mode == KeyMode::Glider })

@@ -8,8 +8,8 @@ use super::control::FINE_OFFSET;
 use super::mapping::is_on_port;
 use super::{Control, Mapping, Mode, Target};
 use crate::midi::Message;
-use crate::piece::Kind;
 use crate::piece::toml::{put_at, value_at};
+use crate::piece::{Key, Kind};
 
 /// Learning ends once the control rests this long, or has moved for `LONGEST`.
 const REST: Duration = Duration::from_millis(400);
@@ -101,7 +101,7 @@ impl Learner {
 fn tempo_ends(target: &Target) -> Option<(f64, f64)> {
     let Target::Param(address) = target else { return None };
     let [from, to] = TEMPOS.map(|bpm| address.position_of(&bpm.to_string()).ok());
-    from.zip(to).filter(|_| address.param().key == "bpm")
+    from.zip(to).filter(|_| address.is(Key::BPM))
 }
 
 /// Tells buttons, knobs and endless encoders apart by their values.

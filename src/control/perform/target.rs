@@ -33,6 +33,11 @@ impl Address {
         self.sample.param()
     }
 
+    /// Whether it names `key`, which is not a track's.
+    pub fn is(&self, key: Key) -> bool {
+        self.sample == key
+    }
+
     /// The keys that it names in `piece`; none if the piece lacks the track.
     pub fn keys(&self, piece: &Piece) -> Vec<Key> {
         piece.keys_matching(&self.text).unwrap_or_default()
@@ -125,6 +130,5 @@ impl fmt::Display for Target {
 pub(super) fn trial(key: Key) -> Option<(Piece, Key)> {
     let piece = Piece::blank();
     let is_there = key.track().is_some() || key.section().list().is_none();
-    let first = key.section().keys(0).find(|it| it.param().key == key.param().key)?;
-    is_there.then_some((piece, first))
+    is_there.then_some((piece, key.of_item(0)))
 }

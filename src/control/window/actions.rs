@@ -40,25 +40,23 @@ pub(super) fn browse(index: usize, places: i32, length: usize) -> usize {
 impl Handler<'_> {
     pub(super) fn act(&mut self, action: &WindowAction) {
         let (view, snapshot) = (&mut self.state.view, self.snapshot);
-        let track = |given: &Option<usize>| given.unwrap_or(view.track) + 1;
+        let track = |given: &Option<usize>| given.unwrap_or(view.track);
         match action {
             WindowAction::Ask(request) => self.request(request.clone()),
-            WindowAction::Nudge(key, notches) => {
-                self.command(key, |key| Command::Nudge(key, *notches))
-            }
+            WindowAction::Nudge(key, notches) => self.request(Command::Nudge(*key, *notches)),
             WindowAction::ChangeTempo(beats) => self.change_tempo(*beats),
             WindowAction::SkipBars(bars) => {
                 let bar = snapshot.position.bar.saturating_add_signed(*bars);
-                self.request(Command::Locate(Tick(bar.saturating_mul(snapshot.meter.bar()))));
+                self.request(Command::Locate(snapshot.place_of_bar(bar)));
             }
-            WindowAction::Freeze => self.command("freeze", Command::Toggle),
+            WindowAction::Freeze => self.request(Command::Toggle(Key::FREEZE)),
             WindowAction::Mute(given) => {
-                let key = format!("track.{}.mute", track(given));
-                self.command(&key, Command::Toggle);
+                let key = Key::TRACK_MUTE.of_item(track(given));
+                self.request(Command::Toggle(key));
             }
             WindowAction::Solo(given) => {
-                let key = format!("track.{}.solo", track(given));
-                self.command(&key, Command::Toggle);
+                let key = Key::TRACK_SOLO.of_item(track(given));
+                self.request(Command::Toggle(key));
             }
             WindowAction::SelectTrack(index) if *index < snapshot.tracks.len() => {
                 view.track = *index
@@ -154,22 +152,14 @@ impl Handler<'_> {
         }
     }
 
-    fn command(&mut self, key: &str, command: impl FnOnce(Key) -> Command) {
-        match key.parse() {
-            Ok(key) => self.request(command(key)),
-            Err(error) => self.warn(error),
-        }
-    }
-
     pub(super) fn change_tempo(&mut self, beats: i32) {
-        let Ok(key) = "bpm".parse::<Key>() else { return };
-        let Kind::Number { min, max, .. } = key.param().kind else { return };
+        let Kind::Number { min, max, .. } = Key::BPM.param().kind else { return };
         let asked = self.state.asked_tempo.filter(|asked| self.snapshot.tick < asked.until);
         let bpm = asked.map_or(self.snapshot.piece.music.bpm, |asked| asked.bpm);
         let bpm = (bpm.round() + f64::from(beats)).clamp(min, max);
         let half_second = (bpm / 120.0 * BEAT as f64) as u64;
         self.state.asked_tempo = Some(AskedTempo { bpm, until: self.snapshot.tick + half_second });
-        self.request(Command::Set(key, bpm.into()));
+        self.request(Command::Set(Key::BPM, bpm.into()));
     }
 
     fn middle(&self) -> (u32, u32) {

@@ -114,7 +114,7 @@ impl Handler<'_> {
         match grip.key.param().kind {
             _ if !grip.has_moved => {}
             Kind::Text => {}
-            Kind::Number { min, max, .. } if grip.key.to_string() == "bpm" => {
+            Kind::Number { min, max, .. } if grip.key == Key::BPM => {
                 let bpm = (grip.bpm + f64::from(distance / TEMPO_TRAVEL)).round();
                 self.ask(Command::Set(grip.key, bpm.clamp(min, max).into()));
             }
@@ -202,7 +202,7 @@ impl Handler<'_> {
             return self.scroll(notches.saturating_mul(-WHEEL));
         }
         match self.target() {
-            Some(HitTarget::Knob(key)) if key.to_string() == "bpm" => self.change_tempo(notches),
+            Some(HitTarget::Knob(Key::BPM)) => self.change_tempo(notches),
             Some(HitTarget::Knob(key)) => self.nudge(key, notches.saturating_mul(WHEEL)),
             Some(HitTarget::Board) if self.state.view.held.is_some() => {
                 self.act(&WindowAction::BrowsePatterns(-notches.signum()))

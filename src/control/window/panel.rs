@@ -81,7 +81,7 @@ impl Handler<'_> {
         match key.param().kind {
             Kind::Text => self.say(format!("`{key}` is typed: press enter")),
             // A hundredth of the tempo's whole range is far too large a step.
-            _ if key.to_string() == "bpm" => self.change_tempo(notches),
+            _ if key == Key::BPM => self.change_tempo(notches),
             _ => self.request(Command::Nudge(key, notches)),
         }
     }

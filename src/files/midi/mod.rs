@@ -12,12 +12,14 @@ use midly::{MetaMessage, TrackEventKind};
 
 use super::{Draft, FileError};
 use crate::midi::{Destination, Message, Routed, Router};
-use crate::music::{BEAT, Meter, Tick};
+use crate::music::{BEAT, KeySignature, Meter, Tick};
 use crate::piece::{MOST_TRACKS, Output, TrackRoute, Voice};
 use crate::protocol::{Event, EventKind};
 
 /// The format counts microseconds a beat in 24 bits.
 const SLOWEST_BPM: f64 = 4.0;
+/// Bytes from which no more is joined to a marker, however many a take has on one tick.
+const LONGEST_MARKER: usize = 1024;
 
 /// A MIDI file being written. Dropping it leaves no file.
 #[derive(Debug)]
@@ -25,8 +27,10 @@ pub struct MidiExport {
     draft: Draft,
     router: Router,
     routed: Vec<Routed>,
-    /// The title, tempo and time signature.
+    /// The title, tempo, signatures and markers.
     conductor: Chunk,
+    /// The markers of the latest tick. They are joined, since a DAW shows only one at a place.
+    marker: Option<(Tick, String)>,
     tracks: [Track; MOST_TRACKS],
     /// When a track took another voice, until it is known whether a new route comes with that.
     revoiced: Option<(Tick, u8)>,
@@ -52,6 +56,7 @@ impl MidiExport {
             router: Router::new(&[Destination::default()]),
             routed: Vec::new(),
             tracks: Default::default(),
+            marker: None,
             revoiced: None,
         })
     }
@@ -68,7 +73,9 @@ impl MidiExport {
     /// Ends every track at `end`, by when notes must have ended. Returns the name that the file takes.
     pub fn finish(mut self, end: Tick) -> Result<PathBuf, FileError> {
         self.router.advance_to(end + 1, &mut self.routed);
-        self.write_routed().map_err(|cause| self.draft.error(cause))?;
+        self.write_marker_before(end + 1)
+            .and_then(|()| self.write_routed())
+            .map_err(|cause| self.draft.error(cause))?;
         let tracks = self.tracks.into_iter().filter_map(|track| track.chunk);
         let chunks: Vec<Chunk> = std::iter::once(self.conductor).chain(tracks).collect();
         chunk::assemble(chunks, end, self.draft.file()?)
@@ -77,6 +84,7 @@ impl MidiExport {
     }
 
     fn write(&mut self, event: &Event) -> io::Result<()> {
+        self.write_marker_before(event.tick)?;
         let rerouted = match event.kind {
             EventKind::Route { track, .. } => Some((event.tick, track)),
             _ => None,
@@ -95,6 +103,15 @@ impl MidiExport {
             EventKind::Meter(meter) => {
                 self.conductor.push_meta(event.tick, time_signature(*meter))?;
             }
+            EventKind::KeySignature(KeySignature { sharps, is_minor }) => {
+                self.conductor
+                    .push_meta(event.tick, MetaMessage::KeySignature(*sharps, *is_minor))?;
+            }
+            EventKind::Marker(text) => match &mut self.marker {
+                Some((_, joined)) if joined.len() < LONGEST_MARKER => joined.extend([", ", text]),
+                Some(_) => {}
+                None => self.marker = Some((event.tick, text.to_string())),
+            },
             EventKind::TrackSound { track, sound } => {
                 if let Some(state) = self.tracks.get_mut(usize::from(*track))
                     && state.voice.replace(sound.voice) != Some(sound.voice)
@@ -130,6 +147,15 @@ impl MidiExport {
         });
         self.router.handle(&Event::new(tick, EventKind::Route { track, route }), &mut self.routed);
         Ok(())
+    }
+
+    fn write_marker_before(&mut self, end: Tick) -> io::Result<()> {
+        match self.marker.take_if(|(tick, _)| *tick < end) {
+            Some((tick, text)) => {
+                self.conductor.push_meta(tick, MetaMessage::Marker(text.as_bytes()))
+            }
+            None => Ok(()),
+        }
     }
 
     fn write_routed(&mut self) -> io::Result<()> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value as Json, json};
 
 use crate::life::MAX_BOARD_SIDE;
-use crate::music::{Pitch, Tick};
+use crate::music::{KeySignature, Pitch, Tick};
 use crate::piece::{Kind, MOST_TRACKS, MasterSound, Settings, TrackRoute, TrackSound, Value};
 use crate::protocol::{Event, EventKind, Note, NoteId, Transport};
 use crate::text::{Invalid, printable, unknown_name};
@@ -40,6 +40,10 @@ impl Codec {
             EventKind::NoteOff(id) => ("off", json!({ "id": id.0 })),
             EventKind::Tempo(bpm) => ("tempo", json!({ "bpm": within_tempos(*bpm) })),
             EventKind::Meter(meter) => ("meter", json!({ "meter": meter.to_string() })),
+            EventKind::KeySignature(KeySignature { sharps, is_minor }) => {
+                ("key", json!({ "sharps": sharps, "minor": is_minor }))
+            }
+            EventKind::Marker(text) => ("marker", json!({ "text": &**text })),
             EventKind::Beat { bar, beat } => ("beat", json!({ "bar": bar + 1, "beat": beat + 1 })),
             EventKind::Transport(Transport::Playing { from }) => {
                 ("play", json!({ "place": from.0 }))
@@ -85,6 +89,11 @@ impl Codec {
             "off" => EventKind::NoteOff(id()?),
             "tempo" => EventKind::Tempo(line.number("bpm", TEMPOS)?),
             "meter" => EventKind::Meter(line.parsed("meter")?),
+            "key" => EventKind::KeySignature(KeySignature {
+                sharps: line.number("sharps", -7.0..=7.0)? as i8,
+                is_minor: line.toggle("minor")?,
+            }),
+            "marker" => EventKind::Marker(line.text("text")?.into()),
             "beat" => EventKind::Beat {
                 bar: line.whole("bar", 1..=LAST_TICK)? - 1,
                 beat: line.whole("beat", 1..=255)? as u8 - 1,
@@ -102,9 +111,7 @@ impl Codec {
                 EventKind::Route { track, route }
             }
             "master" => EventKind::MasterSound(line.changed(&mut self.master)?),
-            "microtonal" => EventKind::Microtonal(
-                line.0["on"].as_bool().ok_or_else(|| line.needs("on", "true or false"))?,
-            ),
+            "microtonal" => EventKind::Microtonal(line.toggle("on")?),
             "signal" => EventKind::Signal {
                 source: line.parsed("source")?,
                 value: line.number("value", 0.0..=1.0)? as f32,
@@ -175,6 +182,10 @@ impl Fields<'_> {
         let cell = serde_json::from_value::<Option<(u32, u32)>>(self.0["cell"].clone()).ok();
         let cell = cell.filter(|cell| cell.is_none_or(|(x, y)| x.max(y) < MAX_BOARD_SIDE));
         cell.ok_or_else(|| self.needs("cell", "a column and a row of a board"))
+    }
+
+    fn toggle(&self, key: &str) -> Result<bool, Invalid> {
+        self.0[key].as_bool().ok_or_else(|| self.needs(key, "true or false"))
     }
 
     fn text(&self, key: &str) -> Result<&str, Invalid> {

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::line::{Codec, within_tempos};
 use super::{EXTENSION, FORMAT, SIGNATURE};
-use crate::files::{FileError, unused_path};
+use crate::files::{FileError, numbered_paths};
 use crate::music::{TempoMap, Tick};
 use crate::protocol::{Event, EventKind};
 use crate::text::printable_path;
@@ -34,20 +34,18 @@ pub fn create_take(wanted: &Path) -> Result<(File, PathBuf), FileError> {
         );
         return Err(FileError::invalid(wanted, problem));
     }
-    let path = match wanted.metadata() {
-        Ok(earlier) if !earlier.is_file() => {
-            let cause = io::Error::other("it is a folder or a device, not a file");
-            return Err(FileError::write(wanted, cause));
+    if wanted.metadata().is_ok_and(|earlier| !earlier.is_file()) {
+        let cause = io::Error::other("it is a folder or a device, not a file");
+        return Err(FileError::write(wanted, cause));
+    }
+    for path in numbered_paths(wanted) {
+        match File::create_new(&path) {
+            Ok(file) => return Ok((file, path)),
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+            Err(cause) => return Err(FileError::write(&path, cause)),
         }
-        Ok(_) => unused_path(
-            wanted.parent().unwrap_or(Path::new("")),
-            &wanted.file_stem().unwrap_or_default().to_string_lossy(),
-            &wanted.extension().map_or(EXTENSION.into(), |it| it.to_string_lossy()),
-        ),
-        Err(_) => wanted.to_owned(),
-    };
-    let file = File::create_new(&path).map_err(|cause| FileError::write(&path, cause))?;
-    Ok((file, path))
+    }
+    Err(FileError::write(wanted, io::ErrorKind::AlreadyExists.into()))
 }
 
 /// Journals events. What has been flushed is a whole take.

@@ -231,6 +231,11 @@ impl PlayState {
         self.form.keep(letter, &self.material);
     }
 
+    /// The phrase that starts on this tick, if one does, counted from the start of the form.
+    pub fn phrase_starting(&self, piece: &Piece) -> Option<u64> {
+        (self.phrase_offset(piece) == 0).then(|| self.phrase(piece).0)
+    }
+
     pub fn phrase_view(&self, piece: &Piece) -> Option<PhraseView> {
         let (phrase, bar) = self.phrase(piece);
         (piece.macros.repeat > 0.0).then(|| PhraseView {

@@ -1,6 +1,6 @@
 //! A strip for each track: its voice, its last notes, mute and solo.
 
-use crate::piece::{Output, Track};
+use crate::piece::{Key, Output, Track};
 use crate::protocol::{Link, Row, TrackView};
 use crate::text::printable;
 use crate::view::frame::MEMORY;
@@ -107,16 +107,15 @@ fn draw_switches(
 ) {
     let palette = frame.palette;
     let switches = [
-        ("M", "mute", settings.play.mute, WindowAction::Mute(Some(index)), "Mute. Key: m"),
-        ("S", "solo", settings.play.solo, WindowAction::Solo(Some(index)), "Solo. Key: s"),
+        ("M", Key::TRACK_MUTE, settings.play.mute, WindowAction::Mute(Some(index)), "Mute. Key: m"),
+        ("S", Key::TRACK_SOLO, settings.play.solo, WindowAction::Solo(Some(index)), "Solo. Key: s"),
     ];
     for (letter, key, is_on, action, tip) in switches {
         let switch = area.cut_left(19.0).centred(17.0, (area.height - 2.0).min(18.0));
         let is_hovered = drawing.button(switch, action, tip);
-        let key = format!("track.{}.{key}", index + 1).parse();
         if is_on {
             drawing.rounded(switch, 4.0, palette.text);
-        } else if key.is_ok_and(|key| frame.snapshot.is_pending(key)) {
+        } else if frame.snapshot.is_pending(key.of_item(index)) {
             drawing.outline(switch, 4.0, 1.0, palette.text);
         } else if is_hovered {
             drawing.rounded(switch, 4.0, palette.line);

@@ -6,7 +6,7 @@ use super::device::Traits;
 use super::{LONG_PRESS, Role, Surface};
 use crate::control::perform::{Control, NamedAction};
 use crate::music::BEAT;
-use crate::piece::Value;
+use crate::piece::{Key, Value};
 use crate::protocol::{Command, Request, Snapshot};
 
 /// The least time between two updates of the lights.
@@ -143,10 +143,10 @@ fn action_light(action: &NamedAction, snapshot: &Snapshot) -> Light {
         }
         Command::Toggle(key) => {
             let is_on = snapshot.piece.get(*key) == Value::Toggle(true);
-            match (key.param().key, key.track().map(usize::from)) {
-                ("mute", _) if is_on => Light::Red,
-                ("mute", Some(track)) => Light::Track(track),
-                ("solo", Some(track)) if !is_on => Light::Playhead(track),
+            match (key.of_item(0), key.track().map(usize::from)) {
+                (Key::TRACK_MUTE, _) if is_on => Light::Red,
+                (Key::TRACK_MUTE, Some(track)) => Light::Track(track),
+                (Key::TRACK_SOLO, Some(track)) if !is_on => Light::Playhead(track),
                 _ => lit_if(is_on),
             }
         }
