@@ -31,6 +31,7 @@ impl TempoMap {
     }
 
     /// The nearest frame to a tick at or after the last change.
+    #[cfg(any(test, feature = "unstable"))]
     pub fn frame_at(&self, tick: Tick, sample_rate: u32) -> u64 {
         (self.seconds_at(tick) * f64::from(sample_rate)).round() as u64
     }

@@ -55,6 +55,7 @@ impl Synth {
     }
 
     /// Frames a second.
+    #[cfg(feature = "unstable")]
     pub fn sample_rate(&self) -> u32 {
         self.sample_rate
     }

@@ -2,7 +2,6 @@
 //! emulated machine, so all the checks share one test.
 
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use lifesynth::unstable::app::{Demands, Instrument};
 use lifesynth::unstable::devices::midi::{self, Output};
@@ -216,7 +215,8 @@ fn a_sound_card_plays() {
     }
     let recorder =
         Process::run("arecord -q -D hw:Loopback,1 -t raw -f S16_LE -r 22050 -c 1 -B 2000000");
-    std::thread::sleep(Duration::from_secs(1));
+    let status = || std::fs::read_to_string("/proc/asound/Loopback/pcm1c/sub0/status").unwrap();
+    wait_for("the recorder", || status().contains("RUNNING"));
     let options = "--audio alsa:hw:CARD=Loopback,DEV=0 --buffer 8192 --bpm 60";
     // It plays until four beats have arrived, since a slow emulator loses some in dropouts.
     let mut program = on_piece("play", &["track.1.length=0.3"], options);

@@ -52,7 +52,7 @@ fn a_full_disk_ends_the_take_and_damages_no_file_and_saving_works_once_there_is_
         stage.program.wait_to_say("unsaved changes cannot be kept");
         stage.send("/save", &[]);
         stage.send("/save-bars", &[]);
-        stage.program.wait_to_say("-kept-1.mid: No space left");
+        stage.program.wait_to_say("-kept-1.toml: No space left");
         assert!(stage.program.errors().contains("mine.toml: No space left"));
         assert_eq!(fs::read_to_string(stage.path("mine.toml")).unwrap(), PRESET);
         assert_eq!(files(stage.folder.path()), ["mine.toml", "set.take"]);
