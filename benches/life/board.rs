@@ -32,7 +32,7 @@ pub fn report() {
 }
 
 fn forecast(board: Board) {
-    let mut forecast = board.viewport();
+    let mut forecast = board.viewport().clone();
     for _ in 0..GENERATIONS {
         forecast.step();
         black_box((forecast.population(), forecast.fingerprint()));

@@ -56,11 +56,11 @@ struct Finding {
 
 fn examine(piece: &Piece, seed: u64, args: &Args) -> Finding {
     let mut piece = piece.clone();
-    piece.music.seed = Some(seed);
+    piece.set_seed(Some(seed));
     let mut sequencer = Sequencer::new(&piece);
     let bar = piece.music.meter.bar();
 
-    let (mut world, mut seen) = (sequencer.snapshot().board.viewport(), HashSet::new());
+    let (mut world, mut seen) = (sequencer.snapshot().board.viewport().clone(), HashSet::new());
     while (seen.len() as u64) < LONGEST_LIFE
         && world.population() > 0
         && seen.insert(world.fingerprint())

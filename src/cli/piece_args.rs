@@ -146,7 +146,7 @@ impl PieceArgs {
         notices.into_iter().for_each(say);
         let document = Document::first(written, path, &mut piece, &named);
         if (seeding == Seeding::Fresh || is_asked_for) && piece.music.seed.is_none() {
-            piece.music.seed = Some(fresh_seed());
+            piece.set_seed(Some(fresh_seed()));
             say(format_args!("{}, seed {}", piece.name(), piece.seed()));
         }
         Ok(Loaded { name: piece.name().to_owned(), piece, document })
@@ -200,7 +200,8 @@ fn find(wanted: &Path) -> Result<(Piece, Option<PathBuf>), Failure> {
     let name = wanted.to_string_lossy();
     let own = user_presets();
     let namesake = own.iter().find(|(known, _)| same_name(known, &name)).map(|(_, path)| path);
-    if Piece::preset_names().any(|known| same_name(known, &name)) {
+    let is_own = Piece::gives_way(&name) && (namesake.is_some() || wanted.is_file());
+    if !is_own && Piece::preset_names().any(|known| same_name(known, &name)) {
         if let Some(path) = namesake {
             let path = printable_path(path);
             say(format_args!("this is the built-in preset; for your own, name its file: {path}"));

@@ -69,6 +69,12 @@ impl Chord {
         Self { notes: ChordNotes::Diatonic { degree, shape: SEVENTH }, bass: None }
     }
 
+    /// The major triad or dominant seventh on the fifth degree, whatever the scale has there.
+    pub fn dominant(has_seventh: bool) -> Self {
+        let tones = [0, 4, 7].into_iter().chain(has_seventh.then_some(10)).collect();
+        Self { notes: ChordNotes::Exact { root: Note::degree(4), tones, suffix: None }, bass: None }
+    }
+
     /// The chord with one of its notes in the bass, counted up from the root: in a triad or
     /// seventh chord, 0 is the root, 1 the third, 2 the fifth and 3 the seventh. If the chord or
     /// the scale lacks that note, the root is the bass.

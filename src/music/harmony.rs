@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::chord::{ChordNotes, Note, Origin};
 use super::quality::common_suffix;
-use super::scale::MAJOR_SCALE;
+use super::scale::{MAJOR_SCALE, MINOR_SCALE};
 use super::{Chord, KeySignature, Pitch, PitchRange, Scale};
 
-const MINOR_SCALE: [i32; 7] = [0, 2, 3, 5, 7, 8, 10];
 /// Semitones within which two pitches are the same note.
 const SAME: f64 = 1e-6;
 /// Semitones within which a note of a tuning can stand for an equal-tempered one.
@@ -177,6 +176,32 @@ impl Harmony {
     /// The chord's bass note, in the period above the tonic.
     pub fn bass(&self) -> Pitch {
         Pitch(self.tonic.0 + self.bass)
+    }
+
+    /// Whole semitones from the chord's root up to a pitch, within an octave.
+    pub fn above_root(&self, pitch: Pitch) -> u8 {
+        (pitch.0 - self.tonic.0 - self.root).round().rem_euclid(12.0) as u8
+    }
+
+    /// Whether a pitch lies a semitone above a note of the chord, where it grates unless it passes.
+    pub fn is_harsh(&self, pitch: Pitch) -> bool {
+        let is_below = |note: &f64| self.apart(*note + 1.0, pitch.0 - self.tonic.0) < 0.5;
+        !self.has(Tones::Chord, pitch) && self.chord.iter().any(is_below)
+    }
+
+    /// Notes in one period of the scale.
+    pub fn scale_count(&self) -> usize {
+        self.scale.len()
+    }
+
+    /// The note that is so many steps of the scale above the tonic, in the period above it.
+    pub fn note_of(&self, steps: usize) -> Pitch {
+        Pitch(self.tonic.0 + self.scale[steps % self.scale.len()])
+    }
+
+    /// The same note as `pitch`, in the period that brings it nearest to `target`.
+    pub fn moved_near(&self, pitch: Pitch, target: f64) -> Pitch {
+        Pitch(pitch.0 + ((target - pitch.0) / self.period).round() * self.period)
     }
 
     /// Whether the scale's triad on a degree has a perfect fifth.

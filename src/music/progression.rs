@@ -25,11 +25,13 @@ const RELATED: [&[usize]; 7] = [
 /// Degrees that lead back to the tonic.
 const HOMEWARD: [usize; 4] = [3, 4, 6, 1];
 
-/// Chords in a loop, or a seeded wander between related ones.
+/// Chords in a loop, a seeded wander between related ones, or the board's choice.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Progression {
     Written(Arc<Chart>),
     Wander,
+    /// The sequencer chooses each from the cells, so it has no chord for an index.
+    Life,
 }
 
 impl Progression {
@@ -68,7 +70,7 @@ impl Progression {
     pub fn last_index(&self) -> u64 {
         match self {
             Self::Written(chart) => chart.chords().len() as u64 - 1,
-            Self::Wander => WANDER_LENGTH - 1,
+            Self::Wander | Self::Life => WANDER_LENGTH - 1,
         }
     }
 }
@@ -79,6 +81,8 @@ impl FromStr for Progression {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         if same_name(text, "wander") {
             return Ok(Self::Wander);
+        } else if same_name(text, "life") {
+            return Ok(Self::Life);
         }
         Ok(Self::Written(Arc::new(text.parse()?)))
     }
@@ -89,6 +93,7 @@ impl fmt::Display for Progression {
         match self {
             Self::Written(chart) => chart.fmt(out),
             Self::Wander => "wander".fmt(out),
+            Self::Life => "life".fmt(out),
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::text::{Invalid, number_words, printable, same_name, unknown_name, wor
 
 pub(super) const OCTAVE: f64 = 12.0;
 pub(super) const MAJOR_SCALE: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
+pub(super) const MINOR_SCALE: [i32; 7] = [0, 2, 3, 5, 7, 8, 10];
 pub(super) const MOST_NOTES: usize = 1200;
 /// Semitones. Denser scales than one note a cent would only cost time.
 const LEAST_MEAN_STEP: f64 = 0.0099;
@@ -48,6 +49,10 @@ impl Scale {
 
     pub fn major() -> Self {
         Self { text: "major".into(), degrees: MAJOR_SCALE.map(f64::from).into(), period: OCTAVE }
+    }
+
+    pub fn minor() -> Self {
+        Self { text: "minor".into(), degrees: MINOR_SCALE.map(f64::from).into(), period: OCTAVE }
     }
 
     /// Its name, or "custom".

@@ -17,7 +17,7 @@ impl Piece {
                 item = Some((list, key.item()));
                 text += &format!("\n[[{list}]]\n");
             }
-            let value = written(param, &self.get(key));
+            let value = written(param, &self.written(key));
             text += &format!("\n# {} ({})\n{} = {value}\n", param.help(), param.range(), param.key);
         }
         let mut scenes = DocumentMut::new();

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::{Effect, Param, names, settings, text_settings};
 use crate::music::Length;
@@ -15,8 +16,9 @@ text_settings!(Letters, Length);
 settings! {
     /// Phrases, arcs and the end.
     pub struct FormSettings {
-        /// The order of phrases. A letter that comes again rewinds the world to that phrase.
-        form "form": Letters = Letters("AABA".into()), Param::named(|| names(FORMS));
+        /// The order of phrases. A letter that comes again rewinds the world to that phrase. A
+        /// number after a letter gives that one's bars: "AAB6A".
+        form "form": Letters = Letters(b"AABA".map(|letter| (letter, None)).into()), Param::named(|| names(FORMS));
         /// Length of a phrase.
         phrase "phrase": u32 = 4, Param::whole(1, 64).unit("bars");
         /// Length of one slow rise and fall, in which tracks enter and rest. A piece with an arc
@@ -28,17 +30,44 @@ settings! {
     }
 }
 
-/// A form such as `AABA`: 1 to 32 capitals.
+/// A form such as `AABA` or `AAB6A`: 1 to 32 capitals, each with any length of its own in bars.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Letters(String);
+pub struct Letters(Arc<[(u8, Option<u8>)]>);
 
 impl Letters {
     /// The letter of a phrase, counted from the start of the piece, and whether it has already
     /// come in this round of the form.
     pub fn at(&self, phrase: u64) -> (char, bool) {
-        let letters = self.0.as_bytes();
-        let slot = (phrase % letters.len() as u64) as usize;
-        (letters[slot].into(), letters[..slot].contains(&letters[slot]))
+        let slot = self.slot(phrase);
+        let (letter, _) = self.0[slot];
+        (letter.into(), self.0[..slot].iter().any(|(earlier, _)| *earlier == letter))
+    }
+
+    /// Whether a phrase is the last of a round of several.
+    pub fn ends_round(&self, phrase: u64) -> bool {
+        self.0.len() > 1 && self.slot(phrase) + 1 == self.0.len()
+    }
+
+    fn slot(&self, phrase: u64) -> usize {
+        (phrase % self.0.len() as u64) as usize
+    }
+}
+
+impl FormSettings {
+    /// The length of a phrase, counted from the start of the piece.
+    pub fn bars_of(&self, phrase: u64) -> u64 {
+        self.form.0[self.form.slot(phrase)].1.map_or(self.phrase.into(), u64::from)
+    }
+
+    /// The phrase that a bar is in, and the bar within it.
+    pub fn phrase_at(&self, bar: u64) -> (u64, u64) {
+        let count = self.form.0.len() as u64;
+        let round: u64 = (0..count).map(|phrase| self.bars_of(phrase)).sum();
+        let (mut phrase, mut bar) = (bar / round * count, bar % round);
+        while let Some(later) = bar.checked_sub(self.bars_of(phrase)) {
+            (phrase, bar) = (phrase + 1, later);
+        }
+        (phrase, bar)
     }
 }
 
@@ -46,17 +75,35 @@ impl FromStr for Letters {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let letters = text.replace([' ', '-'], "").to_ascii_uppercase();
-        let fits = (1..=MOST_PHRASES).contains(&letters.len());
-        match fits && letters.bytes().all(|letter| letter.is_ascii_uppercase()) {
-            true => Ok(Self(letters)),
-            false => Err(Invalid::is_not(text, "a form of 1 to 32 letters, such as AABA")),
-        }
+        let written = text.replace([' ', '-'], "").to_ascii_uppercase();
+        let mut lengths = written.split(|letter: char| letter.is_ascii_uppercase());
+        let starts_with_letter = lengths.next() == Some("");
+        let phrase = |(letter, bars): (u8, &str)| match bars {
+            "" => Some((letter, None)),
+            _ => bars
+                .parse()
+                .ok()
+                .filter(|bars| (1..=64).contains(bars))
+                .map(|it| (letter, Some(it))),
+        };
+        let letters = written.bytes().filter(u8::is_ascii_uppercase);
+        let phrases: Option<Arc<[_]>> = letters.zip(lengths).map(phrase).collect();
+        let fits =
+            |phrases: &Arc<[_]>| starts_with_letter && (1..=MOST_PHRASES).contains(&phrases.len());
+        phrases.filter(fits).map(Self).ok_or_else(|| {
+            Invalid::is_not(
+                text,
+                "a form of 1 to 32 letters, such as AABA, or AAB6A for a B of 6 bars",
+            )
+        })
     }
 }
 
 impl fmt::Display for Letters {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(out)
+        let phrase = |(letter, bars): &(u8, Option<u8>)| {
+            format!("{}{}", char::from(*letter), bars.map(|it| it.to_string()).unwrap_or_default())
+        };
+        self.0.iter().map(phrase).collect::<String>().fmt(out)
     }
 }

@@ -8,7 +8,8 @@ use crate::music::{
 text_settings!(Meter, Pitch, Scale, Keymap, Progression, Span);
 
 const METERS: &[&str] = &["2/4", "3/4", "4/4", "5/4", "6/8", "7/8", "9/8", "12/8"];
-const PROGRESSIONS: &[&str] = &["I", "I IV", "I vi IV V", "I V vi IV", "i VII VI VII", "wander"];
+const PROGRESSIONS: &[&str] =
+    &["I", "I IV", "I vi IV V", "I V vi IV", "i VII VI VII", "wander", "life"];
 
 settings! {
     /// Tempo, key and chords.
@@ -19,17 +20,17 @@ settings! {
         seed "seed": Option<u64> = None,
             Param::typed("a whole number").or("random").waits().effect(Effect::Replants);
         /// Tempo, in quarter notes a minute.
-        bpm "bpm": f64 = 120.0, Param::logarithmic(1.0, 600.0).unit("BPM");
+        bpm "bpm": f64 = 120.0, Param::logarithmic(1.0, 600.0).unit("BPM").offerable();
         /// Time signature.
-        meter "meter": Meter = Meter::COMMON, Param::named(|| names(METERS));
+        meter "meter": Meter = Meter::COMMON, Param::named(|| names(METERS)).offerable();
         /// The key's note. Its octave places the tracks that have no `range`.
         root "root": Pitch = Pitch(48.0),
-            Param::named(|| names((36..=72).map(|key| Pitch(key.into())))).waits();
+            Param::named(|| names((36..=72).map(|key| Pitch(key.into())))).waits().offerable();
         /// A name, a Scala `.scl` file, semitones from the root ("0 2 4 7 9") or steps
         /// ("2 2 3 2 3").
         scale "scale": Scale = Scale::major(),
             Param::named(|| names(SCALES.iter().map(|scale| scale.name))).waits()
-                .or_file(FileKind::Scale);
+                .or_file(FileKind::Scale).offerable();
         /// A Scala `.kbm` file, which chooses degrees of the scale and sets its frequency.
         keymap "keymap": Option<Keymap> = None,
             Param::text().or("none").waits().or_file(FileKind::Keymap);
@@ -37,11 +38,14 @@ settings! {
         concert_pitch "concert-pitch": f64 = 440.0, Param::number(380.0, 500.0).unit("Hz").waits();
         /// Moves every pitch, and the tracks' ranges with it.
         transpose "transpose": i32 = 0, Param::whole(-24, 24).unit("semitones").waits();
-        /// Numerals ("I vi IV V7"), names ("Am F C/E G7") or "wander". Bar lines mark bars.
+        /// Numerals ("I vi IV V7"), names ("Am F C/E G7"), "wander", or "life" for the board's
+        /// choice. Bar lines mark bars.
         chords "chords": Option<Progression> = None,
             Param::named(|| names(PROGRESSIONS)).or("none").waits();
         /// How long each chord lasts, unless the chords have bar lines.
         chord_length "chord-length": Span = Span::Bars(1), Param::named(|| names(Span::NAMES));
+        /// With `chords = "life"`: how readily a new letter of the form moves to a related key.
+        key_change "key-change": f32 = 0.0, Param::amount();
         /// Leaves out notes that would start within a tone of a sounding one, or a third in the
         /// bass.
         avoid_clashes "avoid-clashes": bool = true, Param::toggle();

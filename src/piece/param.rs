@@ -42,6 +42,8 @@ pub struct Param {
     /// Whether a live change waits for the step, beat or bar that `quantize` names.
     pub waits: bool,
     pub effect: Effect,
+    /// Whether a piece may offer several values, from which the seed picks.
+    pub is_offerable: bool,
     /// What a file holds that its value may name.
     pub file: Option<FileKind>,
 }
@@ -79,6 +81,7 @@ impl Param {
             remote: true,
             waits: false,
             effect: Effect::None,
+            is_offerable: false,
             file: None,
         }
     }
@@ -135,6 +138,10 @@ impl Param {
 
     pub const fn effect(self, effect: Effect) -> Self {
         Self { effect, ..self }
+    }
+
+    pub const fn offerable(self) -> Self {
+        Self { is_offerable: true, ..self }
     }
 
     pub const fn or_file(self, kind: FileKind) -> Self {

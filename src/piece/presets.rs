@@ -20,18 +20,29 @@ pub const PRESETS: &[(&str, &str)] = presets![
     "gliders",
     "phasing",
     "glider-gun",
+    "singing-gun",
     "gamelan",
     "kaleidoscope",
     "groove",
+    "techno",
     "brain",
     "four-synths",
+    "loops",
     "drone",
     "sleep",
     "clock",
     "plain"
 ];
 
+/// Names that were free in the first release, so that a user may have a preset called so.
+const NEWER: [&str; 3] = ["singing-gun", "techno", "loops"];
+
 impl Piece {
+    /// Whether a built-in preset of this name gives way to one of the user's own.
+    pub(crate) fn gives_way(name: &str) -> bool {
+        NEWER.iter().any(|newer| same_name(newer, name))
+    }
+
     /// A built-in preset, by name.
     pub fn preset(name: &str) -> Result<Self, PieceError> {
         let (name, text) = PRESETS

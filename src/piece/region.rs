@@ -21,6 +21,11 @@ impl Region {
             && (self.top..self.top + self.height).contains(&y)
     }
 
+    /// The row, from the bottom of the region, of a `y` that is in it.
+    pub fn row_of(&self, y: u32) -> u32 {
+        self.top + self.height - 1 - y
+    }
+
     /// The board's `y` of a row counted from the bottom of the region.
     pub fn y_of(&self, row: u32) -> u32 {
         self.top + self.height - 1 - row

@@ -34,8 +34,8 @@ impl Revision {
         let (mut moved, mut overruled) = (Vec::new(), Vec::new());
         for (old, value) in options {
             let Some(key) = before.twin_in(after, *old) else { continue };
-            let new = after.get(key);
-            overruled.extend((new != before.get(*old) && new != *value).then_some(key));
+            let new = after.written(key);
+            overruled.extend((new != before.written(*old) && new != *value).then_some(key));
             moved.push((key, value.clone()));
         }
         let numbers = before.scenes.keys().chain(after.scenes.keys()).copied();
@@ -55,7 +55,7 @@ impl Revision {
 
     /// The options that still hold, by their keys in the new version.
     pub fn options(&self) -> Vec<(Key, Value)> {
-        let holds = |(key, value): &&(Key, Value)| self.after.get(*key) == *value;
+        let holds = |(key, value): &&(Key, Value)| self.after.written(*key) == *value;
         self.options.iter().filter(holds).cloned().collect()
     }
 
@@ -79,8 +79,8 @@ impl Revision {
         let live = |key: Key| {
             let new = base.twin_in(&self.after, key)?;
             let old = self.after.twin_in(&self.before, new)?;
-            let value = own.get(self.before.twin_in(&own, old)?);
-            (self.before.get(old) == self.after.get(new) && value != base.get(key))
+            let value = own.written(self.before.twin_in(&own, old)?);
+            (self.before.written(old) == self.after.written(new) && value != base.written(key))
                 .then_some((key, value))
         };
         let (mut piece, mut dropped) =
@@ -91,7 +91,7 @@ impl Revision {
         dropped.dedup();
         piece.keep_dice_of(&own);
         for key in playing.displaced.keys() {
-            let is_edited = self.before.get(*key) != self.after.get(*key);
+            let is_edited = self.before.written(*key) != self.after.written(*key);
             if !is_edited || key.param().effect == Effect::BelongsToRun {
                 // It is a value of the same parameter.
                 let _ = piece.put_for_stage(*key, &playing.get(*key));
@@ -105,6 +105,7 @@ impl Revision {
         let (mut piece, after) = (own.clone(), &self.after);
         piece.text = after.text.clone();
         if takes_list(Section::Route) {
+            piece.renew(Section::Route, 1);
             piece.tracks = after.tracks.clone();
         }
         if takes_list(Section::Place) {
@@ -113,8 +114,8 @@ impl Revision {
         if takes_list(Section::Modulate) {
             piece.modulations = after.modulations.clone();
         }
-        let values =
-            settings(&piece).filter_map(|key| Some((key, after.get(piece.twin_in(after, key)?))));
+        let values = settings(&piece)
+            .filter_map(|key| Some((key, after.written(piece.twin_in(after, key)?))));
         let mut piece = piece.with(&values.collect::<Vec<_>>());
 
         // A scene stored live stays, unless the file has changed that very scene.
@@ -216,11 +217,11 @@ impl Piece {
     /// What a scene changes in this piece, if there is such a scene.
     fn scene_changes(&self, number: u8) -> Option<(bool, Vec<(Key, Value)>)> {
         let scene = self.scenes.get(&number)?;
-        let values = settings(&scene.piece).map(|key| (key, scene.piece.get(key)));
+        let values = settings(&scene.piece).map(|key| (key, scene.piece.written(key)));
         let is_change = |(key, value): &(Key, Value)| {
             key.section() != Section::Stage
                 && (scene.has_cells || !key.gives_cells())
-                && self.get(*key) != *value
+                && self.written(*key) != *value
         };
         Some((scene.has_cells, values.filter(is_change).collect()))
     }

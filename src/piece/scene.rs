@@ -78,6 +78,7 @@ impl Piece {
             tracks: self.tracks.clone(),
             places: self.places.clone(),
             modulations: self.modulations.clone(),
+            offers: self.offers.clone(),
             ..blank
         }
     }
@@ -93,16 +94,18 @@ impl Piece {
         next.displaced = self.displaced.clone();
         next.displaced
             .retain(|key, _| !Scene::brings(*key) || *key == Key::BPM && !self.stage.recall_tempo);
-        next.music.seed = next.music.seed.or(self.music.seed);
+        next.set_seed(next.music.seed.or(self.music.seed));
         if !scene.has_cells {
             (next.world.pattern, next.world.fill) = (self.world.pattern.clone(), self.world.fill);
             next.places = self.places.clone();
             next.drop_cells_that_do_not_fit();
         }
         if !self.stage.recall_tempo {
+            next.keep_pick(Key::BPM);
             next.music.bpm = self.music.bpm;
         }
         if !self.stage.recall_key {
+            [Key::ROOT, Key::SCALE].into_iter().for_each(|key| next.keep_pick(key));
             (next.music.root, next.music.transpose) = (self.music.root, self.music.transpose);
             next.music.scale = self.music.scale.clone();
             next.music.keymap = self.music.keymap.clone();
@@ -123,15 +126,18 @@ impl Piece {
     pub(crate) fn pass_changes_to_scenes(&mut self, before: &Self) {
         let mut changed = self.keys();
         changed.retain(|key| {
-            self.get(*key) != before.get(*key) && *key != Key::PATTERN && Scene::brings(*key)
+            self.written(*key) != before.written(*key)
+                && *key != Key::PATTERN
+                && Scene::brings(*key)
         });
         let mut scenes = Arc::unwrap_or_clone(self.scenes.clone());
         for scene in scenes.values_mut() {
             for key in &changed {
-                let is_inherited = scene.piece.get(*key) == before.get(*key);
+                let is_inherited = scene.piece.written(*key) == before.written(*key);
                 let mut piece = Self::clone(&scene.piece);
                 let takes = is_inherited || *key == Key::SEED;
-                if takes && piece.put(*key, &self.get(*key)).and_then(|()| piece.validate()).is_ok()
+                if takes
+                    && piece.put(*key, &self.written(*key)).and_then(|()| piece.validate()).is_ok()
                 {
                     scene.piece = Arc::new(piece.as_scene());
                 }

@@ -33,7 +33,7 @@ settings! {
     #[derive(Copy)]
     pub struct TrackSound {
         /// The built-in instrument.
-        voice "voice": Voice = Voice::Keys, Voice::PARAM;
+        voice "voice": Voice = Voice::Keys, Voice::PARAM.offerable();
         /// Loudness; the lowest value is silence.
         level "level": f32 = 0.0, Param::number(-60.0, 12.0).unit("dB");
         /// Place between left and right.

@@ -16,7 +16,7 @@ impl Piece {
 
     /// The value that saving writes.
     pub(crate) fn own_value(&self, key: Key) -> Value {
-        self.displaced.get(&key).cloned().unwrap_or_else(|| self.get(key))
+        self.displaced.get(&key).cloned().unwrap_or_else(|| self.written(key))
     }
 
     /// This piece with its own values in place of the stage's.

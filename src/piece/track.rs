@@ -3,7 +3,7 @@
 use super::{
     Extent, Param, Region, TrackRoute, TrackSound, Voice, choice, names, settings, text_settings,
 };
-use crate::life::Size;
+use crate::life::{Creature, Size};
 use crate::music::{Kit, PitchRange, Rhythm, Span};
 
 const RANGES: &[&str] = &["C1-C2", "C2-C3", "C3-C4", "C3-C5", "C4-C5", "C4-C6", "C5-C6", "C5-C7"];
@@ -80,6 +80,46 @@ choice! {
     }
 }
 
+choice! {
+    /// What decides a track's rhythm, and its habits as a player. In all but `dice`, a birth under
+    /// the playhead is an attack.
+    pub enum Style "style" {
+        /// `rhythm` and `chance` decide when it plays, and the cells only what.
+        Dice "dice",
+        /// A sung line, with held notes, cadences and upbeats.
+        Song "song",
+        /// A tune that leans on the beats, with cadences and upbeats.
+        Waltz "waltz",
+        /// A running tune that likes to skip, with cadences.
+        MusicBox "music-box",
+        /// A line from the root, with accents on crowded cells and slides from lasting ones.
+        Acid "acid",
+        /// Births alone, as `pick` takes them, whatever the beat: an ostinato.
+        Figure "figure",
+        /// The chord's bass on the bar line and at each change, and other notes at births.
+        Bass "bass",
+        /// Voicings that move little, with suspensions where notes are tied.
+        Chords "chords",
+        /// Drums: the rhythm's accents always, and its other steps at births.
+        Beat "beat",
+        /// Drums that play only into the next section, and mark its start and any eruption with
+        /// the last of the kit.
+        Fill "fill",
+    }
+}
+
+impl Hears {
+    pub fn creature(self) -> Option<Creature> {
+        match self {
+            Self::Still => Some(Creature::Still),
+            Self::Oscillators => Some(Creature::Oscillator),
+            Self::Spaceships => Some(Creature::Spaceship),
+            Self::Chaos => Some(Creature::Chaos),
+            Self::Alive | Self::Newborn | Self::Dying | Self::Survivors => None,
+        }
+    }
+}
+
 settings! {
     /// A playhead and its way with cells.
     pub struct TrackPlay {
@@ -87,23 +127,30 @@ settings! {
         mute "mute": bool = false, Param::toggle().waits();
         /// Silences the tracks that are not soloed.
         solo "solo": bool = false, Param::toggle().waits();
+        /// What decides its rhythm, and its habits as a player.
+        style "style": Style = Style::Dice, Style::PARAM;
         /// Its columns, from 1 at the left ("1-12"), or as shares of the board ("0-75%").
         columns "columns": Option<Extent> = None, Param::text().or("all");
         /// Its rows, from 1 at the bottom ("9-16"), or as shares of the board ("50-100%").
         rows "rows": Option<Extent> = None, Param::text().or("all");
         /// The length of a step: "1/8", dotted "1/8.", triplet "1/8t", or "2 bars".
         rate "rate": Span = Span::BEAT, Param::named(|| names(Span::NAMES));
+        /// The length of a sweep, in place of `rate` and free of the tempo, as of a loop of tape.
+        seconds "loop": Option<f32> = None, Param::logarithmic(0.5, 600.0).unit("s").or("none");
         /// How the playhead moves.
         direction "direction": Direction = Direction::Forward, Direction::PARAM;
         /// The cells that it prefers. Where it finds none, it takes any live cell.
         hears "hears": Hears = Hears::Alive, Hears::PARAM;
+        /// Follows one creature of the kind that it `hears`, and scans only that one's columns.
+        rides "rides": bool = false, Param::toggle();
         /// Rests rather than take a cell that it does not prefer.
         strict "strict": bool = false, Param::toggle();
         /// How far to either side it looks when its own column has too little.
         reach "reach": u32 = 0, Param::whole(0, 128).unit("columns");
         /// Which of the cells sound.
         pick "pick": Pick = Pick::Nearest, Pick::PARAM;
-        /// The most notes at once. Auto is no limit for `all`, 4 for `arpeggio`, and otherwise 1.
+        /// The most notes at once. Auto is 3 in the style `chords`, no limit for `all`, 4 for
+        /// `arpeggio`, and otherwise 1.
         notes "notes": Option<u8> = None, Param::whole(1, 16).or("auto");
         /// The notes that its rows climb.
         follows "follows": Follows = Follows::Scale, Follows::PARAM;
@@ -116,7 +163,7 @@ settings! {
         /// The steps that may sound: Euclidean ("3 in 8", or "3 in 8 +1" a step later) or drawn
         /// ("X..x..x.", capitals accented).
         rhythm "rhythm": Option<Rhythm> = None, Param::named(|| names(RHYTHMS)).or("all");
-        /// The chance that such a step does sound.
+        /// The chance that such a step does sound; with a `style`, how weak a cell may be and sound.
         chance "chance": f32 = 1.0, Param::amount();
         /// Delays every second step, by up to half a step; 0.67 gives triplets.
         swing "swing": f32 = 0.0, Param::amount();
@@ -136,7 +183,8 @@ settings! {
         ageing "ageing": f32 = 0.0, Param::amount();
         /// Holds a sounding pitch on, instead of striking it again, when its cell is not newborn.
         tie "tie": bool = false, Param::toggle();
-        /// How high the arc must rise before the track plays. At 0 it never rests.
+        /// How high the arc must rise before the track plays; with a `style`, the board's energy. At
+        /// 0 it never rests.
         enters "enters": f32 = 0.0, Param::amount();
         /// Any word, which decides the track's own rolls of the dice. A rename sets it to the old
         /// name, so that the music stays.
@@ -161,6 +209,11 @@ impl Track {
     /// The word that its dice are drawn from.
     pub fn dice(&self) -> &str {
         self.play.dice.as_ref().unwrap_or(&self.route.name)
+    }
+
+    /// Whether the cells decide its rhythm.
+    pub fn has_style(&self) -> bool {
+        self.play.style != Style::Dice
     }
 
     pub fn is_drums(&self) -> bool {

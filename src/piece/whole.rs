@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::key::LONGEST_KEY;
+use super::offer::Offer;
 use super::{
     FormSettings, Key, Kind, Macros, MasterSound, Modulation, MusicSettings, Pace, PieceError,
     Placement, Resume, SavedTheme, Scene, Section, Settings, StageSettings, Track, Value,
@@ -47,6 +48,8 @@ pub struct Piece {
     pub(crate) modulations: Vec<Modulation>,
     pub(crate) themes: Vec<SavedTheme>,
     pub(crate) scenes: Arc<BTreeMap<u8, Scene>>,
+    /// The parameters whose values the seed has picked, with what it picked from.
+    pub(crate) offers: Arc<BTreeMap<Key, Offer>>,
     /// The piece's own values of the parameters that the stage has taken over.
     pub(crate) displaced: BTreeMap<Key, Value>,
 }
@@ -95,6 +98,7 @@ impl Piece {
             modulations: Vec::new(),
             themes: Vec::new(),
             scenes: Arc::default(),
+            offers: Arc::default(),
             displaced: BTreeMap::new(),
         }
     }
@@ -179,7 +183,10 @@ impl Piece {
             Section::Place => self.places = vec![Placement::default(); count],
             Section::Modulate => self.modulations = vec![Modulation::default(); count],
             Section::Theme => self.themes = vec![SavedTheme::default(); count],
-            _ => self.tracks = vec![Track::default(); count.max(1)],
+            _ => {
+                self.tracks = vec![Track::default(); count.max(1)];
+                Arc::make_mut(&mut self.offers).retain(|key, _| key.track().is_none());
+            }
         }
     }
 
@@ -223,8 +230,8 @@ impl Piece {
         format!("the piece has {} under [[{list}]]", self.count(section))
     }
 
-    /// Sets a parameter without checking that the piece as a whole is still valid.
-    pub(crate) fn put(&mut self, key: Key, value: &Value) -> Result<(), PieceError> {
+    /// Gives a parameter one value, whatever is on offer for it.
+    pub(super) fn store(&mut self, key: Key, value: &Value) -> Result<(), PieceError> {
         match self.holder_mut(key) {
             Some(holder) => holder.set(key.field(), value).map_err(|why| PieceError::of(key, why)),
             None => Err(PieceError::of(key, self.too_few(key.section()))),

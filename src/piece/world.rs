@@ -31,6 +31,8 @@ choice! {
         Gentle "gentle",
         /// A new soup replaces it.
         Reseed "reseed",
+        /// Creatures are launched, aimed and cleared, so that the board's energy follows the arc.
+        Direct "direct",
     }
 }
 

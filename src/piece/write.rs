@@ -20,7 +20,7 @@ impl Piece {
         put_at(root, VERSION, FORMAT.into());
         put_at(root, WRITTEN_BY, env!("CARGO_PKG_VERSION").into());
         let blank = self.blank_alike();
-        for key in Section::Resume.keys(0).filter(|key| self.get(*key) == blank.get(*key)) {
+        for key in Section::Resume.keys(0).filter(|key| self.written(*key) == blank.written(*key)) {
             remove_at(root, key.param().key);
         }
         self.write_keys(root, Key::all_of(None, 0), &blank);
@@ -40,14 +40,16 @@ impl Piece {
     }
 
     fn write_key(&self, table: &mut dyn TableLike, name: &str, key: Key) {
-        put_at(table, name, written(key.param(), &self.get(key)));
+        put_at(table, name, written(key.param(), &self.written(key)));
     }
 
     /// Whether `key` would be read as this piece has it, from `name` in `table` or else `base`.
     fn is_read_from(&self, table: &dyn TableLike, name: &str, key: Key, base: &Self) -> bool {
-        let Some(held) = value_at(table, name) else { return base.get(key) == self.get(key) };
+        let Some(held) = value_at(table, name) else {
+            return base.written(key) == self.written(key);
+        };
         let mut trial = self.clone();
-        trial.put(key, &held).is_ok() && trial.get(key) == self.get(key)
+        trial.put(key, &held).is_ok() && trial.written(key) == self.written(key)
     }
 
     fn write_keys(&self, table: &mut dyn TableLike, keys: impl Iterator<Item = Key>, base: &Self) {
@@ -169,7 +171,7 @@ impl Piece {
             }
         }
         let wrong: Vec<Key> =
-            keys.into_iter().filter(|key| read.get(*key) != self.get(*key)).collect();
+            keys.into_iter().filter(|key| read.written(*key) != self.written(*key)).collect();
         let covers_wrong = |name: &String| {
             read.keys_matching(name).is_ok_and(|named| named.iter().any(|key| wrong.contains(key)))
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Command, Note};
-use crate::life::Board;
+use crate::life::{Board, Creature, Frame};
 use crate::music::{Meter, Pitch, Place, Position, Tick};
 use crate::piece::{Key, Piece, Region};
 
@@ -89,6 +89,8 @@ pub struct TrackView {
     pub region: Region,
     /// The playhead's column on the board.
     pub column: u32,
+    /// The creature that it follows, and the frame around that.
+    pub ride: Option<(Creature, Frame)>,
     /// Ticks in a step, and how many of this one have passed.
     pub step_ticks: u64,
     pub step_elapsed: u64,

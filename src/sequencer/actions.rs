@@ -147,7 +147,7 @@ impl Sequencer {
         let mut piece = self.piece().clone();
         piece.edit(key, value)?;
         // Rounded as a file holds it, so that the saved piece plays the same notes.
-        piece.put(key, &piece.get(key))?;
+        piece.put(key, &piece.written(key))?;
         match key.param().effect {
             Effect::Reshapes => piece.drop_cells_that_do_not_fit(),
             Effect::Replants => piece.forget_saved_place(),
@@ -225,7 +225,9 @@ impl Sequencer {
     fn set(&mut self, key: Key, value: &Value) -> Result<(), CommandError> {
         let (piece, effect) = (self.changed(key, value)?, key.param().effect);
         self.playback.end_glide(Some(key));
-        if piece.get(key) == self.piece().get(key) && !self.piece().displaced.contains_key(&key) {
+        if piece.written(key) == self.piece().written(key)
+            && !self.piece().displaced.contains_key(&key)
+        {
             return Ok(());
         }
         self.playback.edits += 1;

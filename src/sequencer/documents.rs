@@ -72,7 +72,7 @@ impl Sequencer {
             }
             document => document.and_then(|it| self.left.remove(&it)).unwrap_or_else(|| {
                 let mut piece = Arc::unwrap_or_clone(piece);
-                piece.music.seed = piece.music.seed.or(present.piece.music.seed);
+                piece.set_seed(piece.music.seed.or(present.piece.music.seed));
                 Playback::new(Arc::new(piece))
             }),
         };

@@ -7,7 +7,7 @@ use super::state::PlayState;
 use super::undo::Scope;
 use crate::life::{Board, Orientation, Pattern, Size};
 use crate::music::Dice;
-use crate::piece::Piece;
+use crate::piece::{Key, Piece};
 use crate::protocol::Command;
 
 impl Sequencer {
@@ -30,7 +30,9 @@ impl Sequencer {
                 self.undo.remember(Scope::Both, &self.playback);
                 let mut piece = self.piece().clone();
                 piece.forget_saved_place();
-                piece.music.seed = Some(Dice::new(piece.seed()).about("reseed").short_seed());
+                // Others may be playing along.
+                piece.keep_pick(Key::BPM);
+                piece.set_seed(Some(Dice::new(piece.seed()).about("reseed").short_seed()));
                 self.adopt(Arc::new(piece));
                 self.playback.checkpoints.clear();
                 self.each_state(PlayState::reseed);

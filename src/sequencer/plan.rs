@@ -154,6 +154,31 @@ impl Plan {
         true
     }
 
+    /// Makes that note last until `end`, unless it lasts longer already.
+    pub fn hold(&mut self, track: u8, pitch: Pitch, time: Place, end: Place) {
+        if self.holding(track, pitch, time).is_some_and(|index| self.notes[index].end < end) {
+            self.tie(track, pitch, time, end);
+        }
+    }
+
+    /// A track's notes that have started, and have not been told to end.
+    pub fn sounding(&self, track: u8) -> impl Iterator<Item = Note> {
+        let own =
+            self.notes.iter().filter(move |it| it.started && !it.cut && it.note.track == track);
+        own.map(|planned| planned.note)
+    }
+
+    /// The pitches that sound after `time` on every track but one.
+    pub fn pitches_after(&self, time: Place, except: u8) -> impl Iterator<Item = Pitch> {
+        let others = self.notes.iter().filter(move |it| it.end > time && it.note.track != except);
+        others.filter(|it| it.note.voice != Voice::Drums).map(|it| it.note.pitch)
+    }
+
+    /// The start and pitch of each note, oldest first.
+    pub fn starts(&self) -> impl Iterator<Item = (Place, Pitch)> {
+        self.notes.iter().map(|planned| (planned.start, planned.note.pitch))
+    }
+
     /// Ends the chosen notes by `time`. One that would not have started by then never does.
     pub fn end_where(&mut self, time: Place, mut chosen: impl FnMut(&Note) -> bool) {
         self.notes.retain_mut(|planned| {

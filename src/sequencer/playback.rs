@@ -165,7 +165,6 @@ impl Playback {
     /// Comes on in place of `before`, while time runs on and old notes end.
     pub fn take_over_from(&mut self, before: &Self) {
         let mut piece = Piece::clone(&self.piece);
-        piece.music.seed = piece.music.seed.or(before.piece.music.seed);
         piece.carry_over_from(&before.piece);
         self.state.take_over_from(&before.state, false);
         (self.held, self.place, self.opening) =

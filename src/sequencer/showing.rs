@@ -113,7 +113,8 @@ impl Sequencer {
 
     fn track_view(&self, index: usize) -> TrackView {
         let (track, tuning) = (&self.playback.piece.tracks[index], self.playback.state.tuning());
-        let (column, step_elapsed) = self.playback.state.playhead(&self.playback.piece, index);
+        let playhead = self.playback.state.playhead(&self.playback.played, index);
+        let ride = self.playback.state.ride(self.piece(), index);
         let stressed = if tuning.has_chords { Tones::Chord } else { Tones::Root };
         let row = |pitch: &Option<Pitch>| match *pitch {
             None => Row::Silent,
@@ -125,9 +126,10 @@ impl Sequencer {
         TrackView {
             name: track.name().to_owned(),
             region: track.region(self.playback.state.board().size()),
-            column,
-            step_ticks: track.play.rate.ticks(self.playback.state.meter()),
-            step_elapsed,
+            column: playhead.column,
+            ride: ride.map(|ride| (ride.kind, ride.frame)),
+            step_ticks: playhead.step_ticks,
+            step_elapsed: playhead.elapsed,
             audible: is_audible(self.piece(), index as u8),
             resting: self.playback.state.is_resting(index),
             rows: tuning.rows[index].iter().map(row).collect(),

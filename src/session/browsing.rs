@@ -78,7 +78,7 @@ impl Session {
         // The sequencer has its own copy of a document that has played before.
         let piece = sequencer.settings_of(id).unwrap_or_else(|| {
             let mut piece = self.documents[id.0].written.clone();
-            piece.music.seed = Some(self.seed.or(piece.music.seed).unwrap_or_else(fresh_seed));
+            piece.set_seed(Some(self.seed.or(piece.music.seed).unwrap_or_else(fresh_seed)));
             Arc::new(piece)
         });
         self.say(format!("{}, seed {}", piece.name(), piece.seed()));

@@ -44,10 +44,10 @@ impl Document {
         };
         let is_option = |key: &Key| {
             let is_saved = !key.section().is_memory() && key.param().effect != Effect::BelongsToRun;
-            is_saved && (named.contains(key) || written.get(*key) != playing.get(*key))
+            is_saved && (named.contains(key) || written.written(*key) != playing.written(*key))
         };
         let keys = playing.keys().into_iter().filter(is_option);
-        let options = keys.map(|key| (key, playing.get(key))).collect();
+        let options = keys.map(|key| (key, playing.written(key))).collect();
         playing.document = Some(DocumentId(0));
         Self { options, ..Self::new(DocumentId(0), written, origin) }
     }

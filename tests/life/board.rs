@@ -125,7 +125,7 @@ proptest! {
         actions in prop::collection::vec(actions(), 60),
     ) {
         let mut board = Board::new(size(width, height), Rule::default(), edges.parse().unwrap());
-        let mut forecast = board.viewport();
+        let mut forecast = board.viewport().clone();
         for action in actions {
             match action {
                 Action::Step => (board.step(), forecast.step()).0,
@@ -142,7 +142,7 @@ proptest! {
                 Action::Clear => board.clear(),
             }
             if !matches!(action, Action::Step | Action::Set(..) | Action::Stamp(..)) {
-                forecast = board.viewport();
+                forecast = board.viewport().clone();
             }
             prop_assert_eq!(forecast.fingerprint(), board.fingerprint());
             let alive = live_cells(&board);

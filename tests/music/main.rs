@@ -4,7 +4,9 @@
 
 mod cause;
 mod chords;
+mod composition;
 mod concert_pitch;
+mod craft;
 mod figures;
 mod form;
 mod gardener;

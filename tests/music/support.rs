@@ -20,6 +20,11 @@ pub struct Played {
     pub cell: Option<(u32, u32)>,
 }
 
+/// The seeds to try: `LIFESYNTH_SEEDS` of them, or else the `usual` number.
+pub fn seeds(usual: u64) -> std::ops::RangeInclusive<u64> {
+    1..=std::env::var("LIFESYNTH_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
 /// A preset with changes written as `key=value; key=value`.
 pub fn piece(preset: &str, changes: &str) -> Piece {
     changed(Piece::preset(preset).unwrap(), changes)

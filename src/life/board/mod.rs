@@ -272,9 +272,9 @@ impl Board {
         self.0.world.to_pattern()
     }
 
-    /// A copy of the world to look ahead with.
-    pub fn viewport(&self) -> Viewport {
-        self.0.world.clone()
+    /// The world without ages or creatures. A copy of it is the cheap way to look ahead.
+    pub fn viewport(&self) -> &Viewport {
+        &self.0.world
     }
 }
 

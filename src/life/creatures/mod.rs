@@ -8,6 +8,8 @@ mod future;
 mod isolation;
 mod survey;
 
+use serde::{Deserialize, Serialize};
+
 use super::Edges;
 use super::geometry::Rect;
 use super::space::{Grid, Space};
@@ -18,7 +20,7 @@ use survey::Survey;
 const SURROUND: i64 = 24;
 
 /// What a cell is part of.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Creature {
     /// Nothing: the cell is dead.
     #[default]

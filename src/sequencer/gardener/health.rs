@@ -2,7 +2,7 @@
 
 use super::remedy::Remedy;
 use crate::life::{Board, Creature, Edges, Symmetry, Viewport};
-use crate::piece::{Gardening, Hears, Piece, Region};
+use crate::piece::{Gardening, Piece, Region};
 
 /// Generations looked ahead: four bars' worth, within these bounds.
 const HORIZON: (u64, u64) = (10, 24);
@@ -52,16 +52,6 @@ pub struct Prognosis {
     pub starving: Option<Region>,
 }
 
-fn creature_heard(hears: Hears) -> Option<Creature> {
-    match hears {
-        Hears::Still => Some(Creature::Still),
-        Hears::Oscillators => Some(Creature::Oscillator),
-        Hears::Spaceships => Some(Creature::Spaceship),
-        Hears::Chaos => Some(Creature::Chaos),
-        Hears::Alive | Hears::Newborn | Hears::Dying | Hears::Survivors => None,
-    }
-}
-
 fn lacks(board: &Board, region: Region, creature: Creature) -> bool {
     let wanted = (region.width * region.height / CELLS_A_CREATURE_CELL).clamp(1, 12) as usize;
     let cells = (0..region.height)
@@ -85,7 +75,7 @@ impl Needs {
             if !regions.contains(&(region, fed)) {
                 regions.push((region, fed));
             }
-            let creature = creature_heard(track.play.hears).filter(|it| lacks(board, region, *it));
+            let creature = track.play.hears.creature().filter(|it| lacks(board, region, *it));
             lacking.extend(creature.map(|creature| (region, creature)));
         }
         let horizon = (4 * generations_a_bar).clamp(HORIZON.0, HORIZON.1) as usize;

@@ -4,7 +4,9 @@
 //! at each of the following control ticks, and on that next bar line makes the best, provided that
 //! it beats doing nothing. Work is counted in trials and never timed, so a piece stays repeatable.
 
+mod director;
 mod health;
+mod plot;
 mod remedy;
 
 use std::collections::VecDeque;
@@ -12,11 +14,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use director::{Brief, energy_of, plant_first};
 pub use remedy::nudge;
 
 use crate::life::{Board, Viewport};
 use crate::music::Dice;
 use crate::piece::{Gardening, Piece};
+use director::Direction;
 use health::{Needs, Prognosis};
 
 /// Remedies tried for one bar line, by mode.
@@ -39,6 +43,7 @@ pub struct Outlook {
     /// At least 1.
     pub generations_a_bar: u64,
     pub dice: Dice,
+    pub brief: Brief,
 }
 
 /// The world as it will stand on the next bar line, and what it will lack.
@@ -50,9 +55,38 @@ struct Case {
     dice: Dice,
 }
 
+/// What the remedies are for.
+#[derive(Debug)]
+enum Task {
+    Care(Case),
+    Direct(Direction),
+}
+
+impl Task {
+    /// The fingerprint of the world that it is about.
+    fn world(&self) -> u64 {
+        match self {
+            Self::Care(case) => case.world.fingerprint(),
+            Self::Direct(direction) => direction.board.fingerprint(),
+        }
+    }
+
+    /// One remedy, and its cost.
+    fn attempt(&self, trial: u32) -> (Vec<Change>, f64) {
+        let case = match self {
+            Self::Care(case) => case,
+            Self::Direct(direction) => return direction.attempt(trial),
+        };
+        let (remedy, mut world) = (remedy::propose(case, trial), case.world.clone());
+        remedy.changes.iter().for_each(|change| world.set(change.x, change.y, change.alive));
+        let cost = case.needs.cost_of_tending(&case.needs.foresee(world), &case.untended, &remedy);
+        (remedy.changes, cost)
+    }
+}
+
 #[derive(Debug, Clone)]
 struct Search {
-    case: Arc<Case>,
+    task: Arc<Task>,
     trials_left: u32,
     lowest_cost: f64,
 }
@@ -89,7 +123,18 @@ impl Gardener {
             self.paused_bars -= 1;
             return;
         }
-        let mut world = board.viewport();
+        if piece.world.gardener == Gardening::Direct {
+            let mut board = board.clone();
+            (0..outlook.generations_to_bar_line).for_each(|_| board.step());
+            let direction = Direction::new(board, piece, outlook.brief, outlook.dice);
+            self.search = direction.cost_of_leaving().map(|lowest_cost| Search {
+                task: Arc::new(Task::Direct(direction)),
+                trials_left: GENTLE_TRIALS,
+                lowest_cost,
+            });
+            return;
+        }
+        let mut world = board.viewport().clone();
         (0..outlook.generations_to_bar_line).for_each(|_| world.step());
         let mut has_come_round = false;
         if outlook.generations_to_bar_line > 0 {
@@ -105,8 +150,8 @@ impl Gardener {
             _ => return,
         };
         let lowest_cost = needs.cost_of_leaving(&untended);
-        let case = Arc::new(Case { world, needs, untended, dice: outlook.dice });
-        self.search = Some(Search { case, trials_left, lowest_cost });
+        let task = Arc::new(Task::Care(Case { world, needs, untended, dice: outlook.dice }));
+        self.search = Some(Search { task, trials_left, lowest_cost });
     }
 
     /// Tries one remedy.
@@ -115,15 +160,10 @@ impl Gardener {
             return;
         };
         search.trials_left -= 1;
-        let case = &search.case;
-        let remedy = remedy::propose(case, search.trials_left);
-        let mut world = case.world.clone();
-        remedy.changes.iter().for_each(|change| world.set(change.x, change.y, change.alive));
-        let tended = case.needs.foresee(world);
-        let cost = case.needs.cost_of_tending(&tended, &case.untended, &remedy);
-        if cost < search.lowest_cost && !remedy.changes.is_empty() {
+        let (changes, cost) = search.task.attempt(search.trials_left);
+        if cost < search.lowest_cost && !changes.is_empty() {
             search.lowest_cost = cost;
-            self.choice = Some(Choice { world: case.world.fingerprint(), changes: remedy.changes });
+            self.choice = Some(Choice { world: search.task.world(), changes });
         }
     }
 

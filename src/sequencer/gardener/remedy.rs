@@ -154,7 +154,7 @@ fn reseed(case: &Case, dice: Dice) -> Vec<Change> {
 
 /// A few cells beside a live one, from which a returning phrase takes another turn.
 pub fn nudge(board: &Board, dice: Dice) -> Vec<Change> {
-    let mut bed = Bed { world: &board.viewport(), edges: board.edges(), changes: Vec::new() };
+    let mut bed = Bed { world: board.viewport(), edges: board.edges(), changes: Vec::new() };
     bed.sprinkle(bed.live_cell(dice), dice);
     bed.changes
 }

@@ -22,6 +22,10 @@ pub(super) struct Level {
 }
 
 impl Level {
+    pub fn set_rest(&mut self, track: usize, rests: bool) {
+        self.resting = self.resting & !(1 << track) | u16::from(rests) << track;
+    }
+
     pub fn rests(self, track: usize) -> bool {
         self.resting >> track & 1 == 1
     }
@@ -57,11 +61,10 @@ impl PlayState {
         )
     }
 
-    pub(super) fn arc_level(&self, piece: &Piece) -> Level {
-        let Some(Course { length, first_bar, .. }) = self.arc_course(piece) else {
-            return Level::default();
-        };
-        let bar = (self.position.bar as f64 - first_bar).clamp(0.0, u32::MAX.into());
+    /// The arc that a phrase from `bar` is in, its height there, and that of its peak.
+    pub(super) fn arc_at(&self, piece: &Piece, bar: u64) -> Option<(u64, f64, f64)> {
+        let Course { length, first_bar, .. } = self.arc_course(piece)?;
+        let bar = (bar as f64 - first_bar).clamp(0.0, u32::MAX.into());
         let arcs = (bar + f64::from(piece.form.phrase) / 2.0) / length;
         let (arc, phase) = (arcs as u64, arcs.fract());
         let dice = Self::dice(piece, "arc");
@@ -73,8 +76,13 @@ impl PlayState {
             true => (valley(arc), phase / PEAK_AT),
             false => (valley(arc + 1), (1.0 - phase) / (1.0 - PEAK_AT)),
         };
-        let energy = floor + (peak - floor) * height * (2.0 - height);
+        Some((arc, floor + (peak - floor) * height * (2.0 - height), peak))
+    }
 
+    pub(super) fn arc_level(&self, piece: &Piece) -> Level {
+        let Some((arc, energy, peak)) = self.arc_at(piece, self.position.bar) else {
+            return Level::default();
+        };
         let mut level = Level { energy: Some(energy), resting: 0 };
         for (index, track) in piece.tracks.iter().enumerate().filter(|(_, it)| it.play.enters > 0.0)
         {
@@ -85,7 +93,7 @@ impl PlayState {
             let sits_out = arc > 0 && dice.about("rest").with(pair).chance(SITS_OUT);
             let is_too_low =
                 energy < (f64::from(track.play.enters) + shift).min(peak - NEAR_THE_PEAK);
-            level.resting |= u16::from(sits_out || is_too_low) << index;
+            level.set_rest(index, sits_out || is_too_low);
         }
         level
     }

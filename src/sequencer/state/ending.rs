@@ -1,7 +1,7 @@
 //! Where a piece ends, and the cadence that brings it there.
 
 use super::{News, PlayState};
-use crate::music::{Length, Pitch, Place, TempoMap, Tick, Tones};
+use crate::music::{Length, Pitch, Place, Tones};
 use crate::piece::Piece;
 use crate::sequencer::gardener::Change;
 use crate::sequencer::track::{note_cap, note_from};
@@ -45,11 +45,7 @@ impl PlayState {
     pub(super) fn length_left(&self, piece: &Piece) -> Option<f64> {
         Some(match self.length(piece)? {
             Length::Bars(bars) => bars.saturating_sub(self.bars_played) as f64,
-            Length::Seconds(seconds) => {
-                let into_bar =
-                    TempoMap::new(self.tempo.bpm()).seconds_at(Tick(self.position.offset));
-                seconds - self.tempo.seconds_at(Tick(self.time.0)) + into_bar
-            }
+            Length::Seconds(seconds) => seconds - self.seconds_to_bar_line(),
         })
     }
 
@@ -95,7 +91,7 @@ impl PlayState {
                 continue;
             }
             let region = track.region(self.board().size());
-            let (x, _) = self.playhead(piece, index);
+            let x = self.playhead(piece, index).column;
             let last = self.material.memories[index].last;
             let rows =
                 (0..).zip(&tuning.rows[index]).filter_map(|(row, pitch)| Some((row, (*pitch)?)));

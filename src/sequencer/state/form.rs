@@ -72,11 +72,14 @@ pub(super) struct Form {
     /// Whether this return takes another turn halfway.
     varied: bool,
     exact_bars: u32,
+    /// Whether this phrase ends open.
+    #[serde(default)]
+    pub asks: bool,
 }
 
 impl Form {
     pub fn forget(&mut self) {
-        *self = Self { first_bar: self.first_bar, ..Self::default() };
+        *self = Self { first_bar: self.first_bar, asks: self.asks, ..Self::default() };
     }
 
     fn theme_mut(&mut self) -> Option<&mut Theme> {
@@ -106,8 +109,12 @@ fn ramp(value: f64, (from, to): (f64, f64)) -> f64 {
 impl PlayState {
     /// The phrase, counted from the start of the form, and the bar within it.
     pub(super) fn phrase(&self, piece: &Piece) -> (u64, u64) {
-        let (bar, length) = (self.position.bar - self.form.first_bar, u64::from(piece.form.phrase));
-        (bar / length, bar % length)
+        piece.form.phrase_at(self.position.bar - self.form.first_bar)
+    }
+
+    /// The length of this phrase.
+    fn phrase_bars(&self, piece: &Piece) -> u64 {
+        piece.form.bars_of(self.phrase(piece).0)
     }
 
     pub(super) fn phrase_offset(&self, piece: &Piece) -> u64 {
@@ -115,11 +122,20 @@ impl PlayState {
     }
 
     pub(super) fn place_in_phrase(&self, piece: &Piece) -> PhrasePlace {
+        let (form, phrase) = (&piece.form.form, self.phrase(piece).0);
+        // Under one letter throughout, each second phrase starts a section.
+        let is_new_letter = |at: u64| {
+            let is_uniform = (0..3).all(|ahead| form.at(at - 1 + ahead).0 == form.at(at + 2).0);
+            form.at(at).0 != form.at(at - 1).0 || is_uniform && at.is_multiple_of(2)
+        };
         PhrasePlace {
             first_bar: self.material.bar.saturating_sub(self.phrase(piece).1),
             offset: self.phrase_offset(piece),
-            bars: piece.form.phrase.into(),
+            bars: self.phrase_bars(piece),
             bar_ticks: self.meter.bar(),
+            asks: self.form.asks,
+            starts_section: phrase > 0 && is_new_letter(phrase),
+            ends_section: is_new_letter(phrase + 1),
         }
     }
 
@@ -130,7 +146,7 @@ impl PlayState {
     /// What sets the dice of a varied return apart, in its second half; otherwise 0.
     pub(super) fn variation(&self, piece: &Piece) -> u64 {
         let (phrase, bar) = self.phrase(piece);
-        if self.form.varied && bar >= u64::from(piece.form.phrase / 2) { phrase + 1 } else { 0 }
+        if self.form.varied && bar >= self.phrase_bars(piece) / 2 { phrase + 1 } else { 0 }
     }
 
     pub(super) fn remember_gardening(&mut self, piece: &Piece, changes: &[Change]) {
@@ -178,7 +194,7 @@ impl PlayState {
             }
             self.material.board.set_follow(piece.world.follow);
         }
-        let is_halfway = bar == u64::from(piece.form.phrase / 2);
+        let is_halfway = bar == self.phrase_bars(piece) / 2;
         if is_halfway && self.form.varied && piece.world.gardener != Gardening::Off {
             let changes = nudge(self.board(), Self::dice(piece, "variation").with(phrase));
             self.apply(&changes, news);
@@ -208,6 +224,10 @@ impl PlayState {
     fn rewind(&mut self, piece: &Piece, letter: char, news: &mut News) {
         let Some(theme) = self.form.themes.get(letter) else { return };
         let left = std::mem::replace(&mut self.material, theme.start.clone());
+        self.material.follow_on_from(&left);
+        // A directed theme's first returns differ by their endings, and keep their creatures whole.
+        let may_vary = piece.world.gardener != Gardening::Direct || theme.rounds > 0;
+        let bars = self.phrase_bars(piece) as u32;
         let form = &mut self.form;
         if !form.returning || form.frontier.is_none() {
             form.frontier = Some(Arc::new(left));
@@ -215,16 +235,22 @@ impl PlayState {
         (form.current, form.returning) = (Some(letter), true);
 
         let freedom = 1.0 - f64::from(piece.macros.repeat) / PHRASE_LOOPS.0;
-        let exact_bars = form.exact_bars.saturating_add(piece.form.phrase);
+        let exact_bars = form.exact_bars.saturating_add(bars);
         let dice = Self::dice(piece, "vary").with(self.position.bar);
-        form.varied = freedom > 0.0 && (exact_bars > MOST_EXACT_BARS || dice.chance(1.3 * freedom));
+        form.varied = may_vary
+            && freedom > 0.0
+            && (exact_bars > MOST_EXACT_BARS || dice.chance(1.3 * freedom));
         form.exact_bars = if form.varied { 0 } else { exact_bars };
-        news.marks.push((MarkKind::Rewound, Vec::new()));
+        // Any gardening on this bar line was done to the board that has been left.
+        news.marks = vec![(MarkKind::Rewound, Vec::new())];
     }
 
     fn go_on(&mut self, letter: char, news: &mut News) {
         if let Some(frontier) = self.form.frontier.take() {
-            self.material = Arc::unwrap_or_clone(frontier);
+            let left = std::mem::replace(&mut self.material, Arc::unwrap_or_clone(frontier));
+            self.material.follow_on_from(&left);
+            // A new phrase takes its key and first chord from the last that was heard.
+            self.material.harmony = left.harmony;
             news.marks.push((MarkKind::Resumed, Vec::new()));
         }
         (self.form.returning, self.form.varied, self.form.exact_bars) = (false, false, 0);
@@ -242,7 +268,7 @@ impl PlayState {
             letter: self.form.current.unwrap_or(piece.form.form.at(phrase).0),
             returning: self.form.returning,
             bar: bar as u32,
-            bars: piece.form.phrase,
+            bars: self.phrase_bars(piece) as u32,
         })
     }
 }

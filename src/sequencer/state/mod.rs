@@ -5,9 +5,13 @@
 //! and says which notes start and end.
 
 mod arc;
+mod chords;
 mod clock_face;
 mod ending;
+mod energy;
 mod form;
+mod listening;
+mod playheads;
 mod saving;
 mod senses;
 mod tuning;
@@ -29,6 +33,7 @@ use crate::music::{Dice, Length, MaterialTick, Meter, Place, Position, TempoMap,
 use crate::piece::{MOST_TRACKS, Piece};
 use crate::protocol::MarkKind;
 use ending::Stage;
+use energy::Energy;
 use form::Form;
 use saving::Reopening;
 use senses::Senses;
@@ -52,6 +57,29 @@ struct Material {
     /// Bars of material before this one. Playheads, chords and dice count from it.
     bar: u64,
     memories: [Memory; MOST_TRACKS],
+    #[serde(default)]
+    energy: Energy,
+    #[serde(default)]
+    harmony: chords::Chosen,
+}
+
+impl Material {
+    /// Lets each track know how it stood to the bass in the material that was just heard.
+    fn follow_on_from(&mut self, heard: &Self) {
+        for (memory, heard) in self.memories.iter_mut().zip(&heard.memories) {
+            memory.counterpoint = heard.counterpoint;
+        }
+    }
+
+    fn new(board: Board, bar: u64) -> Self {
+        Self {
+            board,
+            bar,
+            memories: Default::default(),
+            energy: Energy::default(),
+            harmony: Default::default(),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -76,6 +104,8 @@ pub struct PlayState {
     senses: Senses,
     level: arc::Level,
     tempo: TempoMap,
+    /// Seconds that the tracks with a `loop` had run at time zero.
+    loop_seconds: f64,
     stage: Stage,
     /// The end that a player asked for.
     closing_at: Option<Place>,
@@ -106,7 +136,7 @@ impl PlayState {
             meter: piece.music.meter,
             settled: true,
             senses: Senses::new(&board, piece),
-            material: Material { board, bar: 0, memories: Default::default() },
+            material: Material::new(board, 0),
             form: Form::default(),
             gardener: Gardener::default(),
             pinned: BTreeSet::new(),
@@ -115,6 +145,7 @@ impl PlayState {
             tuning: Arc::new(Tuning::tonic(piece)),
             level: arc::Level::default(),
             tempo: TempoMap::new(piece.music.bpm),
+            loop_seconds: 0.0,
             stage: Stage::Body,
             closing_at: None,
             shortened: None,
@@ -132,12 +163,13 @@ impl PlayState {
         self.held_until = bar_line + self.held_until.0;
         (self.time, self.tempo, self.closing_at) = (before.time, before.tempo, before.closing_at);
         (self.bars_played, self.shortened) = (before.bars_played, before.shortened);
+        self.loop_seconds -= before.seconds_to_bar_line();
         if before.position.offset > 0 {
             (self.meter, self.position.offset) = (before.meter, before.position.offset);
         }
         if is_scene {
             (self.position.bar, self.form.first_bar) = (before.position.bar, before.position.bar);
-            self.course = before.course;
+            (self.course, self.loop_seconds) = (before.course, before.loop_seconds);
         }
     }
 
@@ -148,6 +180,12 @@ impl PlayState {
     /// The time at which this bar began.
     fn bar_line(&self) -> Place {
         self.time.back(self.position.offset)
+    }
+
+    /// Seconds played before this bar.
+    fn seconds_to_bar_line(&self) -> f64 {
+        let into_bar = TempoMap::new(self.tempo.bpm()).seconds_at(Tick(self.position.offset));
+        self.tempo.seconds_at(Tick(self.time.0)) - into_bar
     }
 
     pub fn bars_played(&self) -> u64 {
@@ -182,6 +220,7 @@ impl PlayState {
     pub fn idle_ticks(&self, piece: &Piece) -> u64 {
         let offset = self.position.offset;
         let steps = piece.tracks.iter().map(|track| track.play.rate.ticks(self.meter));
+        let looped = piece.tracks.iter().filter_map(|track| self.loop_step(piece, track));
         let periods = steps.chain([
             piece.generation_ticks(self.meter),
             piece.music.chord_length.ticks(self.meter),
@@ -189,6 +228,7 @@ impl PlayState {
         let moments = self.plan.next_moment().into_iter().chain(self.end(piece));
         (periods.map(|period| self.material_tick().until(period)))
             .chain(moments.map(|moment| moment - self.time))
+            .chain(looped.map(|step| step.until))
             .chain(self.ticks_to_next_touch(piece))
             .chain(self.reopening.and_then(|it| it.offset.checked_sub(offset)))
             .fold(offset.next_multiple_of(CONTROL_TICKS) - offset, u64::min)
@@ -221,7 +261,7 @@ impl PlayState {
             self.senses.update(&self.material.board, piece);
             self.garden(piece);
         }
-        if !self.tuning.is_for(self.chord_index(piece), self.stage) {
+        if self.listen(piece) || !self.tuning.is_for(self.chord_index(piece), self.stage) {
             self.retune(piece, held);
         }
         match self.stage {
@@ -234,15 +274,17 @@ impl PlayState {
 
     fn play_track(&mut self, piece: &Piece, index: usize) {
         let track = &piece.tracks[index];
-        let step_ticks = track.play.rate.ticks(self.meter);
-        if !self.material_tick().starts(step_ticks) {
+        let next = self.next_step(piece, track);
+        if next.until > 0 {
             return;
         }
-        let (number, dice) =
-            (self.material_tick().count(step_ticks), self.track_dice(piece, index));
-        let region = track.region(self.board().size());
+        let (dice, region) = (self.track_dice(piece, index), track.region(self.board().size()));
         let mut memory = self.material.memories[index];
-        let column = memory.move_playhead(track.play.direction, region, number, dice);
+        let ride = memory.ride.filter(|_| track.play.rides);
+        let column = memory.move_playhead(track.play.direction, region, next.number, dice);
+        let along = ride.map_or(column - region.left, |ride| {
+            self.along(piece, track, ride, self.material_tick())
+        });
         if !self.level.rests(index) {
             let step = Step {
                 piece,
@@ -253,13 +295,21 @@ impl PlayState {
                 has_chords: self.tuning.has_chords,
                 rows: &self.tuning.rows[index],
                 region,
-                column,
+                ride,
+                along,
+                meter: self.meter,
                 time: self.time,
-                ticks: step_ticks,
-                number,
-                stress: self.meter.stress(self.position.offset),
+                ticks: next.ticks,
+                number: next.number,
+                // A loop of seconds knows nothing of the beat.
+                stress: track.play.seconds.map_or(self.meter.stress(self.position.offset), |_| 2),
                 phrase: self.place_in_phrase(piece),
-                energy: self.level.energy,
+                energy: if track.has_style() {
+                    Some(self.material.energy.level)
+                } else {
+                    self.level.energy
+                },
+                erupts: track.has_style() && self.material.energy.erupts,
                 dice: dice.with(self.variation(piece)),
             };
             track::play(&step, &mut memory, &mut self.plan);
@@ -273,27 +323,6 @@ impl PlayState {
         let name = piece.tracks[index].dice();
         let namesakes = piece.tracks[..index].iter().filter(|other| other.dice() == name);
         Self::dice(piece, "track").about(name).with(namesakes.count() as u64)
-    }
-
-    /// The column that a track's playhead last stepped to, and the ticks since then.
-    pub fn playhead(&self, piece: &Piece, index: usize) -> (u32, u64) {
-        let track = &piece.tracks[index];
-        let step_ticks = track.play.rate.ticks(self.meter);
-        let region = track.region(self.board().size());
-        // This tick is still to be played, and on a bar line that may rewind the material.
-        let played = self.material_tick().0.saturating_sub(u64::from(!self.settled));
-        let column =
-            self.material.memories[index].column(track.play.direction, region, played / step_ticks);
-        (column, played % step_ticks)
-    }
-
-    /// The column that a track's playhead comes to next.
-    pub fn next_column(&self, piece: &Piece, index: usize) -> u32 {
-        let track = &piece.tracks[index];
-        let step = self.material_tick().0.div_ceil(track.play.rate.ticks(self.meter));
-        let (mut memory, region) =
-            (self.material.memories[index], track.region(self.board().size()));
-        memory.move_playhead(track.play.direction, region, step, self.track_dice(piece, index))
     }
 
     pub fn is_resting(&self, index: usize) -> bool {

@@ -10,7 +10,7 @@ use super::form::{Form, Theme};
 use super::senses::Senses;
 use super::world::board_with;
 use super::{CONTROL_TICKS, Material, PlayState, Stage};
-use crate::music::{Length, Place};
+use crate::music::{Length, Place, TempoMap};
 use crate::piece::{Key, Piece};
 use crate::sequencer::gardener::Gardener;
 use crate::sequencer::plan::{Plan, SavedNote};
@@ -47,6 +47,8 @@ pub struct SavedState {
     left: Option<(String, f64)>,
     /// Whether its chord was leading to the end of that length.
     is_approaching: bool,
+    #[serde(default)]
+    loop_seconds: f64,
 }
 
 impl SavedState {
@@ -93,6 +95,7 @@ impl SavedState {
                 Stage::Body
             },
             shortened,
+            loop_seconds: self.loop_seconds.clamp(0.0, MOST_BARS as f64),
             course: self.course,
             reopening: self.reopening,
             ..PlayState::on(board, piece)
@@ -118,6 +121,8 @@ impl PlayState {
         if matches!(self.stage, Stage::Last { .. }) {
             (self.stage, self.held_until) = (Stage::Body, Place(0));
         }
+        self.loop_seconds += self.seconds_to_bar_line();
+        self.tempo = TempoMap::new(self.tempo.bpm());
         self.plan.set_aside(bar_line);
         self.held_until = self.held_until.back(bar_line.0);
         (self.time, self.position.offset) = (Place(0), 0);
@@ -153,6 +158,7 @@ impl PlayState {
             level: self.level,
             course,
             left,
+            loop_seconds: self.loop_seconds,
             is_approaching: self.stage == Stage::Approach,
         }
     }
@@ -166,11 +172,7 @@ impl PlayState {
             let Some(shape) = &saved.pattern else { continue };
             let board = board_with(piece, &shape.cells);
             let size = board.size();
-            let start = Material {
-                board,
-                bar: u64::from(saved.material) - 1,
-                memories: Default::default(),
-            };
+            let start = Material::new(board, u64::from(saved.material) - 1);
             let mut touches = saved.touches.0.clone();
             touches.retain(|touch| touch.x < size.width && touch.y < size.height);
             match saved.letter {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{PlayState, Stage};
 use crate::music::{Chord, Harmony, Pitch, Progression, Tones};
-use crate::piece::{Follows, Piece, Track};
+use crate::piece::{Follows, Piece, Style, Track};
+use crate::sequencer::track::Ride;
 
 const HIGHEST_KEY: f64 = 127.0;
 
@@ -58,19 +59,29 @@ fn tones(track: &Track) -> Tones {
     }
 }
 
-fn rows(piece: &Piece, track: &Track, harmony: &Harmony) -> Vec<Option<Pitch>> {
-    let height = track.region(piece.world.size).height as usize;
-    let ladder = match track.play.range {
+/// The pitches or drums that a track can play, rising.
+pub(super) fn ladder(piece: &Piece, track: &Track, harmony: &Harmony) -> Vec<Pitch> {
+    match track.play.range {
         _ if track.is_drums() => {
             track.play.kit.keys().iter().map(|key| Pitch((*key).into())).collect()
         }
         Some(range) => harmony.within(tones(track), piece.transposed(range)),
-        None => harmony.ladder(tones(track), height),
+        None => harmony.ladder(tones(track), track.region(piece.world.size).height as usize),
+    }
+}
+
+fn rows(piece: &Piece, track: &Track, harmony: &Harmony, ride: Option<Ride>) -> Vec<Option<Pitch>> {
+    let (region, ladder) = (track.region(piece.world.size), ladder(piece, track, harmony));
+    let follows = if track.is_drums() { Follows::Chord } else { track.play.follows };
+    let pitch = |row: u32| match ride {
+        Some(ride) => ride.pitch_of(row, region, follows, harmony, &ladder),
+        // Rows that outnumber the notes share them in order, so that higher is still higher.
+        None => ladder
+            .get((row as usize).min(row as usize * ladder.len() / region.height as usize))
+            .copied(),
     };
-    // Rows that outnumber the notes share them in order, so that higher is still higher.
-    let rung = |row: usize| row.min(row * ladder.len() / height);
     let is_playable = |pitch: &Pitch| (0.0..=HIGHEST_KEY).contains(&pitch.0);
-    (0..height).map(|row| ladder.get(rung(row)).copied().filter(is_playable)).collect()
+    (0..region.height).map(|row| pitch(row).filter(is_playable)).collect()
 }
 
 impl PlayState {
@@ -95,6 +106,13 @@ impl PlayState {
                 Chord::TONIC
             }
             (_, Some(HeldChord::Chord(chord)), _) => chord.clone(),
+            (stage, None, Some(Progression::Life)) => {
+                return self.tune_to(
+                    piece,
+                    self.chosen_harmony(piece, stage == Stage::Approach),
+                    true,
+                );
+            }
             (stage, None, Some(chords)) => {
                 let index =
                     if stage == Stage::Approach { chords.last_index() } else { chord_index };
@@ -104,9 +122,23 @@ impl PlayState {
         };
         let harmony = piece.harmony(root, &chord);
         let has_chords = (held.is_some() || piece.music.chords.is_some()) && harmony.has_chord();
+        self.tune_to(piece, harmony, has_chords);
+    }
+
+    pub(super) fn tune_to(&mut self, piece: &Piece, harmony: Harmony, has_chords: bool) {
         if harmony != self.tuning.harmony {
+            // A tied voicing that is about to step leads its own voices, and may suspend one.
+            let leads_voices = |track: &Track| {
+                let is_voicing = track.play.style == Style::Chords
+                    && track.play.tie
+                    && track.play.rhythm.is_none();
+                is_voicing && self.next_step(piece, track).until == 0
+            };
+            let spared: Vec<bool> = piece.tracks.iter().map(leads_voices).collect();
             self.plan.end_where(self.time, |note| {
-                let track = piece.tracks.get(usize::from(note.track));
+                let index = usize::from(note.track);
+                let track =
+                    piece.tracks.get(index).filter(|_| !spared[index] || self.level.rests(index));
                 let belongs = |tones| match tones {
                     Tones::Scale if has_chords => harmony.has(Tones::Chord, note.pitch),
                     tones => harmony.has(tones, note.pitch),
@@ -114,7 +146,10 @@ impl PlayState {
                 track.is_some_and(|track| !track.is_drums() && !belongs(tones(track)))
             });
         }
-        let rows = piece.tracks.iter().map(|track| rows(piece, track, &harmony)).collect();
+        let tracks = piece.tracks.iter().enumerate();
+        let rows =
+            tracks.map(|(index, it)| rows(piece, it, &harmony, self.ride(piece, index))).collect();
+        let chord_index = self.chord_index(piece);
         self.tuning =
             Arc::new(Tuning { harmony, has_chords, rows, chord_index, stage: self.stage });
     }

@@ -4,12 +4,15 @@ use super::{News, PlayState};
 use crate::life::{Board, Pattern};
 use crate::piece::{Gardening, Piece, Touch};
 use crate::protocol::MarkKind;
-use crate::sequencer::gardener::{Change, Outlook};
+use crate::sequencer::gardener::{Brief, Change, Outlook, plant_first};
 
 /// Share of cells alive in a soup, unless the piece says otherwise.
 const USUAL_FILL: f32 = 0.3;
 /// Bars for which the gardener leaves a player's work alone.
 const GRACE_BARS: u32 = 4;
+/// The height of the arc that a director aims for at its start, and in a piece without one.
+const OPENING_HEIGHT: f64 = 0.45;
+const STEADY_HEIGHT: f64 = 0.65;
 
 fn empty_board(piece: &Piece) -> Board {
     let mut board = Board::new(piece.world.size, piece.world.rule.clone(), piece.world.edges);
@@ -29,6 +32,15 @@ fn soup(piece: &Piece, fill: f32) -> Pattern {
     Pattern::soup(piece.world.size, fill.into(), piece.world.symmetry, piece.seed())
 }
 
+/// What a director starts from, in place of a soup.
+fn first_creatures(piece: &Piece) -> Board {
+    let meter = piece.music.meter;
+    let generations = piece.form.bars_of(0) * meter.bar() / piece.generation_ticks(meter);
+    let height = if piece.form.arc.is_some() { OPENING_HEIGHT } else { STEADY_HEIGHT };
+    let brief = Brief { height, starts_phrase: true, is_contrast: false, generations };
+    plant_first(empty_board(piece), piece, brief, PlayState::dice(piece, "first creatures"))
+}
+
 pub(super) fn first_board(piece: &Piece) -> Board {
     let world = &piece.world;
     let mut board = match &world.pattern {
@@ -36,6 +48,9 @@ pub(super) fn first_board(piece: &Piece) -> Board {
         None => empty_board(piece),
     };
     let is_bare = world.pattern.is_none() && piece.places.is_empty();
+    if is_bare && world.fill.is_none() && world.gardener == Gardening::Direct {
+        return first_creatures(piece);
+    }
     if let Some(fill) = world.fill.or(is_bare.then_some(USUAL_FILL)) {
         board.stamp(&soup(piece, fill), 0, 0);
     }
@@ -46,7 +61,7 @@ pub(super) fn first_board(piece: &Piece) -> Board {
 }
 
 impl PlayState {
-    fn is_still(&self, piece: &Piece) -> bool {
+    pub(super) fn is_still(&self, piece: &Piece) -> bool {
         piece.world.freeze || self.time < self.held_until
     }
 
@@ -59,7 +74,7 @@ impl PlayState {
         }
         if !self.settled && !self.is_still(piece) {
             if self.material_tick().starts(piece.generation_ticks(self.meter)) {
-                self.material.board.step();
+                self.step_world();
                 news.stepped = true;
             }
             if on_bar_line {
@@ -110,8 +125,28 @@ impl PlayState {
             generations_to_bar_line: (from + bar).count(generation) - from.count(generation),
             generations_a_bar: bar.div_ceil(generation),
             dice: Self::dice(piece, "gardener").with(self.position.bar),
+            brief: self.brief(piece),
         };
         self.gardener.survey(&self.material.board, piece, outlook);
+    }
+
+    /// What a director prepares for on the next bar line. After this phrase, the board goes on in
+    /// the next one that is new, however many return before that.
+    fn brief(&self, piece: &Piece) -> Brief {
+        let (form, (mut phrase, into)) = (&piece.form, self.phrase(piece));
+        let (mut bar, mut bars) = (self.position.bar - into, form.bars_of(phrase) - into - 1);
+        let starts_phrase = bars == 0;
+        while bars == 0 {
+            (bar, phrase) = (bar + form.bars_of(phrase), phrase + 1);
+            let returns = form.form.at(phrase).1 && piece.macros.repeat > 0.0;
+            bars = if returns { 0 } else { form.bars_of(phrase) };
+        }
+        Brief {
+            height: self.arc_at(piece, bar).map_or(STEADY_HEIGHT, |(_, height, _)| height),
+            starts_phrase,
+            is_contrast: form.form.at(phrase).0 != form.form.at(0).0,
+            generations: bars * self.meter.bar() / piece.generation_ticks(self.meter),
+        }
     }
 
     /// Sets one cell by hand. A live one stays until a playhead has passed it.
@@ -145,10 +180,13 @@ impl PlayState {
         self.rework(|board| *board = first_board(piece));
     }
 
-    /// Replaces the cells with a soup, also in a piece that starts from patterns.
+    /// Replaces the cells with a soup or a director's creatures, also in a piece that starts from patterns.
     pub fn reseed(&mut self, piece: &Piece) {
-        let fill = piece.world.fill.filter(|fill| *fill > 0.0).unwrap_or(USUAL_FILL);
-        self.rework(|board| *board = board_with(piece, &soup(piece, fill)));
+        let cells = match piece.world.fill.filter(|fill| *fill > 0.0) {
+            None if piece.world.gardener == Gardening::Direct => first_creatures(piece),
+            fill => board_with(piece, &soup(piece, fill.unwrap_or(USUAL_FILL))),
+        };
+        self.rework(|board| *board = cells);
     }
 
     /// Makes the board one of the piece's kind, keeping its cells.

@@ -3,7 +3,7 @@
 use super::Step;
 use super::hearing::Candidate;
 use crate::music::{BEAT, Hit, Pitch};
-use crate::piece::{Region, Track};
+use crate::piece::{Region, Style, Track};
 use crate::protocol::{Note, NoteId};
 use crate::sequencer::plan::{Plan, is_clash};
 
@@ -20,6 +20,8 @@ const LOOSE_TICKS: f64 = 38.0;
 const CROWDED: u8 = 4;
 /// Generations at which a cell counts as fully old.
 const OLD: u16 = 8;
+/// Steps for which an acid line holds a note that slides.
+const SLIDE: f64 = 1.2;
 
 /// A note from a cell, placed left to right as the cell is in its region. It has no id yet.
 pub fn note_from(
@@ -47,7 +49,7 @@ pub fn perform(step: &Step, hit: Hit, chosen: &[Candidate], plan: &mut Plan) {
     for candidate in chosen {
         let end = step.time + length(step, candidate);
         let is_tied = may_tie
-            && !candidate.cell.born
+            && (!candidate.cell.born || step.style() == Style::Chords)
             && plan.tie(step.index, candidate.pitch, step.time, end);
         if !is_tied {
             struck.push(candidate);
@@ -65,7 +67,17 @@ pub fn perform(step: &Step, hit: Hit, chosen: &[Candidate], plan: &mut Plan) {
 
     let is_in_the_way =
         |old: Pitch, new: Pitch| old == new || step.avoids_clashes() && is_clash(old, new);
-    if !struck.is_empty() {
+    if step.style() == Style::Acid {
+        // A long note overlaps the next a little, which makes a mono synth slide.
+        plan.end_where(first_start + step.ticks / 8, |old| old.track == step.index);
+        plan.end_where(first_start, |old| {
+            old.track == step.index && struck.iter().any(|it| it.pitch == old.pitch)
+        });
+    } else if step.style() == Style::Chords {
+        plan.end_where(first_start, |old| {
+            old.track == step.index && struck.iter().any(|it| it.pitch == old.pitch)
+        });
+    } else if !struck.is_empty() {
         plan.end_where(first_start, |old| {
             old.track == step.index && struck.iter().any(|new| is_in_the_way(old.pitch, new.pitch))
         });
@@ -101,6 +113,8 @@ fn length(step: &Step, candidate: &Candidate) -> u64 {
     let play = &step.track.play;
     let oldness = f64::from(candidate.cell.age.min(OLD)) / f64::from(OLD);
     let steps = f64::from(play.length) * (1.0 + 3.0 * f64::from(play.ageing) * oldness);
+    let will_survive = matches!(candidate.cell.neighbours, 2 | 3) && !candidate.cell.born;
+    let steps = if step.style() == Style::Acid && will_survive { steps.max(SLIDE) } else { steps };
     let steps = if play.tie { steps.max(1.0) } else { steps };
     (steps * step.ticks as f64).round() as u64
 }
@@ -111,9 +125,12 @@ fn velocity(step: &Step, hit: Hit, candidate: &Candidate) -> f64 {
     let stress = f64::from(step.stress) - 2.0;
     let arc = step.energy.map_or(0.0, |energy| energy - 0.7);
     let shaped = PER_NEIGHBOUR * crowding + PER_STRESS * stress + PER_ARC * arc;
+    let is_accented = hit == Hit::Accent
+        || step.erupts && step.stress == 4
+        || step.style() == Style::Acid && candidate.cell.neighbours >= CROWDED;
     let loose = LOOSE_VELOCITY * step.roll("touch").with(candidate.y.into()).either_way();
     f64::from(play.velocity)
         + f64::from(play.dynamics) * shaped
         + f64::from(play.humanize) * loose
-        + if hit == Hit::Accent { ACCENT } else { 0.0 }
+        + if is_accented { ACCENT } else { 0.0 }
 }

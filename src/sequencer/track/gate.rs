@@ -19,10 +19,13 @@ const ARC_KEEPS: f64 = 0.72;
 /// Bars after which a lead's rhythm comes round again.
 const MOTIF_BARS: u64 = 2;
 
-/// How the step is struck, if it is.
+/// How the step is struck, if it is. With a style only the rhythm counts, and the cells do the rest.
 pub fn opens(step: &Step) -> Option<Hit> {
     let (play, stress) = (&step.track.play, usize::from(step.stress));
     let hit = play.rhythm.as_ref().map_or(Hit::Plain, |rhythm| rhythm.at(step.number));
+    if step.track.has_style() {
+        return Some(hit).filter(|hit| *hit != Hit::Rest);
+    }
     let (thinning, filling) = step.thinning_and_filling();
 
     let mut chance = if hit == Hit::Rest { 0.0 } else { f64::from(play.chance) };

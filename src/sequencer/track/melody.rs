@@ -64,7 +64,7 @@ fn aim(step: &Step) -> Option<f64> {
     Some(low + (high - low) * (base + rise * libm::sin(PI * progress)))
 }
 
-fn move_cost(memory: &Memory, candidate: &Candidate) -> f64 {
+pub fn move_cost(memory: &Memory, candidate: &Candidate) -> f64 {
     let Some(last) = memory.last else { return 0.0 };
     let (this_move, last_move) = (candidate.pitch.0 - last.0, memory.last_move());
     let size = match this_move.abs() {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::{Counterpoint, Ride};
 use crate::music::{Dice, Pitch};
 use crate::piece::{Direction, Region};
 
@@ -15,6 +16,20 @@ pub struct Memory {
     pub earlier: Option<Pitch>,
     /// Columns from the left of the region to a playhead that walks.
     walked: u32,
+    #[serde(default)]
+    pub ride: Option<Ride>,
+    /// Whether a tune's last note was off the beat or off the chord, and so wants another.
+    #[serde(default)]
+    pub is_unresolved: bool,
+    /// The first pitch of a tune's phrase, to which an upbeat leads back.
+    #[serde(default)]
+    pub opening: Option<f64>,
+    /// Whether a tune has reached the last note of its phrase.
+    #[serde(default)]
+    pub has_closed: bool,
+    /// Unlike the rest, it is about what was heard, and so is not rewound.
+    #[serde(default)]
+    pub counterpoint: Counterpoint,
 }
 
 fn write_pitch<S: Serializer>(pitch: &Option<Pitch>, out: S) -> Result<S::Ok, S::Error> {

@@ -1,22 +1,32 @@
 //! One step of one track: whether it sounds, which cells it takes, and how it plays them.
 
+mod attack;
+mod bass;
+mod cadence;
 mod expression;
 mod gate;
 mod hearing;
+mod line;
 mod melody;
 mod memory;
 mod pick;
+mod ride;
+mod voicing;
 
 pub use expression::note_from;
+pub use line::Counterpoint;
 pub use memory::Memory;
+pub use ride::Ride;
 
 use super::plan::Plan;
 use crate::life::Board;
-use crate::music::{Dice, Harmony, Pitch, Place};
-use crate::piece::{Follows, Pick, Piece, Region, Track};
+use crate::music::{Dice, Harmony, Meter, Pitch, Place};
+use crate::piece::{Follows, Pick, Piece, Region, Style, Track};
 
 /// Notes that an arpeggio lets ring together, unless its track says otherwise.
 const ARPEGGIO_NOTES: usize = 4;
+/// Notes in a voicing, unless its track says otherwise.
+const VOICING_NOTES: usize = 3;
 
 /// Where a step falls in its phrase.
 #[derive(Debug, Clone, Copy)]
@@ -27,6 +37,22 @@ pub struct PhrasePlace {
     pub offset: u64,
     pub bars: u64,
     pub bar_ticks: u64,
+    /// Whether it ends open, on a half cadence.
+    pub asks: bool,
+    /// Whether the phrase before it, and the one after it, belong to another section.
+    pub starts_section: bool,
+    pub ends_section: bool,
+}
+
+impl PhrasePlace {
+    pub fn ticks_left(self) -> u64 {
+        (self.bars * self.bar_ticks).saturating_sub(self.offset)
+    }
+
+    /// Ticks since the bar line.
+    fn bar_offset(self) -> u64 {
+        self.offset % self.bar_ticks
+    }
 }
 
 /// All that a track can know at one step.
@@ -40,8 +66,11 @@ pub struct Step<'a> {
     /// The pitch of each row from the bottom of the region.
     pub rows: &'a [Option<Pitch>],
     pub region: Region,
-    /// The playhead's column on the board.
-    pub column: u32,
+    /// The creature whose columns the playhead scans, in place of the region's.
+    pub ride: Option<Ride>,
+    /// The playhead's column, counted from the left of the one or the other.
+    pub along: u32,
+    pub meter: Meter,
     pub time: Place,
     /// The length of the step.
     pub ticks: u64,
@@ -50,8 +79,10 @@ pub struct Step<'a> {
     /// From 0 between the eighths to 4 on the bar line.
     pub stress: u8,
     pub phrase: PhrasePlace,
-    /// The height of the arc, if the piece has one.
+    /// With a style, the board's energy; without, the height of the arc if the piece has one.
     pub energy: Option<f64>,
+    /// Whether the board's energy leaps in this bar.
+    pub erupts: bool,
     /// The track's dice, before they branch for this step.
     pub dice: Dice,
 }
@@ -69,6 +100,15 @@ impl Step<'_> {
             && has_line
             && note_cap(self.track) == 1
             && !self.track.is_drums()
+    }
+
+    fn style(&self) -> Style {
+        self.track.play.style
+    }
+
+    /// Whether a pitch would clash with no other track's note.
+    fn is_free(&self, pitch: Pitch, plan: &Plan) -> bool {
+        !self.avoids_clashes() || !plan.clashes(pitch, self.time, Some(self.index))
     }
 
     fn avoids_clashes(&self) -> bool {
@@ -98,20 +138,42 @@ impl Step<'_> {
 pub fn note_cap(track: &Track) -> usize {
     match (track.play.notes, track.play.pick) {
         (Some(notes), _) => notes.into(),
+        (None, _) if track.play.style == Style::Chords => VOICING_NOTES,
         (None, Pick::All) => usize::MAX,
         (None, Pick::Arpeggio) => ARPEGGIO_NOTES,
         (None, _) => 1,
     }
 }
 
+/// Whether a track plays a tune, which the chords of `chords = "life"` are chosen to suit.
+pub fn is_tune(track: &Track) -> bool {
+    matches!(track.play.style, Style::Song | Style::Waltz | Style::MusicBox) && !track.is_drums()
+}
+
 /// Adds the notes of one step to the plan.
 pub fn play(step: &Step, memory: &mut Memory, plan: &mut Plan) {
-    let Some(hit) = gate::opens(step) else { return };
-    let heard = hearing::candidates(step, plan);
-    let mut chosen = pick::choose(step, memory, plan, heard);
-    if let Some(first) = chosen.first() {
-        memory.remember(first.pitch);
+    let struck = cadence::close(step, memory, plan).unwrap_or_else(|| {
+        let (hit, heard) = gate::opens(step).map(|hit| (hit, hearing::candidates(step, plan)))?;
+        let has_cells = !heard.is_empty();
+        let struck = attack::admitted(step, hit, memory, heard)
+            .map(|it| pick::choose(step, memory, plan, it));
+        let struck = struck.filter(|chosen| !chosen.is_empty());
+        if struck.is_none() && has_cells && is_tune(step.track) {
+            line::hold(step, memory, plan);
+        }
+        Some((hit, struck?))
+    });
+    if let Some((hit, mut chosen)) = struck {
+        chosen.first().inspect(|first| memory.remember(first.pitch));
+        chosen.sort_by(|lower, higher| lower.pitch.0.total_cmp(&higher.pitch.0));
+        match (step.style(), chosen.last()) {
+            (Style::Chords, Some(top)) => voicing::remember(step, &chosen, top, memory, plan),
+            (_, Some(note)) if is_tune(step.track) => line::remember(step, note.pitch, memory),
+            _ => {}
+        }
+        expression::perform(step, hit, &chosen, plan);
     }
-    chosen.sort_by(|lower, higher| lower.pitch.0.total_cmp(&higher.pitch.0));
-    expression::perform(step, hit, &chosen, plan);
+    if step.track.has_style() {
+        memory.counterpoint.note(step, memory.last);
+    }
 }

@@ -1,8 +1,9 @@
 //! Which of the cells on offer a step plays.
 
 use super::hearing::Candidate;
-use super::{Memory, Step, melody};
-use crate::piece::Pick;
+use super::{Memory, Step, attack, bass, cadence, is_tune, line, melody, voicing};
+use crate::music::Pitch;
+use crate::piece::{Pick, Style};
 use crate::sequencer::plan::{Plan, is_clash};
 
 /// The cells to play, the most wanted first.
@@ -13,10 +14,25 @@ pub fn choose(
     mut offered: Vec<Candidate>,
 ) -> Vec<Candidate> {
     let play = &step.track.play;
-    if step.is_melody() {
-        return melody::next_note(step, memory, &offered).into_iter().collect();
+    match step.style() {
+        _ if cadence::is_upbeat(step) => {
+            return Vec::from_iter(cadence::upbeat(step, memory, plan));
+        }
+        _ if is_tune(step.track) => return Vec::from_iter(line::next_note(step, memory, &offered)),
+        Style::Dice if step.is_melody() => {
+            return Vec::from_iter(melody::next_note(step, memory, &offered));
+        }
+        Style::Bass | Style::Acid => {
+            return Vec::from_iter(bass::next_note(step, memory, plan, &offered));
+        }
+        Style::Chords => return voicing::choose(step, memory, plan, offered),
+        Style::Fill => return fill(step, offered),
+        _ => {}
     }
-    let roll = |it: &Candidate| step.roll("pick").with(it.x.into()).with(it.y.into()).unit();
+    let roll = |it: &Candidate| match step.track.has_style() {
+        true => 1.0 - it.strength(),
+        false => step.roll("pick").with(it.x.into()).with(it.y.into()).unit(),
+    };
     let is_held = |it: &Candidate| play.tie && plan.is_holding(step.index, it.pitch, step.time);
     let from_last = |it: &Candidate| memory.last.map_or(it.pitch.0, |last| it.pitch.0 - last.0);
     let rank = |it: &Candidate| match play.pick {
@@ -47,6 +63,17 @@ pub fn choose(
         }
     }
     chosen
+}
+
+/// The last drum of the kit on a bar line that it marks, and otherwise the strongest of the rest.
+fn fill(step: &Step, offered: Vec<Candidate>) -> Vec<Candidate> {
+    let kit = step.track.play.kit.keys();
+    let (cymbal, has_others) = (kit.last().map(|key| Pitch((*key).into())), kit.len() > 1);
+    let drums = offered.into_iter().filter_map(|it| match attack::is_crash(step) {
+        true => Some(Candidate { pitch: cymbal?, ..it }),
+        false => (Some(it.pitch) != cymbal || !has_others).then_some(it),
+    });
+    Vec::from_iter(drums.max_by(|first, second| first.strength().total_cmp(&second.strength())))
 }
 
 /// The nearest note onwards comes first, then the nearest back, and the same note last.

@@ -65,6 +65,7 @@ fn draw_grid(drawing: &mut Drawing, frame: Frame, room: Rect, shows_selection: b
         layers.reverse();
     }
     layers.iter().for_each(|draw| draw(drawing, frame));
+    playheads::draw_rides(drawing, frame, shows_selection);
     notes::draw(drawing, frame);
     touches::draw(drawing, frame);
 }

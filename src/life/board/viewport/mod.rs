@@ -44,7 +44,7 @@ impl Viewport {
         self.space.rule()
     }
 
-    pub(super) fn edges(&self) -> Edges {
+    pub fn edges(&self) -> Edges {
         self.space.edges()
     }
 
@@ -200,6 +200,16 @@ impl Viewport {
             Space::Grid(grid) => grid.count_alive(),
             Space::Plane(_) => self.view(Layer::Alive).count(),
         }
+    }
+
+    /// The column and row of each live cell on the board.
+    pub fn live_cells(&self) -> Vec<(u32, u32)> {
+        self.view(Layer::Alive).ones().collect()
+    }
+
+    /// Births and deaths on the board in the last step.
+    pub fn changes(&self) -> u32 {
+        self.view(Layer::Earlier).combined(&self.view(Layer::Alive), |was, is| was ^ is).count()
     }
 
     /// Live cells in the part of a rectangle that is on the board.
