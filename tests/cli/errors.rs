@@ -79,7 +79,7 @@ fn check_reads_every_kind_of_file_and_goes_on_after_a_bad_one() {
     let output = desk.run("check piece.toml bad.toml room.toml fifths.scl glider.cells");
     assert_eq!(
         String::from_utf8_lossy(&output.stdout),
-        "piece.toml: a preset with 4 tracks on a board of 24x16\nroom.toml: a studio with 1 destination and 0 mappings\n\
+        "piece.toml: a preset with 4 tracks on a board of 32x21\nroom.toml: a studio with 1 destination and 0 mappings\n\
          fifths.scl: a scale of 2 notes\nglider.cells: a pattern of 5 cells, 3x3, under B3/S23\n"
     );
     assert!(String::from_utf8_lossy(&output.stderr).contains("bad.toml: line 1: bpm"));

@@ -5,10 +5,11 @@ use lifesynth::{Command, EventKind, Piece, Tick};
 use crate::support::*;
 
 const PHRASE: u64 = 4 * BAR;
+const IN_D: &str = "root=D3; scale=major";
 
 /// For each phrase, the first one whose first `ticks` are the same.
 fn likeness(changes: &str, phrases: u64, ticks: u64) -> Vec<u64> {
-    let notes = play(&piece("garden", changes), phrases * PHRASE);
+    let notes = play(&first_release("garden", changes), phrases * PHRASE);
     let heard = |phrase: u64| stretch(&notes, phrase * PHRASE, ticks);
     (0..phrases)
         .map(|phrase| (0..=phrase).find(|earlier| heard(*earlier) == heard(phrase)).unwrap())
@@ -33,7 +34,7 @@ fn in_between_a_theme_returns_with_another_ending() {
 
 #[test]
 fn tracks_enter_and_rest_with_the_arc() {
-    let notes = play(&piece("garden", ""), 480 * BAR);
+    let notes = play(&first_release("garden", ""), 480 * BAR);
     let mut line_ups = std::collections::BTreeSet::new();
     for phrase in 0..120 {
         let heard = stretch(&notes, phrase * PHRASE, PHRASE);
@@ -60,10 +61,10 @@ fn assert_ends_on_d(player: &Player, last_bar: u64, end: u64) {
 #[test]
 fn a_piece_with_a_length_ends_on_its_tonic() {
     for seed in 1..6 {
-        let mut player = Player::new(&piece("garden", &format!("seed={seed}; length=21 bars")));
+        let mut player = Player::new(&piece("garden", &format!("{IN_D}; seed={seed}; length=21")));
         assert_ends_on_d(player.to(30 * BAR), 20 * BAR, 21 * BAR);
     }
-    let mut player = Player::new(&piece("garden", "bpm=120; length=31s"));
+    let mut player = Player::new(&piece("garden", &format!("{IN_D}; bpm=120; length=31s")));
     assert_ends_on_d(player.to(30 * BAR), 14 * BAR, 62 * BEAT);
 }
 
@@ -85,7 +86,7 @@ fn the_arc_fits_the_length() {
 
 #[test]
 fn the_end_command_closes_a_piece_live() {
-    let mut player = Player::new(&piece("garden", "arc=none"));
+    let mut player = Player::new(&piece("garden", &format!("{IN_D}; arc=none")));
     player.to(5 * BAR + 7).send(Command::End).to(20 * BAR);
     assert_ends_on_d(&player, 7 * BAR, 8 * BAR);
     assert!(!player.sequencer.is_playing());

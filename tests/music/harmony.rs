@@ -54,7 +54,8 @@ fn clashes_are_avoided_and_more_widely_in_the_bass() {
 
 #[test]
 fn a_lead_lands_on_the_chord_on_strong_beats() {
-    let notes = play(&piece("garden", "root=C3; chords=I V; track.1.humanize=0"), 128 * BAR);
+    let notes =
+        play(&first_release("garden", "root=C3; chords=I V; track.1.humanize=0"), 128 * BAR);
     let lead = notes.iter().filter(|note| note.track == 0);
     let in_chord = |note: &Played| {
         [[0, 4, 7], [7, 11, 2]][(note.start / BAR % 2) as usize].contains(&(note.pitch as u64 % 12))

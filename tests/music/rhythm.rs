@@ -72,9 +72,11 @@ fn beats_follow_the_time_signature() {
 
 #[test]
 fn density_runs_from_near_silence_to_full() {
-    let count =
-        |density| play(&piece("garden", &format!("arc=none; density={density}")), 64 * BAR).len();
-    let counts = [0.0, 0.2, 0.35, 0.5, 0.75, 1.0].map(count);
-    assert!(counts.is_sorted_by(|fewer, more| fewer < more), "{counts:?}");
-    assert!((1..64).contains(&counts[0]) && counts[5] > counts[3] * 3 / 2, "{counts:?}");
+    for garden in [first_release("garden", "arc=none"), piece("garden", "arc=none")] {
+        let at = |density| changed(garden.clone(), &format!("density={density}"));
+        let counts = [0.0, 0.2, 0.35, 0.5, 0.75, 1.0].map(|it| play(&at(it), 64 * BAR).len());
+        assert!(counts.is_sorted_by(|fewer, more| fewer < more), "{counts:?}");
+        assert!((1..counts[3] / 5).contains(&counts[0]), "{counts:?}");
+        assert!(counts[5] > counts[3] * 3 / 2, "{counts:?}");
+    }
 }

@@ -16,6 +16,8 @@ const PER_CHANCE: f64 = 0.75;
 const PER_ENERGY: f64 = 0.55;
 const PER_THINNING: f64 = 0.9;
 const PER_FILLING: f64 = 1.2;
+/// The least energy for a track that rides a spaceship, so that one alone is still a motif.
+const SPACESHIP: f64 = 0.42;
 /// The least strength of any cell on a step that holds the music together.
 const ANCHOR: f64 = 1.3;
 /// Energy from which a fill takes half a bar and not one beat, and from which every phrase gets one.
@@ -50,9 +52,9 @@ pub fn admitted(
         return None;
     }
     let (thinning, filling) = step.thinning_and_filling();
-    let threshold = HIGHEST
-        - PER_CHANCE * f64::from(play.chance)
-        - PER_ENERGY * (step.energy.unwrap_or(0.5) - 0.5)
+    let rides_spaceship = step.ride.is_some_and(|it| it.kind == Creature::Spaceship);
+    let energy = step.energy.unwrap_or(0.5).max(if rides_spaceship { SPACESHIP } else { 0.0 });
+    let threshold = HIGHEST - PER_CHANCE * f64::from(play.chance) - PER_ENERGY * (energy - 0.5)
         + PER_THINNING * thinning
         - PER_FILLING * filling;
     let is_anchor = hit == Hit::Accent

@@ -26,7 +26,7 @@ pub fn choose(
             return Vec::from_iter(bass::next_note(step, memory, plan, &offered));
         }
         Style::Chords => return voicing::choose(step, memory, plan, offered),
-        Style::Fill => return fill(step, offered),
+        Style::Fill if step.track.is_drums() => return fill(step, offered),
         _ => {}
     }
     let roll = |it: &Candidate| match step.track.has_style() {
