@@ -199,6 +199,31 @@ impl Harmony {
         Pitch(self.tonic.0 + self.scale[steps % self.scale.len()])
     }
 
+    /// A pitch moved so many steps along the scale. One between its notes keeps its distance from
+    /// the note below.
+    pub fn stepped(&self, pitch: Pitch, steps: i32) -> Pitch {
+        let note = (pitch.0 - self.tonic.0 + SAME).rem_euclid(self.period);
+        let from = self.scale.iter().rposition(|it| *it <= note).unwrap_or(0);
+        let (to, count) = (from as i64 + i64::from(steps), self.scale.len() as i64);
+        let rise = self.scale[to.rem_euclid(count) as usize] - self.scale[from];
+        Pitch(pitch.0 + rise + to.div_euclid(count) as f64 * self.period)
+    }
+
+    /// This harmony with its chord moved so many steps along the scale.
+    pub fn stepped_chord(&self, steps: i32) -> Self {
+        let moved = |note: f64| {
+            (self.stepped(Pitch(self.tonic.0 + note), steps).0 - self.tonic.0)
+                .rem_euclid(self.period)
+        };
+        Self {
+            chord: rising(self.chord.iter().copied().map(moved)),
+            root: moved(self.root),
+            bass: moved(self.bass),
+            suffix: self.suffix.clone().filter(|_| steps == 0),
+            ..self.clone()
+        }
+    }
+
     /// The same note as `pitch`, in the period that brings it nearest to `target`.
     pub fn moved_near(&self, pitch: Pitch, target: f64) -> Pitch {
         Pitch(pitch.0 + ((target - pitch.0) / self.period).round() * self.period)

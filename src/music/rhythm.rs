@@ -24,6 +24,11 @@ pub struct Rhythm {
 }
 
 impl Rhythm {
+    /// Steps after which it comes round.
+    pub fn steps(&self) -> u64 {
+        self.hits.len() as u64
+    }
+
     pub fn at(&self, step: u64) -> Hit {
         self.hits[(step % self.hits.len() as u64) as usize]
     }

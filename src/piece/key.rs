@@ -130,7 +130,9 @@ key_constants! {
     ROOT Music "root",
     SCALE Music "scale",
     KEYMAP Music "keymap",
+    METER Music "meter",
     TRANSPOSE Music "transpose",
+    TRANSPOSE_STEPS Music "transpose-steps",
     SIZE World "size",
     EDGES World "edges",
     RULE World "rule",
@@ -142,6 +144,7 @@ key_constants! {
     TRACK_NAME Route "name",
     TRACK_MUTE Play "mute",
     TRACK_SOLO Play "solo",
+    TRACK_HOLD Play "hold",
     TRACK_DICE Play "dice",
 }
 

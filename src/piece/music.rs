@@ -38,6 +38,8 @@ settings! {
         concert_pitch "concert-pitch": f64 = 440.0, Param::number(380.0, 500.0).unit("Hz").waits();
         /// Moves every pitch, and the tracks' ranges with it.
         transpose "transpose": i32 = 0, Param::whole(-24, 24).unit("semitones").waits();
+        /// Moves every pitch along the scale, so that the music stays in key.
+        transpose_steps "transpose-steps": i32 = 0, Param::whole(-14, 14).unit("steps").waits();
         /// Numerals ("I vi IV V7"), names ("Am F C/E G7"), "wander", or "life" for the board's
         /// choice. Bar lines mark bars.
         chords "chords": Option<Progression> = None,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Effect, Key, Param, Piece, choice, settings, text_settings};
+use super::{Effect, Key, Param, Piece, Quantize, names, settings, text_settings};
 use crate::text::{Invalid, words};
 
 /// Scenes are numbered from 1 to this.
@@ -12,27 +12,14 @@ pub const MOST_SCENES: u8 = 64;
 /// The list of a preset that holds them.
 pub(super) const SCENE: &str = "scene";
 
-text_settings!(Chain);
-
-choice! {
-    /// What a live change waits for.
-    pub enum Quantize "quantize" {
-        /// Nothing.
-        Now "now",
-        /// The first track's next step.
-        Step "step",
-        /// The next beat.
-        Beat "beat",
-        /// The next bar.
-        Bar "bar",
-    }
-}
+text_settings!(Chain, Quantize);
 
 settings! {
     /// How the piece answers a player. Scenes leave these alone.
     pub struct StageSettings {
-        /// What actions that change the music wait for.
-        quantize "quantize": Quantize = Quantize::Beat, Quantize::PARAM;
+        /// What actions that change the music wait for: also any length, counted from the start of
+        /// the form. Scenes wait at least for the bar.
+        quantize "quantize": Quantize = Quantize::Beat, Param::named(|| names(Quantize::USUAL));
         /// How much "keep that" loops or saves.
         keep "keep": u32 = 4, Param::whole(1, 64).unit("bars");
         /// Scenes in order, each with its bars, round and round: "1:16 2:8 1:16".
@@ -107,6 +94,7 @@ impl Piece {
         if !self.stage.recall_key {
             [Key::ROOT, Key::SCALE].into_iter().for_each(|key| next.keep_pick(key));
             (next.music.root, next.music.transpose) = (self.music.root, self.music.transpose);
+            next.music.transpose_steps = self.music.transpose_steps;
             next.music.scale = self.music.scale.clone();
             next.music.keymap = self.music.keymap.clone();
             next.music.concert_pitch = self.music.concert_pitch;

@@ -127,6 +127,8 @@ settings! {
         mute "mute": bool = false, Param::toggle().waits();
         /// Silences the tracks that are not soloed.
         solo "solo": bool = false, Param::toggle().waits();
+        /// Repeats the notes of its last sweep, whatever happens to the world.
+        hold "hold": bool = false, Param::toggle().waits();
         /// What decides its rhythm, and its habits as a player.
         style "style": Style = Style::Dice, Style::PARAM;
         /// Its columns, from 1 at the left ("1-12"), or as shares of the board ("0-75%").
@@ -165,6 +167,8 @@ settings! {
         rhythm "rhythm": Option<Rhythm> = None, Param::named(|| names(RHYTHMS)).or("all");
         /// The chance that such a step does sound; with a `style`, how weak a cell may be and sound.
         chance "chance": f32 = 1.0, Param::amount();
+        /// How far the knob `density` moves this track; at 0, not at all.
+        density_depth "density-depth": f32 = 1.0, Param::amount();
         /// Delays every second step, by up to half a step; 0.67 gives triplets.
         swing "swing": f32 = 0.0, Param::amount();
         /// A crowded cell, with four or more neighbours, strikes this many times in its step.

@@ -96,6 +96,14 @@ pub enum Command {
     Loop(bool),
     #[doc(hidden)]
     ToggleLoop,
+    /// Plays a fill. A button says when it goes down and up; `None` plays to the end of the bar.
+    #[doc(hidden)]
+    Fill(Option<bool>),
+    /// While this is on, changes to settings and cells are for now, and are taken back after.
+    #[doc(hidden)]
+    Temp(bool),
+    #[doc(hidden)]
+    ToggleTemp,
     /// Makes these MIDI keys the harmony on the next beat, or at once just after one.
     /// A single key sets the root.
     #[doc(hidden)]

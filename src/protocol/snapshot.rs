@@ -42,6 +42,11 @@ pub struct Snapshot {
     pub marks: Vec<Mark>,
     /// What waits for its step, beat or bar. A toggle, turn or nudge has become a `Set`.
     pub pending: Vec<Command>,
+    /// Ticks until the last of those comes.
+    pub pending_ticks: u64,
+    pub is_filling: bool,
+    /// Whether changes will be taken back when `temp` is let go.
+    pub is_temporary: bool,
     /// Live cells at each of the last generations, oldest first.
     pub population: Vec<u32>,
     /// The length in bars of the loop that is being kept.
@@ -98,6 +103,8 @@ pub struct TrackView {
     pub audible: bool,
     /// True while the arc leaves it out.
     pub resting: bool,
+    /// The cells of the sweep that `hold` repeats.
+    pub held: Vec<(u32, u32)>,
     /// What each row of the region plays now, from the bottom.
     pub rows: Vec<Row>,
 }

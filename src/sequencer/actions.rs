@@ -43,7 +43,14 @@ fn keeps_the_notes(command: &Command) -> bool {
         Set(key, _) => {
             matches!(key.section(), Section::Master | Section::Sound) && key.param().is_continuous()
         }
-        SetForStage(..) | Start | Stop | Panic | Play { .. } | StoreScene(_) => true,
+        SetForStage(..)
+        | Start
+        | Stop
+        | Panic
+        | Play { .. }
+        | StoreScene(_)
+        | Fill(_)
+        | Temp(_) => true,
         _ => false,
     }
 }
@@ -57,6 +64,7 @@ impl Sequencer {
     pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
         let command = self.made_definite(command)?;
         self.check(&command)?;
+        self.pass_on_if_lasting(&command);
         let is_no_change =
             matches!(&command, Command::Set(key, value) if self.piece().get(*key) == *value);
         match wait_for(&command, self.piece(), &self.playback.state) {
@@ -90,6 +98,7 @@ impl Sequencer {
                     .find_map(|it| if let Command::Loop(on) = it { Some(*on) } else { None });
                 Ok(Command::Loop(!asked.unwrap_or(self.looper.is_looping())))
             }
+            Command::ToggleTemp => Ok(Command::Temp(self.lasting.is_none())),
             Command::Toggle(key) => {
                 Ok(Command::Set(key, (intended(key) != Value::Toggle(true)).into()))
             }
@@ -131,6 +140,9 @@ impl Sequencer {
             Command::RecallScene(scene) => require(self.piece().scenes.contains_key(scene), || {
                 format!("scene {scene} is empty")
             }),
+            Command::Fill(None | Some(true)) => {
+                require(self.playing, || "a fill needs the piece to be playing".to_owned())
+            }
             Command::Time { hour, minute } => {
                 require(*hour < 24 && *minute < 60, || format!("{hour}:{minute} is no time of day"))
             }
@@ -172,7 +184,13 @@ impl Sequencer {
             Command::Start => self.start(),
             Command::Stop => self.stop(),
             Command::Restart => self.restart(),
-            Command::Locate(place) => self.locate(Place(place.0)),
+            Command::Locate(place) => {
+                self.end_temp();
+                self.locate(Place(place.0));
+            }
+            Command::Fill(is_down) => self.ask_for_fill(is_down),
+            Command::Temp(true) => self.begin_temp(),
+            Command::Temp(false) => self.end_temp(),
             Command::End => {
                 self.leave_loop();
                 self.playback.state.close();
@@ -193,6 +211,7 @@ impl Sequencer {
             Command::StoreScene(scene) => {
                 self.undo.remember(Scope::Settings, &self.playback);
                 self.playback.store_scene(scene);
+                self.pass_on_scene(scene);
             }
             Command::RecallScene(scene) => {
                 self.undo.remember(Scope::Both, &self.playback);

@@ -11,7 +11,7 @@ use crate::protocol::Command;
 impl Sequencer {
     /// Every document that has played, with how many times a player has changed it.
     pub(crate) fn edits(&self) -> impl Iterator<Item = (DocumentId, u64)> {
-        let all = self.left.values().chain([&self.playback]);
+        let all = self.lasting().left.values().chain([&self.lasting().playback]);
         all.filter_map(|playback| Some((playback.piece.document?, playback.edits)))
     }
 
@@ -36,19 +36,20 @@ impl Sequencer {
 
     /// The settings of a document that has played, with every edit of its file.
     pub(crate) fn settings_of(&self, document: DocumentId) -> Option<Arc<Piece>> {
-        Some(self.revised(Some(document))?.piece)
+        Some(self.lasting().revised(Some(document))?.piece)
     }
 
     /// As [`Self::saved`], for any document that has played.
     pub(crate) fn saved_document(&self, document: DocumentId) -> Option<Piece> {
-        Some(self.revised(Some(document))?.moment_to_save().saved())
+        Some(self.lasting().revised(Some(document))?.moment_to_save().saved())
     }
 
     /// A piece that goes on as this one does, note for note.
     #[doc(hidden)]
     pub fn saved(&self) -> Piece {
-        let revised = self.revised(self.playback.piece.document);
-        revised.as_ref().unwrap_or(&self.playback).moment_to_save().saved()
+        let lasting = self.lasting();
+        let revised = lasting.revised(lasting.playback.piece.document);
+        revised.as_ref().unwrap_or(&lasting.playback).moment_to_save().saved()
     }
 
     /// The document that plays, or that is waiting for the bar to do so.

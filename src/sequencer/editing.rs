@@ -32,6 +32,11 @@ impl Sequencer {
                 piece.forget_saved_place();
                 // Others may be playing along.
                 piece.keep_pick(Key::BPM);
+                if piece.tracks.iter().any(|track| track.play.hold) {
+                    [Key::ROOT, Key::SCALE, Key::METER]
+                        .into_iter()
+                        .for_each(|it| piece.keep_pick(it));
+                }
                 piece.set_seed(Some(Dice::new(piece.seed()).about("reseed").short_seed()));
                 self.adopt(Arc::new(piece));
                 self.playback.checkpoints.clear();

@@ -118,6 +118,19 @@ impl Looper {
         self.playing.is_some()
     }
 
+    /// Whether both play one loop, as a copy does of a loop that began before it was made.
+    pub fn has_same_loop(&self, other: &Self) -> bool {
+        let both = self.playing.as_ref().zip(other.playing.as_ref());
+        both.is_some_and(|(it, other)| {
+            it.index == other.index && Arc::ptr_eq(&it.bars[0], &other.bars[0])
+        })
+    }
+
+    /// Plays what `other` loops, and keeps the bars that were heard here.
+    pub fn take_loop_from(&mut self, other: Self) {
+        (self.asked, self.playing) = (other.asked, other.playing);
+    }
+
     pub fn loop_length(&self) -> Option<u32> {
         self.playing.as_ref().map(|playing| playing.bars.len() as u32)
     }

@@ -5,6 +5,7 @@ mod announcer;
 mod checkpoints;
 mod documents;
 mod editing;
+mod fill;
 mod gardener;
 mod ledger;
 mod looper;
@@ -15,6 +16,7 @@ mod plan;
 mod playback;
 mod showing;
 mod state;
+mod temp;
 mod track;
 mod transport;
 mod undo;
@@ -27,8 +29,9 @@ pub use looper::Excerpt;
 
 use crate::music::Tick;
 use crate::piece::{DocumentId, Piece, Voice};
-use crate::protocol::{Event, EventKind, Transport};
+use crate::protocol::{Event, EventKind, Note, Transport};
 use announcer::Announcer;
+use fill::Fill;
 use ledger::Ledger;
 use looper::Looper;
 use pending::Pending;
@@ -59,6 +62,11 @@ pub struct Sequencer {
     left: BTreeMap<DocumentId, Playback>,
     /// A copy of `playback` on its way to a place that has been asked for.
     jump: Option<Box<Playback>>,
+    /// While `temp` is held: a copy that plays on unheard, without the changes made since.
+    lasting: Option<Box<Self>>,
+    fill: Option<Fill>,
+    /// The `concert-pitch` in semitones and the `transpose-steps` of the notes that sound.
+    tuned: (f64, i32),
     now: Tick,
     playing: bool,
     /// Whether the outputs have been told that the piece plays from its present place.
@@ -81,6 +89,9 @@ impl Sequencer {
             playback: Playback::new(Arc::new(piece.clone())),
             left: BTreeMap::new(),
             jump: None,
+            lasting: None,
+            fill: None,
+            tuned: (0.0, 0),
             now: Tick(0),
             playing: true,
             is_underway: false,
@@ -156,6 +167,7 @@ impl Sequencer {
             }
         }
         self.now = self.now.max(tick);
+        self.lasting.iter_mut().for_each(|lasting| lasting.advance_to(tick, &mut Vec::new()));
         events.append(&mut self.outbox);
     }
 
@@ -171,7 +183,8 @@ impl Sequencer {
 
     fn idle_ticks(&self) -> u64 {
         let (idle, offset) = (self.playback.idle_ticks(), self.playback.state.position().offset);
-        self.looper.idle_ticks(offset).map_or(idle, |ticks| ticks.min(idle))
+        let waits = self.pending.waits(self.piece(), &self.playback.state);
+        waits.chain(self.looper.idle_ticks(offset)).fold(idle, u64::min)
     }
 
     fn is_over(&self) -> bool {
@@ -209,16 +222,47 @@ impl Sequencer {
             self.emit(EventKind::Beat { bar: position.bar, beat });
         }
         self.traces.note(self.now, &news, self.playback.state.board());
-        let cues = self.looper.cues(position.offset).unwrap_or(news.cues);
+        let looped = self.looper.cues(position.offset);
+        let mut cues =
+            looped.unwrap_or_else(|| news.cues.iter().map(|it| self.stepped(*it)).collect());
+        self.retune_notes();
+        let filled = self.play_fill();
+        cues.retain(|cue| !matches!(cue, Cue::Start(note) if Some(note.track) == filled));
         cues.into_iter().for_each(|cue| self.follow(cue));
+    }
+
+    /// A cue with its note moved by `transpose-steps`, unless that would take it off MIDI's keys.
+    fn stepped(&self, mut cue: Cue) -> Cue {
+        let steps = self.playback.played.music.transpose_steps;
+        if let Cue::Start(note) | Cue::Hold(note) = &mut cue
+            && steps != 0
+            && note.voice != Voice::Drums
+        {
+            let pitch = self.playback.state.tuning().harmony.stepped(note.pitch, steps);
+            note.pitch =
+                Some(pitch).filter(|it| (0.0..=127.0).contains(&it.0)).unwrap_or(note.pitch);
+        }
+        cue
+    }
+
+    /// After a change of `concert-pitch` or `transpose-steps`, long notes start again in tune.
+    fn retune_notes(&mut self) {
+        let wanted = (self.piece().detuning(), self.playback.played.music.transpose_steps);
+        if std::mem::replace(&mut self.tuned, wanted) != wanted {
+            let is_pitched = |note: &Note| note.cell.is_some() && note.voice != Voice::Drums;
+            self.ledger.silence(is_pitched).into_iter().for_each(|kind| self.sound(kind));
+            if !self.looper.is_looping() {
+                for note in self.playback.state.lasting_notes().into_iter().filter(is_pitched) {
+                    self.follow(self.stepped(Cue::Hold(note)));
+                }
+            }
+        }
     }
 
     /// Mute and solo act here, after everything else has been decided.
     fn follow(&mut self, cue: Cue) {
         let is_audible = matches!(cue, Cue::Start(note) | Cue::Hold(note) if is_audible(self.piece(), note.track));
-        if let Some(kind) = self.ledger.follow(cue, is_audible) {
-            self.sound(kind);
-        }
+        self.ledger.follow(cue, is_audible).into_iter().for_each(|kind| self.sound(kind));
     }
 
     /// Sends a note-on, note-off or marker, and remembers it for the window and for "keep that".
@@ -236,12 +280,6 @@ impl Sequencer {
 
     /// Makes `piece` the settings, keeping the cells.
     fn adopt(&mut self, piece: Arc<Piece>) {
-        if piece.detuning() != self.piece().detuning() {
-            // A long note would be out of tune with the rest. If it is tied, it starts again.
-            let ends =
-                self.ledger.silence(|note| note.cell.is_some() && note.voice != Voice::Drums);
-            ends.into_iter().for_each(|kind| self.sound(kind));
-        }
         self.playback.adopt(piece);
         self.end_inaudible_notes();
     }

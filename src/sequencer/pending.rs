@@ -1,4 +1,4 @@
-//! Commands that wait for their step, beat or bar.
+//! Commands that wait for their step, beat, bar or phrase.
 
 use super::state::PlayState;
 use crate::piece::{Key, Piece, Quantize, Value};
@@ -36,15 +36,14 @@ impl Pending {
         self.0.iter().map(|(_, command)| command)
     }
 
+    /// For each command, the ticks that it has still to wait.
+    pub fn waits(&self, piece: &Piece, state: &PlayState) -> impl Iterator<Item = u64> {
+        self.0.iter().map(move |(wait, _)| ticks_until(*wait, piece, state))
+    }
+
     /// Takes the commands whose moment has come.
     pub fn take_due(&mut self, piece: &Piece, state: &PlayState) -> Vec<Command> {
-        let (offset, meter) = (state.position().offset, state.meter());
-        let is_due = |(wait, _): &mut (Quantize, Command)| match wait {
-            Quantize::Now => true,
-            Quantize::Step => state.material_tick().starts(piece.tracks[0].play.rate.ticks(meter)),
-            Quantize::Beat => offset.is_multiple_of(meter.pulse()),
-            Quantize::Bar => offset == 0,
-        };
+        let is_due = |(wait, _): &mut (Quantize, Command)| ticks_until(*wait, piece, state) == 0;
         self.0.extract_if(.., is_due).map(|(_, command)| command).collect()
     }
 
@@ -58,6 +57,19 @@ impl Pending {
             Command::Set(key, value) if *key == wanted => Some(value),
             _ => None,
         })
+    }
+}
+
+fn ticks_until(wait: Quantize, piece: &Piece, state: &PlayState) -> u64 {
+    let (offset, meter) = (state.position().offset, state.meter());
+    let until = |count: u64, period: u64| count.next_multiple_of(period) - count;
+    match wait {
+        Quantize::Now => 0,
+        Quantize::Step => state.material_tick().until(piece.tracks[0].play.rate.ticks(meter)),
+        Quantize::Beat => until(offset, meter.pulse()),
+        Quantize::Bar => until(offset, meter.bar()),
+        Quantize::Phrase => state.ticks_to_phrase(piece),
+        Quantize::Every(span) => until(state.form_offset(), span.ticks(meter)),
     }
 }
 
@@ -79,7 +91,8 @@ pub fn wait_for(command: &Command, piece: &Piece, state: &PlayState) -> Quantize
     use Command::*;
     let since_beat = state.position().offset % state.meter().pulse();
     match command {
-        Load(_) | Revise(_) | RecallScene(_) | Loop(_) => Quantize::Bar,
+        Revise(_) => Quantize::Bar,
+        Load(_) | RecallScene(_) | Loop(_) => piece.stage.quantize.in_bars(state.meter()),
         HoldChord(_) if since_beat < SLIGHTLY_LATE => Quantize::Now,
         HoldChord(_) | FollowChords | Time { .. } => Quantize::Beat,
         Restart | Clear | Reseed | Step | Stamp { .. } | Shift(..) | Orient(_) => {

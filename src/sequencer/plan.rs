@@ -103,6 +103,25 @@ impl Plan {
         }
     }
 
+    /// Takes over from `heard`, a copy that has gone another way. Notes that both have sound on.
+    /// Gives the ends of its others, and will strike again those that it lacked.
+    pub fn rejoin_from(&mut self, heard: &Self) -> Vec<Cue> {
+        let has =
+            |plan: &Self, note: Note| plan.notes.iter().any(|it| it.started && it.note == note);
+        for planned in self.notes.iter_mut().filter(|it| it.started) {
+            planned.is_interrupted |= !has(heard, planned.note);
+        }
+        let ended = heard.notes.iter().filter(|it| it.started && !has(self, it.note));
+        ended.map(|planned| Cue::End(planned.note.id)).collect()
+    }
+
+    /// The sounding notes of which enough is left at `time` to strike them again.
+    pub fn lasting(&self, time: Place) -> impl Iterator<Item = Note> {
+        let lasting =
+            self.notes.iter().filter(move |it| it.started && it.end - time >= WORTH_RESUMING);
+        lasting.map(|planned| planned.note)
+    }
+
     pub fn saved(&self) -> Vec<SavedNote> {
         let saved = |&Planned { note, start, end, started, cut, .. }| {
             let Note { track, pitch: Pitch(pitch), velocity, cell, pan, .. } = note;

@@ -138,10 +138,12 @@ impl Playback {
     pub fn rewind(&mut self, place: Place) {
         self.modulator.arrive(None);
         self.bar_start = None;
-        self.state = self.checkpoints.restore(place).unwrap_or_else(|| {
+        let earlier = self.checkpoints.restore(place).unwrap_or_else(|| {
             self.opening = Place(0);
             Moment::opening(self.piece.clone()).state
         });
+        let left = std::mem::replace(&mut self.state, earlier);
+        self.state.keep_holds_of(&left);
         self.state.cancel_closing();
         self.place = self.state.time();
         self.rejoin_song();
@@ -183,7 +185,10 @@ impl Playback {
         let mut piece = self.piece.without_stage().as_scene();
         piece.world.pattern = Some(self.state.board().to_pattern().into());
         piece.forget_cells(false);
-        let scene = Scene { piece: Arc::new(piece), has_cells: true };
+        self.add_scene(number, Scene { piece: Arc::new(piece), has_cells: true });
+    }
+
+    pub fn add_scene(&mut self, number: u8, scene: Scene) {
         Arc::make_mut(&mut Arc::make_mut(&mut self.piece).scenes).insert(number, scene);
         self.scene = Some(number);
     }

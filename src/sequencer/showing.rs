@@ -82,7 +82,10 @@ impl Sequencer {
             key: tuning.harmony.key_name(),
             tonic: tuning.harmony.tonic(),
             chord: if tuning.has_chords || !tuning.harmony.has_chord() {
-                tuning.harmony.chord_name()
+                tuning
+                    .harmony
+                    .stepped_chord(self.playback.played.music.transpose_steps)
+                    .chord_name()
             } else {
                 String::new()
             },
@@ -104,10 +107,13 @@ impl Sequencer {
                 .cloned()
                 .collect(),
             pending: self.pending.commands().cloned().collect(),
+            pending_ticks: self.pending.waits(self.piece(), state).max().unwrap_or(0),
+            is_filling: self.fill.is_some_and(|fill| fill.is_running()),
+            is_temporary: self.lasting.is_some(),
             population: traces.populations.iter().copied().collect(),
             looping: self.looper.loop_length(),
             scene: self.playback.scene,
-            edits: self.playback.edits,
+            edits: self.lasting().playback.edits,
         }
     }
 
@@ -121,7 +127,10 @@ impl Sequencer {
             Some(pitch) if track.is_drums() => {
                 Row::Drum(Kit::name_of(pitch.key()).unwrap_or("drum"))
             }
-            Some(pitch) => Row::Pitched { pitch, in_chord: tuning.harmony.has(stressed, pitch) },
+            Some(pitch) => Row::Pitched {
+                pitch: tuning.harmony.stepped(pitch, self.playback.played.music.transpose_steps),
+                in_chord: tuning.harmony.has(stressed, pitch),
+            },
         };
         TrackView {
             name: track.name().to_owned(),
@@ -132,6 +141,7 @@ impl Sequencer {
             step_elapsed: playhead.elapsed,
             audible: is_audible(self.piece(), index as u8),
             resting: self.playback.state.is_resting(index),
+            held: self.playback.state.held_cells(index),
             rows: tuning.rows[index].iter().map(row).collect(),
         }
     }

@@ -37,6 +37,7 @@ impl Sequencer {
 
     /// Ends every note.
     pub(super) fn silence(&mut self) {
+        self.drop_fill();
         self.ledger.silence(|_| true).into_iter().for_each(|kind| self.sound(kind));
     }
 
@@ -45,7 +46,7 @@ impl Sequencer {
         self.ledger.clear_cued().into_iter().for_each(|kind| self.sound(kind));
     }
 
-    fn report_standstill(&mut self) {
+    pub(super) fn report_standstill(&mut self) {
         self.is_underway = false;
         self.emit(EventKind::Transport(Transport::Stopped { at: self.place() }));
     }
@@ -76,6 +77,7 @@ impl Sequencer {
         if self.check_place(place).is_err() {
             return true;
         }
+        self.end_temp();
         self.keep_changed_cells();
         self.jump.take_if(|jump| jump.place > place);
         let jump = self.jump.get_or_insert_with(|| {

@@ -22,6 +22,7 @@ pub enum WindowAction {
     /// Mutes a track, or without one the selected track.
     Mute(Option<usize>),
     Solo(Option<usize>),
+    Hold(Option<usize>),
     MoveCursor(i32, i32),
     /// Flips the cell at the cursor, or stamps the pattern in hand.
     Press,

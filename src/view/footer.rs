@@ -3,7 +3,7 @@
 use super::{Align, Drawing, Frame, HitTarget, Rect, Side, Type, WindowAction};
 use crate::life::{LIBRARY, Orientation};
 use crate::piece::Value;
-use crate::protocol::{Command, Mark, MarkKind};
+use crate::protocol::{Command, Mark, MarkKind, Snapshot};
 use crate::text::printable;
 
 /// A key or gesture, and what it does.
@@ -89,7 +89,11 @@ fn draw_news(drawing: &mut Drawing, frame: Frame, area: Rect) {
     let (snapshot, palette) = (frame.snapshot, frame.palette);
     let (news, ink) = if !snapshot.pending.is_empty() {
         let labels: Vec<_> = snapshot.pending.iter().map(label).collect();
-        (format!("waiting: {}", labels.join(", ")), palette.text)
+        (format!("waiting{}: {}", countdown(snapshot), labels.join(", ")), palette.text)
+    } else if snapshot.is_temporary {
+        ("temp: changes will be taken back".to_owned(), palette.warning)
+    } else if snapshot.is_filling {
+        ("fill".to_owned(), palette.text)
     } else if let Some(held) = &frame.state.held {
         let name =
             held.entry.and_then(|entry| LIBRARY.get(entry)).map_or("pasted", |entry| entry.name);
@@ -107,6 +111,16 @@ fn draw_news(drawing: &mut Drawing, frame: Frame, area: Rect) {
         (frame.status.faults.clone().unwrap_or_default(), palette.warning)
     };
     drawing.aligned(area, &printable(&news), Type::Body, Align::Right, ink);
+}
+
+/// Counts bars down to the last, and then beats. A shorter wait has no count.
+fn countdown(snapshot: &Snapshot) -> String {
+    let (ticks, meter) = (snapshot.pending_ticks, snapshot.meter);
+    match (ticks.div_ceil(meter.bar()), ticks.div_ceil(meter.pulse())) {
+        (bars @ 2.., _) => format!(" {bars} bars"),
+        (_, beats @ 2..) => format!(" {beats} beats"),
+        _ => String::new(),
+    }
 }
 
 /// What a command is called while it waits.

@@ -50,6 +50,7 @@ shortcuts! {
         "tap the tempo": "t" => Ask(Request::TapTempo);
         "root up, down": "o" => Nudge(Key::ROOT, 1), "O" => Nudge(Key::ROOT, -1);
         "next, previous scale": "a" => Nudge(Key::SCALE, 1), "A" => Nudge(Key::SCALE, -1);
+        "fill; temp on, off": "F" => send(Command::Fill(None)), "X" => send(Command::ToggleTemp);
         "let a held chord go": "h" => send(Command::FollowChords);
     }
     "Tracks" {
@@ -58,7 +59,7 @@ shortcuts! {
             "4" => SelectTrack(3), "5" => SelectTrack(4), "6" => SelectTrack(5),
             "7" => SelectTrack(6), "8" => SelectTrack(7), "9" => SelectTrack(8);
         "next, previous track": "j" => BrowseTracks(1), "J" => BrowseTracks(-1);
-        "mute, solo": "m" => Mute(None), "s" => Solo(None);
+        "mute, solo, hold": "m" => Mute(None), "s" => Solo(None), "H" => Hold(None);
     }
     "Draw" {
         "move the cursor":

@@ -40,10 +40,10 @@ fn nothing_else_about_the_music_changes_and_drums_stay_on_their_keys() {
 }
 
 #[test]
-fn a_live_change_ends_the_notes_of_the_old_pitch_and_a_keymap_keeps_its_own_frequency() {
+fn a_live_change_strikes_long_notes_again_and_a_keymap_keeps_its_own_frequency() {
     let mut player = Player::new(&drawn(&["O"], "freeze=true; root=A4; track.1.rate=2 bars"));
-    assert_eq!(hertz(player.to(BAR).set("concert-pitch", "432").to(3 * BAR)), [440.0, 432.0]);
-    assert_eq!(player.notes()[0].end, BAR);
+    assert_eq!(hertz(player.to(BAR).set("concert-pitch", "432").to(2 * BAR)), [440.0, 432.0]);
+    assert_eq!([player.notes()[0].end, player.notes()[1].start], [BAR; 2]);
 
     let mapped = "root=A4; scale=chromatic; keymap=0 0 127 60 69 430 0; concert-pitch=432";
     assert_eq!(hertz(Player::new(&drawn(&["O"], mapped)).to(BEAT)), [430.0]);

@@ -10,6 +10,7 @@ mod craft;
 mod figures;
 mod form;
 mod gardener;
+mod hands;
 mod harmony;
 mod kept_notes;
 mod live;

@@ -51,7 +51,8 @@ fn every_note_is_in_scale_and_range_has_its_cell_and_ends() {
         let mut piece = any_piece(Dice::new(case));
         piece.set("chords", one_of(&["none", "wander", "I IV7 vi V9"], Dice::new(case))).unwrap();
         piece.set("length", "10 bars").unwrap();
-        piece.set("concert-pitch", 440.0).unwrap();
+        // These three act on notes that have been decided.
+        let mut piece = changed(piece, "concert-pitch=440; transpose-steps=0; track.*.hold=false");
         // Without these a note starts on its step, where its cell can be looked at.
         for (key, value) in [
             ("motion", 0.0),
@@ -101,7 +102,7 @@ fn any_command(player: &Player, dice: Dice) -> Command {
         dice.about(purpose).below(count)
     });
     let (track, note) = (small("track", 6) as u8, 40 + small("key", 6) as u8);
-    match dice.below(40) {
+    match dice.below(48) {
         0 => Command::Stop,
         1..=3 => Command::Start,
         4 => Command::Restart,
@@ -144,6 +145,10 @@ fn any_command(player: &Player, dice: Dice) -> Command {
         30 => Command::Turn("meter".parse().unwrap(), any_position(dice)),
         31 => Command::Time { hour: 12, minute: 34 },
         32 => Command::Nudge(key, -2),
+        33 | 34 => Command::Fill(one_of(&[None, Some(true), Some(false)], dice.with(6))),
+        35..=37 => Command::ToggleTemp,
+        38 | 39 => Command::Toggle(format!("track.{}.hold", track + 1).parse().unwrap()),
+        40 => Command::Turn("transpose-steps".parse().unwrap(), any_position(dice)),
         _ => Command::Turn(key, any_position(dice)),
     }
 }

@@ -218,7 +218,13 @@ fn of_instances_that_save_one_file_at_once_none_is_lost() {
 #[test]
 fn the_largest_board_is_saved_with_new_soups_and_dozens_of_scenes() {
     let config = config(&[]);
-    let options = ["size=256x256", "rule=brians-brain", "gardener=reseed", "fill=0.3"];
+    let options = [
+        "size=256x256",
+        "rule=brians-brain",
+        "gardener=reseed",
+        "population.min=14",
+        "population.max=100",
+    ];
     let mut run = Run::start(&config, "garden", &options);
     run.wait(16 * BAR);
     (1..=40).for_each(|scene| _ = run.player.send(Command::StoreScene(scene)));

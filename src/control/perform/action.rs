@@ -62,6 +62,10 @@ pub const ACTIONS: &[Verb] = verbs! {
     "flip" "" "Swaps top and bottom": |_| Command::Orient(Orientation::FLIPPED);
     "mute" "TRACK" "Mutes or unmutes a track": |track| Command::Toggle(track_key(track, Key::TRACK_MUTE)?);
     "solo" "TRACK" "Solos a track, or ends that": |track| Command::Toggle(track_key(track, Key::TRACK_SOLO)?);
+    "hold" "TRACK" "Makes a track repeat its last sweep, or lets it go":
+        |track| Command::Toggle(track_key(track, Key::TRACK_HOLD)?);
+    "fill" "" "Plays a fill, for as long as it is held or to the end of the bar": |_| Command::Fill(None);
+    "temp" "" "Takes back the changes made while it is on": |_| Command::ToggleTemp;
     "set" "KEY VALUE" "Sets a parameter, as in `set scale dorian`": |text| setting(text)?;
     "next" "KEY" "Moves a parameter up a notch, as in `next rule`":
         |name| Command::Nudge(turnable(name)?, 1);
@@ -103,6 +107,8 @@ impl NamedAction {
         Some(Request::Command(match command {
             Command::Toggle(key) => Command::Set(*key, is_on.into()),
             Command::ToggleLoop => Command::Loop(is_on),
+            Command::ToggleTemp => Command::Temp(is_on),
+            Command::Fill(_) => Command::Fill(Some(is_on)),
             Command::StartOrStop if is_on => Command::Start,
             Command::StartOrStop => Command::Stop,
             _ => return None,
@@ -172,7 +178,9 @@ pub fn name_of(request: &Request) -> Option<String> {
         Command::Pan(right, down) => format!("pan {}", way(right, down)?),
         Command::Nudge(key, 0..) => format!("next {key}"),
         Command::Nudge(key, _) => format!("previous {key}"),
-        Command::Toggle(key) if matches!(key.of_item(0), Key::TRACK_MUTE | Key::TRACK_SOLO) => {
+        Command::Toggle(key)
+            if matches!(key.of_item(0), Key::TRACK_MUTE | Key::TRACK_SOLO | Key::TRACK_HOLD) =>
+        {
             format!("{} {}", key.param().key, key.track()? + 1)
         }
         Command::Stamp { pattern, .. } => {

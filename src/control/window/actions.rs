@@ -58,6 +58,10 @@ impl Handler<'_> {
                 let key = Key::TRACK_SOLO.of_item(track(given));
                 self.request(Command::Toggle(key));
             }
+            WindowAction::Hold(given) => {
+                let key = Key::TRACK_HOLD.of_item(track(given));
+                self.request(Command::Toggle(key));
+            }
             WindowAction::SelectTrack(index) if *index < snapshot.tracks.len() => {
                 view.track = *index
             }

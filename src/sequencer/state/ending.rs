@@ -87,7 +87,7 @@ impl PlayState {
         let tuning = self.tuning.clone();
         let mut planted = Vec::new();
         for (index, track) in piece.tracks.iter().enumerate() {
-            if track.is_drums() || self.level.rests(index) {
+            if track.is_drums() || self.is_resting(index) {
                 continue;
             }
             let region = track.region(self.board().size());

@@ -121,6 +121,17 @@ impl PlayState {
         self.phrase(piece).1 * self.meter.bar() + self.position.offset
     }
 
+    /// Ticks since the form began.
+    pub fn form_offset(&self) -> u64 {
+        (self.position.bar - self.form.first_bar) * self.meter.bar() + self.position.offset
+    }
+
+    /// Ticks until a phrase starts; 0 if one does now.
+    pub fn ticks_to_phrase(&self, piece: &Piece) -> u64 {
+        let ticks = self.phrase_bars(piece) * self.meter.bar();
+        (ticks - self.phrase_offset(piece)) % ticks
+    }
+
     pub(super) fn place_in_phrase(&self, piece: &Piece) -> PhrasePlace {
         let (form, phrase) = (&piece.form.form, self.phrase(piece).0);
         // Under one letter throughout, each second phrase starts a section.

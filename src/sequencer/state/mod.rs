@@ -10,6 +10,7 @@ mod clock_face;
 mod ending;
 mod energy;
 mod form;
+mod hold;
 mod listening;
 mod playheads;
 mod saving;
@@ -31,10 +32,11 @@ use super::track::{self, Memory, Step};
 use crate::life::Board;
 use crate::music::{Dice, Length, MaterialTick, Meter, Place, Position, TempoMap, Tick};
 use crate::piece::{MOST_TRACKS, Piece};
-use crate::protocol::MarkKind;
+use crate::protocol::{MarkKind, Note};
 use ending::Stage;
 use energy::Energy;
 use form::Form;
+use hold::Holds;
 use saving::Reopening;
 use senses::Senses;
 
@@ -100,6 +102,7 @@ pub struct PlayState {
     /// The world stands still until this time, so that the clock's digits can be read.
     held_until: Place,
     plan: Plan,
+    holds: Holds,
     tuning: Arc<Tuning>,
     senses: Senses,
     level: arc::Level,
@@ -142,6 +145,7 @@ impl PlayState {
             pinned: BTreeSet::new(),
             held_until: Place(0),
             plan: Plan::default(),
+            holds: Holds::default(),
             tuning: Arc::new(Tuning::tonic(piece)),
             level: arc::Level::default(),
             tempo: TempoMap::new(piece.music.bpm),
@@ -170,6 +174,7 @@ impl PlayState {
         if is_scene {
             (self.position.bar, self.form.first_bar) = (before.position.bar, before.position.bar);
             (self.course, self.loop_seconds) = (before.course, before.loop_seconds);
+            self.holds.clone_from(&before.holds);
         }
     }
 
@@ -243,6 +248,7 @@ impl PlayState {
             self.position = Position { bar: self.position.bar + 1, offset: 0 };
             self.material.bar += 1;
             self.bars_played += 1;
+            self.holds.bar_line += self.meter.bar();
             self.reopening.iter_mut().for_each(|reopening| reopening.offset = 0);
         }
     }
@@ -267,9 +273,15 @@ impl PlayState {
         match self.stage {
             Stage::Last { from } if from == self.time => self.play_last_chord(piece, news),
             Stage::Last { .. } => {}
-            _ => (0..piece.tracks.len()).for_each(|index| self.play_track(piece, index)),
+            _ => {
+                if self.position.offset.is_multiple_of(CONTROL_TICKS) {
+                    self.play_holds(piece);
+                }
+                (0..piece.tracks.len()).for_each(|index| self.play_track(piece, index));
+            }
         }
         self.plan.cue(self.time, &mut news.cues);
+        self.remember_notes(piece, &news.cues);
     }
 
     fn play_track(&mut self, piece: &Piece, index: usize) {
@@ -285,7 +297,7 @@ impl PlayState {
         let along = ride.map_or(column - region.left, |ride| {
             self.along(piece, track, ride, self.material_tick())
         });
-        if !self.level.rests(index) {
+        if !self.level.rests(index) && !self.is_held(index) {
             let step = Step {
                 piece,
                 track,
@@ -326,6 +338,16 @@ impl PlayState {
     }
 
     pub fn is_resting(&self, index: usize) -> bool {
-        self.level.rests(index)
+        self.level.rests(index) && !self.is_held(index)
+    }
+
+    /// The notes that sound with time enough left to be struck again.
+    pub fn lasting_notes(&self) -> Vec<Note> {
+        self.plan.lasting(self.time).collect()
+    }
+
+    /// Comes on in place of `heard`, a copy that has gone another way. Gives the notes to end.
+    pub fn rejoin_from(&mut self, heard: &Self) -> Vec<Cue> {
+        self.plan.rejoin_from(&heard.plan)
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::arc::{Course, Level};
 use super::form::{Form, Theme};
+use super::hold::Holds;
 use super::senses::Senses;
 use super::world::board_with;
 use super::{CONTROL_TICKS, Material, PlayState, Stage};
@@ -49,6 +50,8 @@ pub struct SavedState {
     is_approaching: bool,
     #[serde(default)]
     loop_seconds: f64,
+    #[serde(default)]
+    holds: Holds,
 }
 
 impl SavedState {
@@ -65,6 +68,7 @@ impl SavedState {
             && self.reopening.is_some_and(|it| it.chord < MOST_BARS << 16)
             && themes().all(|theme| theme.touches.is_sorted_by_key(|touch| touch.offset))
             && self.senses.is_in_range()
+            && self.holds.is_in_range()
     }
 
     pub fn restore(self, piece: &Piece) -> Option<PlayState> {
@@ -97,6 +101,7 @@ impl SavedState {
             shortened,
             loop_seconds: self.loop_seconds.clamp(0.0, MOST_BARS as f64),
             course: self.course,
+            holds: self.holds,
             reopening: self.reopening,
             ..PlayState::on(board, piece)
         };
@@ -124,6 +129,7 @@ impl PlayState {
         self.loop_seconds += self.seconds_to_bar_line();
         self.tempo = TempoMap::new(self.tempo.bpm());
         self.plan.set_aside(bar_line);
+        self.holds.set_aside(offset);
         self.held_until = self.held_until.back(bar_line.0);
         (self.time, self.position.offset) = (Place(0), 0);
     }
@@ -159,6 +165,7 @@ impl PlayState {
             course,
             left,
             loop_seconds: self.loop_seconds,
+            holds: self.holds,
             is_approaching: self.stage == Stage::Approach,
         }
     }

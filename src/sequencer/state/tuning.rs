@@ -134,11 +134,14 @@ impl PlayState {
                     && track.play.rhythm.is_none();
                 is_voicing && self.next_step(piece, track).until == 0
             };
-            let spared: Vec<bool> = piece.tracks.iter().map(leads_voices).collect();
+            let is_spared = |(index, track): (usize, &Track)| {
+                track.play.hold && self.is_held(index)
+                    || leads_voices(track) && !self.level.rests(index)
+            };
+            let spared: Vec<bool> = piece.tracks.iter().enumerate().map(is_spared).collect();
             self.plan.end_where(self.time, |note| {
                 let index = usize::from(note.track);
-                let track =
-                    piece.tracks.get(index).filter(|_| !spared[index] || self.level.rests(index));
+                let track = piece.tracks.get(index).filter(|_| !spared[index]);
                 let belongs = |tones| match tones {
                     Tones::Scale if has_chords => harmony.has(Tones::Chord, note.pitch),
                     tones => harmony.has(tones, note.pitch),

@@ -118,6 +118,7 @@ impl Step<'_> {
     /// How far `density` is below its middle, and how far above, each from 0 to 1.
     fn thinning_and_filling(&self) -> (f64, f64) {
         let lean = 2.0 * f64::from(self.piece.macros.density) - 1.0;
+        let lean = lean * f64::from(self.track.play.density_depth);
         ((-lean).max(0.0), lean.max(0.0))
     }
 

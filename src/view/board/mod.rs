@@ -66,6 +66,7 @@ fn draw_grid(drawing: &mut Drawing, frame: Frame, room: Rect, shows_selection: b
     }
     layers.iter().for_each(|draw| draw(drawing, frame));
     playheads::draw_rides(drawing, frame, shows_selection);
+    playheads::draw_held_cells(drawing, frame);
     notes::draw(drawing, frame);
     touches::draw(drawing, frame);
 }

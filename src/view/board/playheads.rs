@@ -75,6 +75,17 @@ pub(super) fn draw_rides(drawing: &mut Drawing, frame: Frame, has_names: bool) {
     }
 }
 
+/// Outlines the cells whose notes a held track repeats, whether or not they still live.
+pub(super) fn draw_held_cells(drawing: &mut Drawing, frame: Frame) {
+    for (index, track) in frame.snapshot.tracks.iter().enumerate() {
+        let colour = frame.palette.track(index).faded(0.9 * presence(track));
+        for (x, y) in &track.held {
+            let (cell, margin) = (drawing.grid.cell(*x, *y), 0.08 * drawing.grid.pitch);
+            drawing.outline(cell.inset(margin, margin), 2.0 * margin, 1.5, colour);
+        }
+    }
+}
+
 /// A playhead's column: over its ride if it has one, and otherwise over its whole region.
 fn column(drawing: &Drawing, frame: Frame, track: &TrackView) -> Rect {
     let ridden =

@@ -70,7 +70,7 @@ fn draw_strip(
     let ink = if is_heard { palette.surface } else { colour };
     drawing.aligned(badge, &(index + 1).to_string(), Type::Body, Align::Centre, ink);
     area.cut_left(8.0);
-    draw_switches(drawing, frame, area.cut_right(38.0), index, settings);
+    draw_switches(drawing, frame, area.cut_right(57.0), index, settings);
 
     let ink = if is_heard { palette.text } else { palette.quiet };
     let mut words = area.cut_left(104.0);
@@ -109,6 +109,13 @@ fn draw_switches(
     let switches = [
         ("M", Key::TRACK_MUTE, settings.play.mute, WindowAction::Mute(Some(index)), "Mute. Key: m"),
         ("S", Key::TRACK_SOLO, settings.play.solo, WindowAction::Solo(Some(index)), "Solo. Key: s"),
+        (
+            "H",
+            Key::TRACK_HOLD,
+            settings.play.hold,
+            WindowAction::Hold(Some(index)),
+            "Hold its last sweep. Key: H",
+        ),
     ];
     for (letter, key, is_on, action, tip) in switches {
         let switch = area.cut_left(19.0).centred(17.0, (area.height - 2.0).min(18.0));

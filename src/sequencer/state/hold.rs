@@ -1,0 +1,208 @@
+//! `hold`: each track's recent notes, and the sweep of them that a held track repeats.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{CONTROL_TICKS, PlayState};
+use crate::music::{BEAT, Pitch, Rhythm};
+use crate::piece::{MOST_TRACKS, Piece, Track};
+use crate::protocol::{Note, NoteId};
+use crate::sequencer::plan::Cue;
+
+/// Recent notes that are kept, of all tracks together. Every checkpoint has a copy.
+const MOST_NOTES: usize = 4096;
+/// More ticks than anyone plays, and few enough that no sum of them overflows.
+const MOST_TICKS: u64 = 1 << 56;
+
+/// A note that was played. Its times count as [`Holds::bar_line`] does.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+struct Struck {
+    #[serde(skip)]
+    id: u64,
+    track: u8,
+    pitch: f64,
+    velocity: u8,
+    cell: (u32, u32),
+    pan: f32,
+    start: u64,
+    /// `None` while it sounds.
+    end: Option<u64>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Sweep {
+    ticks: u64,
+    /// As things stood when it was taken.
+    transpose: i32,
+    is_drums: bool,
+    /// Each comes again every `ticks` after its start.
+    notes: Vec<Struck>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct Holds {
+    /// Ticks played before this bar. No rewind, scene or saving changes it.
+    pub bar_line: u64,
+    /// Oldest first.
+    recent: VecDeque<Struck>,
+    sweeps: [Option<Arc<Sweep>>; MOST_TRACKS],
+}
+
+impl Holds {
+    /// Ends the notes that sound, whose ids will mean other notes when the piece goes on.
+    pub fn set_aside(&mut self, offset: u64) {
+        self.recent.iter_mut().for_each(|note| _ = note.end.get_or_insert(self.bar_line + offset));
+    }
+
+    pub fn is_in_range(&self) -> bool {
+        let sweeps = || self.sweeps.iter().flatten();
+        let mut notes = sweeps().flat_map(|sweep| &sweep.notes).chain(&self.recent);
+        self.bar_line < MOST_TICKS
+            && sweeps().all(|it| (CONTROL_TICKS..MOST_TICKS).contains(&it.ticks))
+            && sweeps().all(|it| it.notes.len() <= MOST_NOTES && it.transpose.unsigned_abs() < 128)
+            && notes.all(|it| it.end.is_some_and(|end| (it.start..MOST_TICKS).contains(&end)))
+    }
+}
+
+impl PlayState {
+    fn hold_clock(&self) -> u64 {
+        self.holds.bar_line + self.position.offset
+    }
+
+    pub fn is_held(&self, index: usize) -> bool {
+        self.holds.sweeps[index].is_some()
+    }
+
+    /// The cells of the notes that a track holds.
+    pub fn held_cells(&self, index: usize) -> Vec<(u32, u32)> {
+        let notes = self.holds.sweeps[index].iter().flat_map(|sweep| &sweep.notes);
+        let mut cells: Vec<(u32, u32)> = notes.map(|note| self.on_board(note.cell)).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+
+    /// The board may have shrunk since.
+    fn on_board(&self, (x, y): (u32, u32)) -> (u32, u32) {
+        let size = self.board().size();
+        (x.min(size.width - 1), y.min(size.height - 1))
+    }
+
+    /// Goes on holding what `other` holds, as after a jump.
+    pub fn keep_holds_of(&mut self, other: &Self) {
+        self.holds.sweeps.clone_from(&other.holds.sweeps);
+    }
+
+    /// Ticks in a sweep, rounded up to whole rounds of the rhythm, and with a style to whole bars.
+    fn sweep_ticks(&self, piece: &Piece, track: &Track) -> u64 {
+        let round = track.play.rhythm.as_ref().map_or(1, Rhythm::steps);
+        let steps = u64::from(track.region(self.board().size()).width).next_multiple_of(round);
+        let keeps_bars = (track.has_style() || track.play.rides) && track.play.seconds.is_none();
+        let ticks = (steps * self.next_step(piece, track).ticks).max(CONTROL_TICKS);
+        ticks.next_multiple_of(if keeps_bars { self.meter.bar() } else { 1 })
+    }
+
+    pub(super) fn remember_notes(&mut self, piece: &Piece, cues: &[Cue]) {
+        let now = self.hold_clock();
+        if self.position.offset == 0 {
+            let ticks: Vec<u64> =
+                piece.tracks.iter().map(|it| self.sweep_ticks(piece, it)).collect();
+            self.holds.recent.retain(|note| {
+                let sweep = ticks.get(usize::from(note.track));
+                sweep.is_some_and(|sweep| note.end.is_none_or(|end| end + sweep >= now))
+            });
+        }
+        let recent = &mut self.holds.recent;
+        for cue in cues {
+            match *cue {
+                Cue::Start(Note { id, track, pitch, velocity, cell: Some(cell), pan, .. }) => {
+                    let (id, pitch, end) = (id.0, pitch.0, None);
+                    recent.push_back(Struck {
+                        id,
+                        track,
+                        pitch,
+                        velocity,
+                        cell,
+                        pan,
+                        start: now,
+                        end,
+                    });
+                }
+                Cue::End(id) => {
+                    let ended = recent.iter_mut().rfind(|it| it.id == id.0 && it.end.is_none());
+                    ended.into_iter().for_each(|note| note.end = Some(now.max(note.start)));
+                }
+                _ => {}
+            }
+        }
+        recent.drain(..recent.len().saturating_sub(MOST_NOTES));
+    }
+
+    /// On a control tick: takes and lets go of sweeps, and plans their notes up to the next one.
+    pub(super) fn play_holds(&mut self, piece: &Piece) {
+        for index in 0..MOST_TRACKS {
+            let Some(track) = piece.tracks.get(index).filter(|track| track.play.hold) else {
+                self.holds.sweeps[index] = None;
+                continue;
+            };
+            let held = self.holds.sweeps[index].take().filter(|it| it.is_drums == track.is_drums());
+            let sweep = held.or_else(|| self.take_sweep(piece, track, index as u8).map(Arc::new));
+            sweep.iter().for_each(|sweep| self.repeat(piece, track, index as u8, sweep));
+            self.holds.sweeps[index] = sweep;
+        }
+    }
+
+    /// The notes of the last sweep; `None` until a whole one has been played.
+    fn take_sweep(&mut self, piece: &Piece, track: &Track, index: u8) -> Option<Sweep> {
+        let (now, ticks) = (self.hold_clock(), self.sweep_ticks(piece, track));
+        let from = now.checked_sub(ticks)?;
+        let own = self.holds.recent.iter().filter(|note| note.track == index && note.start < now);
+        let (mut notes, mut tails): (Vec<Struck>, Vec<Struck>) =
+            own.partition(|note| note.start >= from);
+        tails.retain(|note| note.end.is_none_or(|end| end > from) && !track.is_drums());
+
+        // A note that sounds out of the sweep joins the one of its pitch that sounded into it.
+        let mut joined = Vec::new();
+        for note in notes.iter_mut().filter(|note| note.end.is_none()) {
+            let tail =
+                tails.iter().position(|tail| tail.pitch == note.pitch).map(|at| tails.remove(at));
+            let more = tail.map_or(0, |tail| tail.end.unwrap_or(now).min(note.start) - from);
+            note.end = Some(now + more);
+            if more > 0 && self.plan.tie(index, Pitch(note.pitch), self.time, self.time + more) {
+                joined.push(NoteId(note.id));
+            }
+        }
+        self.plan.end_where(self.time, |note| note.track == index && !joined.contains(&note.id));
+        // Striking the mere end of a note would add a hit that nobody heard.
+        let tails = tails.iter().map(|it| Struck { start: from, end: it.end.or(Some(now)), ..*it });
+        notes.extend(tails.filter(|tail| tail.end >= Some(from + BEAT)));
+        Some(Sweep { ticks, transpose: piece.music.transpose, is_drums: track.is_drums(), notes })
+    }
+
+    fn repeat(&mut self, piece: &Piece, track: &Track, index: u8, sweep: &Sweep) {
+        let into_sweep = self.hold_clock() % sweep.ticks;
+        let moved = if sweep.is_drums { 0 } else { piece.music.transpose - sweep.transpose };
+        for held in &sweep.notes {
+            let wait = (held.start + sweep.ticks - into_sweep) % sweep.ticks;
+            let pitch = Pitch(held.pitch + f64::from(moved));
+            if wait < CONTROL_TICKS && (0.0..=127.0).contains(&pitch.0) {
+                let note = Note {
+                    cell: Some(self.on_board(held.cell)),
+                    pan: held.pan.clamp(-1.0, 1.0),
+                    ..Note::new(
+                        NoteId(0),
+                        index,
+                        track.sound.voice,
+                        pitch,
+                        held.velocity.clamp(1, 127),
+                    )
+                };
+                let (start, length) =
+                    (self.time + wait, held.end.unwrap_or(held.start) - held.start);
+                self.plan.add(note, start, start + length.min(sweep.ticks));
+            }
+        }
+    }
+}
