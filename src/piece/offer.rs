@@ -21,7 +21,7 @@ impl Offer {
     fn read(key: Key, value: &Value) -> Option<Result<Self, Invalid>> {
         let (param, Value::Text(text)) = (key.param(), value) else { return None };
         let has_word = |word: &str| text.split_whitespace().any(|it| it.eq_ignore_ascii_case(word));
-        if !param.is_offerable || !has_word("or") && !(param.is_continuous() && has_word("to")) {
+        if !(param.is_offerable && (has_word("or") || param.is_continuous() && has_word("to"))) {
             return None;
         }
         let split = |text: &str, at: &str| -> Vec<String> {

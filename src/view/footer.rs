@@ -89,7 +89,7 @@ fn draw_news(drawing: &mut Drawing, frame: Frame, area: Rect) {
     let (snapshot, palette) = (frame.snapshot, frame.palette);
     let (news, ink) = if !snapshot.pending.is_empty() {
         let labels: Vec<_> = snapshot.pending.iter().map(label).collect();
-        (format!("waiting{}: {}", countdown(snapshot), labels.join(", ")), palette.text)
+        (format!("{}waiting: {}", countdown(snapshot), labels.join(", ")), palette.text)
     } else if snapshot.is_temporary {
         ("temp: changes will be taken back".to_owned(), palette.warning)
     } else if snapshot.is_filling {
@@ -117,8 +117,8 @@ fn draw_news(drawing: &mut Drawing, frame: Frame, area: Rect) {
 fn countdown(snapshot: &Snapshot) -> String {
     let (ticks, meter) = (snapshot.pending_ticks, snapshot.meter);
     match (ticks.div_ceil(meter.bar()), ticks.div_ceil(meter.pulse())) {
-        (bars @ 2.., _) => format!(" {bars} bars"),
-        (_, beats @ 2..) => format!(" {beats} beats"),
+        (bars @ 2.., _) => format!("{bars} bars · "),
+        (_, beats @ 2..) => format!("{beats} beats · "),
         _ => String::new(),
     }
 }

@@ -217,19 +217,13 @@ fn of_instances_that_save_one_file_at_once_none_is_lost() {
 
 #[test]
 fn the_largest_board_is_saved_with_new_soups_and_dozens_of_scenes() {
-    let config = config(&[]);
-    let options = [
-        "size=256x256",
-        "rule=brians-brain",
-        "gardener=reseed",
-        "population.min=14",
-        "population.max=100",
-    ];
-    let mut run = Run::start(&config, "garden", &options);
+    let config = config(&[("soup", include_str!("first_release/garden.toml"))]);
+    let options = ["size=256x256", "rule=brians-brain", "gardener=reseed"];
+    let mut run = Run::start(&config, "soup", &options);
     run.wait(16 * BAR);
     (1..=40).for_each(|scene| _ = run.player.send(Command::StoreScene(scene)));
     run.ask(Session::save);
-    let path = preset(&config, "garden-1");
+    let path = preset(&config, "soup");
     assert!(path.metadata().unwrap().len() > 1 << 20, "{}", run.said);
     assert_opens_as(&load(path).unwrap(), &mut run.player, 6, "a large board");
 }

@@ -58,7 +58,7 @@ struct Case {
 /// What the remedies are for.
 #[derive(Debug)]
 enum Task {
-    Care(Case),
+    Care(Box<Case>),
     Direct(Direction),
 }
 
@@ -150,7 +150,8 @@ impl Gardener {
             _ => return,
         };
         let lowest_cost = needs.cost_of_leaving(&untended);
-        let task = Arc::new(Task::Care(Case { world, needs, untended, dice: outlook.dice }));
+        let task =
+            Arc::new(Task::Care(Box::new(Case { world, needs, untended, dice: outlook.dice })));
         self.search = Some(Search { task, trials_left, lowest_cost });
     }
 

@@ -213,13 +213,8 @@ impl PlayState {
 
         // What its place in the phrase makes of each degree.
         let place = |degree: u8| match (degree, phrase.asks) {
-            _ if before.letter.is_none() => {
-                if degree == 0 {
-                    9.0
-                } else {
-                    0.0
-                }
-            }
+            (0, _) if before.letter.is_none() => 9.0,
+            _ if before.letter.is_none() => 0.0,
             (4, true) | (0, false) if is_last => 9.0,
             (6 | 3, true) if is_last => {
                 if key.is_stable(4) {

@@ -30,7 +30,7 @@ pub fn choose(
         held.iter().copied().chain(memory.last).chain(memory.earlier).collect();
     let pitches = || step.rows.iter().flatten().map(|pitch| pitch.0);
     let middle =
-        (pitches().next().unwrap_or_default() + pitches().last().unwrap_or_default()) / 2.0;
+        (pitches().next().unwrap_or_default() + pitches().next_back().unwrap_or_default()) / 2.0;
     let motion = |it: &Candidate| {
         let nearest = before.iter().map(|old| (old.0 - it.pitch.0).abs()).reduce(f64::min);
         let kept = if held.contains(&it.pitch) { 0.4 } else { 0.0 };
