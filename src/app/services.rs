@@ -64,7 +64,10 @@ impl Services {
     pub fn start(instrument: &Instrument, options: &ServiceOptions) -> Result<Self, ServiceError> {
         let (ends, inboxes) = (instrument.ends(), instrument.inboxes());
         let (notices, inbox) = (&ends.notices, &ends.requests.to_controllers);
-        let setup = options.studio.read_with(Setup::read)?;
+        let mut setup = options.studio.read_with(Setup::read)?;
+        setup.clocked = options.studio.output_ports();
+        setup.clocked.retain(|port| options.studio.clock_offset(port).is_some());
+        setup.clocked.extend(options.studio.clock.input.clone());
         let (running, stopped) = bounded(0);
 
         // Whatever can fail comes before the take's file is made.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Sender, bounded};
 
 use super::{Failure, say};
-use crate::control::perform::describe;
+use crate::control::perform::{Input, Parameters, describe};
 use crate::devices::{DeviceError, DeviceKind, jack, midi};
 use crate::midi::{Message, PortName};
 
@@ -66,11 +66,11 @@ fn watch(
     shows_clock: bool,
     lines: Sender<String>,
 ) -> Result<midi::Input, DeviceError> {
-    let label = name.to_string();
+    let (label, mut parameters) = (name.to_string(), Parameters::default());
     let listener = move |bytes: &[u8]| {
-        let words = match (Message::parse(bytes), bytes) {
-            (Some(Message::Pulse), _) if !shows_clock => return,
-            (Some(message), _) => describe(message),
+        let words = match (Input::parse(bytes).or(Message::parse(bytes).map(Input::from)), bytes) {
+            (Some(Input::Message(Message::Pulse)), _) if !shows_clock => return,
+            (Some(input), _) => describe(parameters.follow(input).unwrap_or(input)),
             (None, [SYSTEM_EXCLUSIVE, ..]) => {
                 bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
             }

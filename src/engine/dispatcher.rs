@@ -74,7 +74,7 @@ impl<O: Outputs> Dispatcher<O> {
         self.send_routed(None);
     }
 
-    /// Whether an event starts or ends a note from a keyboard.
+    /// Whether an event starts or ends a note from a keyboard, or is a move of its wheels.
     fn is_played(&mut self, kind: &EventKind, is_answer: bool) -> bool {
         match kind {
             EventKind::NoteOn(note) if is_answer && note.cell.is_none() => {
@@ -82,6 +82,7 @@ impl<O: Outputs> Dispatcher<O> {
                 true
             }
             EventKind::NoteOff(id) => self.played.extract_if(.., |it| it == id).count() > 0,
+            EventKind::Control { .. } => is_answer,
             _ => false,
         }
     }

@@ -1,6 +1,6 @@
 //! What each channel of a port has been told, so that only changes are sent.
 
-use super::cc::{BANK_HIGH, BANK_LOW};
+use super::cc::{BANK_HIGH, BANK_LOW, DATA_HIGH, RPN_HIGH, RPN_LOW};
 use super::destination::MPE_BEND_RANGE;
 use super::keys_down::KeysDown;
 use super::message::{BEND_CENTRE, CHANNELS};
@@ -18,11 +18,19 @@ struct Channel {
     owner: Option<u8>,
     /// When it was last used, as a count of uses of any channel.
     used: u64,
-    /// `None` when the receiver's bend is not known.
+    /// The bend that tunes its notes; `None` when the receiver's is not known.
     bend: Option<u16>,
+    /// Where a player's wheel stands. The receiver gets the sum of the two.
+    wheel: u16,
     bend_range: Option<u8>,
     patch: (Option<u16>, Option<u8>),
     controllers: [Option<u8>; 128],
+}
+
+impl Channel {
+    fn whole_bend(&self) -> u16 {
+        (self.bend.unwrap_or(BEND_CENTRE) + self.wheel).saturating_sub(BEND_CENTRE).min(16383)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -38,6 +46,7 @@ impl Default for Channels {
             owner: None,
             used: 0,
             bend: Some(BEND_CENTRE),
+            wheel: BEND_CENTRE,
             bend_range: None,
             patch: (None, None),
             controllers: [None; 128],
@@ -109,14 +118,14 @@ impl Channels {
                 state.controllers = [None; 128];
             }
         }
-        for &(controller, value) in route.controllers.iter().flat_map(|list| &list.0) {
+        for &(controller, ref value) in route.controllers.iter().flat_map(|list| &list.0) {
             let sent = &mut state.controllers[usize::from(controller)];
-            match value {
+            match *value {
                 ControllerValue::Fixed(value) if sent.replace(value) != Some(value) => {
                     send(control(controller, value));
                 }
                 ControllerValue::Fixed(_) => {}
-                ControllerValue::Moving(_) => *sent = None,
+                _ => *sent = None,
             }
         }
     }
@@ -143,9 +152,17 @@ impl Channels {
     }
 
     pub fn bend(&mut self, channel: u8, value: u16, send: &mut impl FnMut(Message)) {
-        if self.channels[usize::from(channel)].bend.replace(value) != Some(value) {
-            send(Message::Bend { channel, value });
+        let state = &mut self.channels[usize::from(channel)];
+        if state.bend.replace(value) != Some(value) {
+            send(Message::Bend { channel, value: state.whole_bend() });
         }
+    }
+
+    /// The message that puts a player's wheel at `value`, on top of the channel's tuning.
+    pub fn turn_wheel(&mut self, channel: u8, value: u16) -> Message {
+        let state = &mut self.channels[usize::from(channel)];
+        state.wheel = value;
+        Message::Bend { channel, value: state.whole_bend() }
     }
 
     /// Forgets what a synth has been told, so that it is told again.
@@ -168,7 +185,9 @@ impl Channels {
 
 /// Sets a registered parameter, and deselects it so that stray data entry changes nothing.
 fn set_parameter(channel: u8, parameter: u8, value: u8, send: &mut impl FnMut(Message)) {
-    for (controller, value) in [(101, 0), (100, parameter), (6, value), (101, 127), (100, 127)] {
+    let (select, deselect) =
+        ([(RPN_HIGH, 0), (RPN_LOW, parameter)], [(RPN_HIGH, 127), (RPN_LOW, 127)]);
+    for (controller, value) in select.into_iter().chain([(DATA_HIGH, value)]).chain(deselect) {
         send(Message::Control { channel, controller, value });
     }
 }

@@ -1,7 +1,7 @@
 //! An instrument outside the program, as the studio file describes it.
 
-use super::PortName;
 use super::message::CHANNELS;
+use super::{DrumMap, PortName};
 use crate::piece::{Param, choice, settings};
 
 /// The General MIDI drum channel, from zero.
@@ -31,6 +31,8 @@ settings! {
         channels "channels": Option<u8> = None, Param::whole(1, 16).or("auto");
         /// The reach of a full pitch bend. Without one: 2, or 48 in MPE.
         bend_range "bend-range": Option<u8> = None, Param::whole(1, 96).unit("semitones").or("auto");
+        /// Its drums: a map's name, or a key and a channel for each, as in "kick=36@1, hat=60@2".
+        drums "drums": Option<DrumMap> = None, Param::text().or("none");
     }
 }
 

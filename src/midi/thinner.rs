@@ -12,6 +12,8 @@ const MESSAGE_TIME: f64 = 0.000_96;
 /// Seconds for which a crowd of notes can hold controllers back. Most ports are far faster than a
 /// cable, so the estimated backlog is capped.
 const LONGEST_BACKLOG: f64 = 0.1;
+/// Seconds of backlog from which the controllers of notes wait too: about 20 messages.
+const CROWDED: f64 = 0.02;
 
 /// The controllers that wait for their turn on one port. Each keeps only its latest value.
 #[derive(Debug, Clone, Default)]
@@ -24,14 +26,20 @@ pub struct Thinner {
 
 impl Thinner {
     pub fn offer(&mut self, routed: Routed) {
-        let address = |routed: &Routed| match routed.message {
-            Message::Control { channel, controller, .. } => Some((channel, controller)),
-            _ => None,
-        };
-        match self.waiting.iter_mut().find(|waiting| address(waiting) == address(&routed)) {
+        match self.waiting.iter_mut().find(|it| address(it.message) == address(routed.message)) {
             Some(waiting) => *waiting = routed,
             None => self.waiting.push_back(routed),
         }
+    }
+
+    /// Drops the value that waits for the controller of `newer`, which is sent directly.
+    pub fn withdraw(&mut self, newer: Message) {
+        self.waiting.retain(|waiting| address(waiting.message) != address(newer));
+    }
+
+    /// Whether the cable is too far behind at `seconds` to take a controller before a note.
+    pub fn is_crowded(&self, seconds: f64) -> bool {
+        self.cable_free > seconds + CROWDED
     }
 
     /// Reserves the cable's time for a message that is sent at `seconds`.
@@ -53,5 +61,12 @@ impl Thinner {
             self.waiting.pop_front();
             out.push(Routed { tick, ..next });
         }
+    }
+}
+
+fn address(message: Message) -> Option<(u8, u8)> {
+    match message {
+        Message::Control { channel, controller, .. } => Some((channel, controller)),
+        _ => None,
     }
 }

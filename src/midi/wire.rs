@@ -3,12 +3,16 @@
 use super::Message;
 use super::cc::{ALL_NOTES_OFF, ALL_SOUND_OFF, SUSTAIN};
 use super::message::{BEND_CENTRE, CHANNELS};
+use crate::protocol::TrackControl;
 
 /// Note-offs that are sent again to a synth that was unplugged before we noticed.
 const REMEMBERED: usize = 64;
 
 /// A bit for each key of each channel.
 type Keys = [u128; CHANNELS];
+
+/// A bit for each control of each channel that [`resting`] lists.
+type Controls = [u8; CHANNELS];
 
 #[derive(Debug)]
 pub struct Wire {
@@ -19,7 +23,9 @@ pub struct Wire {
     stranded: Keys,
     /// The latest note-offs, oldest first.
     released: [Option<(u8, u8)>; REMEMBERED],
-    is_bent: [bool; CHANNELS],
+    /// The controls that are off their rest, and those that ever were.
+    moved: Controls,
+    ever_moved: Controls,
     is_clock_running: bool,
 }
 
@@ -30,7 +36,8 @@ impl Default for Wire {
             owed: [0; _],
             stranded: [0; _],
             released: [None; _],
-            is_bent: [false; _],
+            moved: [0; _],
+            ever_moved: [0; _],
             is_clock_running: false,
         }
     }
@@ -56,10 +63,9 @@ impl Wire {
                 }
                 return;
             }
-            Message::Bend { value, .. } => self.is_bent[lane] = value != BEND_CENTRE,
             Message::Start | Message::Continue => self.is_clock_running = true,
             Message::Stop => self.is_clock_running = false,
-            _ => {}
+            _ => self.note_movement(lane, message),
         }
         port(message);
     }
@@ -81,10 +87,10 @@ impl Wire {
         }
     }
 
-    /// Ends our notes, centres our bends and stops our clock.
+    /// Ends our notes, puts our bends and pedals back, and stops our clock.
     pub fn release(&mut self, port: &mut impl FnMut(Message) -> bool) {
         self.end_notes(port);
-        self.centre_bends(port);
+        self.rest_controls(port);
         if self.is_clock_running {
             self.send(Message::Stop, port);
         }
@@ -94,10 +100,10 @@ impl Wire {
         self.end_notes(port);
         for channel in 0..CHANNELS as u8 {
             for controller in [SUSTAIN, ALL_NOTES_OFF, ALL_SOUND_OFF] {
-                port(Message::Control { channel, controller, value: 0 });
+                self.send(Message::Control { channel, controller, value: 0 }, port);
             }
         }
-        self.centre_bends(port);
+        self.rest_controls(port);
     }
 
     /// Remembers every key that may be down on a synth that has just been unplugged.
@@ -108,9 +114,11 @@ impl Wire {
         merge(&mut self.stranded, self.down);
     }
 
-    /// Releases the stranded keys on a synth that is back.
+    /// Releases the stranded keys on a synth that is back, and the controls whose return it may
+    /// have missed.
     pub fn rescue(&mut self, port: &mut impl FnMut(Message) -> bool) {
         merge(&mut self.owed, std::mem::take(&mut self.stranded));
+        self.moved = self.ever_moved;
         self.release(port);
     }
 
@@ -119,13 +127,38 @@ impl Wire {
         self.settle(port);
     }
 
-    fn centre_bends(&mut self, port: &mut impl FnMut(Message) -> bool) {
-        for channel in 0..CHANNELS as u8 {
-            if self.is_bent[usize::from(channel)] {
-                self.send(Message::Bend { channel, value: BEND_CENTRE }, port);
+    fn note_movement(&mut self, lane: usize, message: Message) {
+        let is_of_control = |rest: &Message| match (*rest, message) {
+            (Message::Control { controller: one, .. }, Message::Control { controller, .. }) => {
+                one == controller
+            }
+            (rest, _) => std::mem::discriminant(&rest) == std::mem::discriminant(&message),
+        };
+        let resting = resting(lane as u8);
+        if let Some(index) = resting.iter().position(is_of_control) {
+            let moved = u8::from(message != resting[index]) << index;
+            self.moved[lane] = self.moved[lane] & !(1 << index) | moved;
+            self.ever_moved[lane] |= moved;
+        }
+    }
+
+    fn rest_controls(&mut self, port: &mut impl FnMut(Message) -> bool) {
+        for lane in 0..CHANNELS {
+            for (index, message) in resting(lane as u8).into_iter().enumerate() {
+                if self.moved[lane] >> index & 1 == 1 {
+                    self.send(message, port);
+                }
             }
         }
     }
+}
+
+/// The messages that put a channel's bend, pressure and pedals at rest.
+fn resting(channel: u8) -> [Message; 6] {
+    let [sustain, sostenuto, soft, hold] =
+        TrackControl::PEDALS.map(|controller| Message::Control { channel, controller, value: 0 });
+    let bend = Message::Bend { channel, value: BEND_CENTRE };
+    [bend, Message::Pressure { channel, value: 0 }, sustain, sostenuto, soft, hold]
 }
 
 fn bit(key: u8) -> u128 {

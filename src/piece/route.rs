@@ -4,10 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Param, Source, choice, settings, text_settings};
-use crate::text::Invalid;
+use crate::text::{Invalid, unknown_name};
 
 /// Controllers above this are channel modes, such as All Notes Off.
-const LAST_CONTROLLER: u8 = 119;
+pub const LAST_CONTROLLER: u8 = 119;
+/// The longest list of values, which is as long as the longest rhythm.
+const MOST_STEPS: usize = 256;
 
 settings! {
     /// A track's name and its way out as MIDI.
@@ -26,7 +28,8 @@ settings! {
         bank "bank": Option<u16> = None, Param::whole(0, 16383).or("none");
         /// MIDI program to select.
         program "program": Option<u8> = None, Param::whole(1, 128).or("none");
-        /// MIDI controllers to set, or to move with a source, such as "7=100, 74=population".
+        /// MIDI controllers, each set to a number, a source, a trait of each note's cell or a list
+        /// by step: "7=100, 1=population, 74=row, 71=20 90 50".
         controllers "cc": Option<Controllers> = None, Param::text().or("none").local();
     }
 }
@@ -57,11 +60,29 @@ choice! {
     }
 }
 
+choice! {
+    /// What a MIDI controller can tell of each note's cell.
+    pub enum CellTrait "trait" {
+        /// Its row, from the bottom of the track's rows to the top.
+        Row "row",
+        /// Its column, from the left of the track's columns to the right.
+        Column "column",
+        /// Its age, up to eight generations.
+        Age "age",
+        /// Its live neighbours, up to eight.
+        Neighbours "neighbours",
+    }
+}
+
 /// What a MIDI controller is set to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ControllerValue {
     Fixed(u8),
     Moving(Source),
+    /// Before each note, from its cell.
+    Cell(CellTrait),
+    /// Before each note, by its step. The list repeats.
+    Steps(Vec<u8>),
 }
 
 /// Controller numbers with their values, written `7=100, 74=population`.
@@ -69,6 +90,14 @@ pub enum ControllerValue {
 pub struct Controllers(pub Vec<(u8, ControllerValue)>);
 
 text_settings!(Controllers);
+
+impl Controllers {
+    /// Whether any of them is set before each note.
+    pub fn has_any_for_notes(&self) -> bool {
+        let mut values = self.0.iter().map(|(_, value)| value);
+        values.any(|it| matches!(it, ControllerValue::Cell(_) | ControllerValue::Steps(_)))
+    }
+}
 
 impl FromStr for Controllers {
     type Err = Invalid;
@@ -94,12 +123,29 @@ fn read_controller(entry: &str) -> Result<(u8, ControllerValue), Invalid> {
     let Ok(number @ ..=LAST_CONTROLLER) = number.parse() else {
         return Err(Invalid::is_not(number, format!("a controller from 0 to {LAST_CONTROLLER}")));
     };
-    match value.parse() {
-        Ok(fixed @ ..=127) => Ok((number, ControllerValue::Fixed(fixed))),
-        _ if value.starts_with(char::is_alphabetic) => {
-            Ok((number, ControllerValue::Moving(value.parse()?)))
+    Ok((number, read_value(value)?))
+}
+
+fn read_value(text: &str) -> Result<ControllerValue, Invalid> {
+    if text.starts_with(char::is_alphabetic) {
+        let sources = Source::ALL.iter().map(|source| source.name());
+        let names = sources.chain(CellTrait::ALL.iter().map(|it| it.name()));
+        let named = text.parse().map(ControllerValue::Moving);
+        let named = named.or_else(|_| text.parse().map(ControllerValue::Cell));
+        return named.map_err(|_| Invalid(unknown_name("source", text, names)));
+    }
+    let values = text.split_whitespace().map(|it| it.parse().ok().filter(|value| *value < 128));
+    match values.collect::<Option<Vec<u8>>>() {
+        Some(values) if values.len() == 1 => Ok(ControllerValue::Fixed(values[0])),
+        Some(values) if (2..=MOST_STEPS).contains(&values.len()) => {
+            Ok(ControllerValue::Steps(values))
         }
-        _ => Err(Invalid::is_not(value, "a value from 0 to 127, or a source such as population")),
+        _ => Err(Invalid::is_not(
+            text,
+            format!(
+                "a value from 0 to 127, a list of up to {MOST_STEPS}, or a source such as population"
+            ),
+        )),
     }
 }
 
@@ -108,6 +154,11 @@ impl fmt::Display for Controllers {
         let entries = self.0.iter().map(|(number, value)| match value {
             ControllerValue::Fixed(fixed) => format!("{number}={fixed}"),
             ControllerValue::Moving(source) => format!("{number}={source}"),
+            ControllerValue::Cell(cell_trait) => format!("{number}={cell_trait}"),
+            ControllerValue::Steps(values) => {
+                let values: Vec<String> = values.iter().map(u8::to_string).collect();
+                format!("{number}={}", values.join(" "))
+            }
         });
         out.write_str(&entries.collect::<Vec<_>>().join(", "))
     }
@@ -119,14 +170,17 @@ mod tests {
 
     #[test]
     fn controllers_read_back_and_bad_ones_say_why() {
-        let read: Controllers = " 7 = 100,74=Population, ".parse().unwrap();
-        assert_eq!(read.to_string(), "7=100, 74=population");
+        let read: Controllers = " 7 = 100,74=Population, 1=Row, 71=1  2 3,".parse().unwrap();
+        assert_eq!(read.to_string(), "7=100, 74=population, 1=row, 71=1 2 3");
         for (text, reason) in [
             ("7", "such as 7=100"),
             ("123=0", "from 0 to 119"),
             ("7=128", "from 0 to 127"),
             ("7=-1", "from 0 to 127"),
             ("7=birth", "did you mean `births`"),
+            ("7=neighbors", "did you mean `neighbours`"),
+            ("7=1 2 128", "from 0 to 127"),
+            ("7=", "from 0 to 127"),
             ("7=1, 7=2", "set twice"),
         ] {
             let error = text.parse::<Controllers>().unwrap_err().to_string();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::TrackControl;
 use crate::life::{Orientation, Pattern};
 use crate::music::Tick;
 use crate::piece::{Key, Piece, Revision, Value};
@@ -117,6 +118,12 @@ pub enum Command {
     /// Plays a MIDI key on a track's voice at once. Velocity 0 releases it.
     #[doc(hidden)]
     Play { track: u8, key: u8, velocity: u8 },
+    /// Moves a wheel, pedal or knob of a track's synth, at once.
+    #[doc(hidden)]
+    Control { track: u8, control: TrackControl, value: u16 },
+    /// Sets a parameter while a button is down, and gives the earlier value back on its release.
+    #[doc(hidden)]
+    Momentary { key: Key, value: Value, is_down: bool },
     /// Tells the time of day, which a piece with `clock` on writes on its board.
     #[doc(hidden)]
     Time { hour: u8, minute: u8 },

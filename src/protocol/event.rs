@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use super::TrackControl;
 use crate::music::{KeySignature, Meter, Pitch, Tick};
-use crate::piece::{MasterSound, Source, TrackRoute, TrackSound, Voice};
+use crate::piece::{
+    CellTrait, ControllerValue, MasterSound, Source, TrackRoute, TrackSound, Voice,
+};
 
 /// Something that happens at a tick.
 #[derive(Debug, Clone, PartialEq)]
@@ -62,6 +67,9 @@ pub enum EventKind {
     /// A source has moved to a new 128th of its range, which is 0 to 1.
     #[doc(hidden)]
     Signal { source: Source, value: f32 },
+    /// A player has moved a wheel, pedal or knob of a track's synth.
+    #[doc(hidden)]
+    Control { track: u8, control: TrackControl, value: u16 },
     /// Silence everything now. Note-offs for all sounding notes come first.
     #[doc(hidden)]
     Panic,
@@ -100,13 +108,44 @@ pub struct Note {
     pub pan: f32,
     #[doc(hidden)]
     pub voice: Voice,
+    /// Only on a track whose `cc` takes values from its notes.
+    #[doc(hidden)]
+    pub traits: Option<NoteTraits>,
+}
+
+/// What a note can set MIDI controllers to. All but `step` go from 0 to 127.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NoteTraits {
+    pub row: u8,
+    pub column: u8,
+    pub age: u8,
+    pub neighbours: u8,
+    /// Steps of its track before its own, counted as a rhythm counts them.
+    pub step: u32,
+}
+
+impl NoteTraits {
+    /// The value of a controller, if it is one that notes set.
+    pub fn value_for(&self, source: &ControllerValue) -> Option<u8> {
+        let value = match source {
+            ControllerValue::Cell(CellTrait::Row) => self.row,
+            ControllerValue::Cell(CellTrait::Column) => self.column,
+            ControllerValue::Cell(CellTrait::Age) => self.age,
+            ControllerValue::Cell(CellTrait::Neighbours) => self.neighbours,
+            ControllerValue::Steps(values) => {
+                values[(self.step as usize).checked_rem(values.len())?]
+            }
+            ControllerValue::Fixed(_) | ControllerValue::Moving(_) => return None,
+        };
+        Some(value.min(127))
+    }
 }
 
 impl Note {
     /// A centred note that comes from no cell.
     #[doc(hidden)]
     pub fn new(id: NoteId, track: u8, voice: Voice, pitch: Pitch, velocity: u8) -> Self {
-        Self { id, track, pitch, velocity, cell: None, pan: 0.0, voice }
+        Self { id, track, pitch, velocity, cell: None, pan: 0.0, voice, traits: None }
     }
 
     /// The note moved by so many semitones, unless it is a drum. It stays within a semitone of

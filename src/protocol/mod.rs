@@ -5,9 +5,11 @@ mod event;
 mod request;
 mod snapshot;
 mod status;
+mod track_control;
 
 pub use command::Command;
-pub use event::{Event, EventKind, Note, NoteId, Transport};
+pub use event::{Event, EventKind, Note, NoteId, NoteTraits, Transport};
 pub use request::{Learnable, Request};
 pub use snapshot::{Heard, Mark, MarkKind, PhraseView, Row, Snapshot, TrackView};
 pub use status::*;
+pub use track_control::{TrackControl, nrpn_number};

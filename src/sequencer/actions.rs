@@ -48,6 +48,7 @@ fn keeps_the_notes(command: &Command) -> bool {
         | Stop
         | Panic
         | Play { .. }
+        | Control { .. }
         | StoreScene(_)
         | Fill(_)
         | Temp(_) => true,
@@ -62,6 +63,10 @@ fn nothing_to(action: &str) -> CommandError {
 impl Sequencer {
     /// Applies a command at [`Self::now`]. Its events come from the next [`Self::advance_to`].
     pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
+        if let Command::Momentary { key, value, is_down } = &command {
+            self.pass_on_if_lasting(&command);
+            return self.momentary(*key, value, *is_down)?.map_or(Ok(()), |set| self.apply(set));
+        }
         let command = self.made_definite(command)?;
         self.check(&command)?;
         self.pass_on_if_lasting(&command);
@@ -134,6 +139,9 @@ impl Sequencer {
                 let has_track = usize::from(*track) < self.piece().tracks.len();
                 require(has_track, || format!("the piece has no track {}", u32::from(*track) + 1))
             }
+            Command::Control { control, value, .. } => {
+                require(control.takes(*value), || format!("MIDI has no {control} of {value}"))
+            }
             Command::StoreScene(scene) => require((1..=MOST_SCENES).contains(scene), || {
                 format!("scenes go from 1 to {MOST_SCENES}")
             }),
@@ -155,7 +163,7 @@ impl Sequencer {
         require(place <= last, || format!("the limit is bar {}", Length::MOST_BARS))
     }
 
-    fn changed(&self, key: Key, value: &Value) -> Result<Piece, CommandError> {
+    pub(super) fn changed(&self, key: Key, value: &Value) -> Result<Piece, CommandError> {
         let mut piece = self.piece().clone();
         piece.edit(key, value)?;
         // Rounded as a file holds it, so that the saved piece plays the same notes.
@@ -236,6 +244,7 @@ impl Sequencer {
             Command::HoldChord(keys) => self.hold(HeldChord::from_keys(&keys)),
             Command::FollowChords => self.hold(None),
             Command::Play { track, key, velocity } => self.play_key(track, key, velocity),
+            Command::Control { track, control, value } => self.move_control(track, control, value),
             command => self.edit_world(command),
         }
         Ok(())

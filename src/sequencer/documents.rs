@@ -62,6 +62,7 @@ impl Sequencer {
     }
 
     pub(super) fn load(&mut self, piece: Arc<Piece>) {
+        self.rest_controls();
         self.undo.remember(Scope::Both, &self.playback);
         let present = &self.playback;
         let next = match piece.document {

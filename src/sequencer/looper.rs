@@ -24,6 +24,7 @@ struct Bar {
     held: Vec<Note>,
     /// By offset, in order.
     cues: Vec<(u64, Cue)>,
+    /// With the movements of wheels and knobs, which are saved and not looped.
     markers: Vec<(u64, EventKind)>,
 }
 
@@ -102,6 +103,9 @@ impl Looper {
             EventKind::NoteOn(note) => bar.cues.push((offset, Cue::Start(note))),
             EventKind::NoteOff(id) => bar.cues.push((offset, Cue::End(id))),
             EventKind::Marker(_) => bar.markers.push((offset, kind.clone())),
+            EventKind::Control { .. } if bar.markers.len() < MOST_CUES => {
+                bar.markers.push((offset, kind.clone()));
+            }
             _ => {}
         }
     }

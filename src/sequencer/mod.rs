@@ -7,6 +7,7 @@ mod documents;
 mod editing;
 mod fill;
 mod gardener;
+mod hands;
 mod ledger;
 mod looper;
 mod modulation;
@@ -32,6 +33,7 @@ use crate::piece::{DocumentId, Piece, Voice};
 use crate::protocol::{Event, EventKind, Note, Transport};
 use announcer::Announcer;
 use fill::Fill;
+use hands::Hands;
 use ledger::Ledger;
 use looper::Looper;
 use pending::Pending;
@@ -77,6 +79,7 @@ pub struct Sequencer {
     undo: Undo,
     looper: Looper,
     ledger: Ledger,
+    hands: Hands,
     announcer: Announcer,
     traces: Traces,
     outbox: Vec<Event>,
@@ -100,6 +103,7 @@ impl Sequencer {
             undo: Undo::default(),
             looper: Looper::default(),
             ledger: Ledger::default(),
+            hands: Hands::default(),
             announcer: Announcer::default(),
             traces: Traces::default(),
             outbox: Vec::new(),

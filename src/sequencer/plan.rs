@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::life::Size;
 use crate::music::{BEAT, Pitch, Place};
 use crate::piece::{Piece, Voice};
-use crate::protocol::{Note, NoteId};
+use crate::protocol::{Note, NoteId, NoteTraits};
 
 /// Semitones within which two notes clash: a whole tone, with room for just intonation.
 const CLOSE: f64 = 2.25;
@@ -54,6 +54,8 @@ pub struct SavedNote {
     end: Place,
     started: bool,
     cut: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    traits: Option<NoteTraits>,
 }
 
 pub fn is_clash(first: Pitch, second: Pitch) -> bool {
@@ -124,8 +126,8 @@ impl Plan {
 
     pub fn saved(&self) -> Vec<SavedNote> {
         let saved = |&Planned { note, start, end, started, cut, .. }| {
-            let Note { track, pitch: Pitch(pitch), velocity, cell, pan, .. } = note;
-            SavedNote { track, pitch, velocity, cell, pan, start, end, started, cut }
+            let Note { track, pitch: Pitch(pitch), velocity, cell, pan, traits, .. } = note;
+            SavedNote { track, pitch, velocity, cell, pan, start, end, started, cut, traits }
         };
         self.notes.iter().map(saved).collect()
     }
@@ -133,12 +135,13 @@ impl Plan {
     /// Leaves out any note that `piece` could not play on a board of `size`.
     pub fn restored(saved: Vec<SavedNote>, piece: &Piece, size: Size) -> Self {
         let planned = |(id, saved): (u64, SavedNote)| {
-            let SavedNote { track, pitch, velocity, cell, pan, start, end, started, cut } = saved;
+            let SavedNote { track, pitch, velocity, cell, pan, start, end, started, cut, traits } =
+                saved;
             let voice = piece.tracks.get(usize::from(track))?.sound.voice;
             let cell = Some(cell.filter(|(x, y)| *x < size.width && *y < size.height)?);
             let pitch = Pitch(pitch.clamp(0.0, 127.0));
             let note = Note::new(NoteId(id), track, voice, pitch, velocity.clamp(1, 127));
-            let note = Note { cell, pan: pan.clamp(-1.0, 1.0), ..note };
+            let note = Note { cell, pan: pan.clamp(-1.0, 1.0), traits, ..note };
             Some(Planned { note, start, end, started, tied: false, cut, is_interrupted: started })
         };
         let notes = (1..).zip(saved).take(MOST_SAVED).filter_map(planned).collect();

@@ -3,12 +3,13 @@
 use super::Sequencer;
 use crate::protocol::Command;
 
-/// Whether a command is meant for good even while `temp` is held: the transport, the files and the
-/// keyboard's chord.
+/// Whether a command is meant for good even while `temp` is held: the transport, the files, the
+/// keyboard's chord, and the release of a button that was down before.
 fn lasts(command: &Command) -> bool {
     use Command::*;
     let is_transport = matches!(command, Start | Stop | Restart | End | Time { .. });
     is_transport
+        || matches!(command, Momentary { is_down: false, .. })
         || matches!(command, SetForStage(..) | Load(_) | Revise(_) | HoldChord(_) | FollowChords)
 }
 

@@ -35,10 +35,11 @@ impl Sequencer {
         self.playing = true;
     }
 
-    /// Ends every note.
+    /// Ends every note, and puts wheels and pedals back.
     pub(super) fn silence(&mut self) {
         self.drop_fill();
         self.ledger.silence(|_| true).into_iter().for_each(|kind| self.sound(kind));
+        self.rest_controls();
     }
 
     /// Ends the notes of a state that is about to be replaced.

@@ -91,6 +91,9 @@ impl Synth {
                 self.orchestra.set_sound(track, &sound);
                 self.mixer.set_sends(track, &sound);
             }
+            Instruction::Control(track, control, position) => {
+                self.orchestra.set_control(track, control, position);
+            }
             Instruction::MasterSound(sound) => self.mixer.set_sound(&sound),
             Instruction::Tempo(tempo) => self.mixer.set_tempo(tempo),
             Instruction::Panic => {

@@ -2,7 +2,7 @@
 
 use super::notes::{Strike, TRACKS};
 use crate::piece::{Kind, MasterSound, Param, TrackSound};
-use crate::protocol::{EventKind, Note, NoteId};
+use crate::protocol::{EventKind, Note, NoteId, TrackControl};
 
 /// An event for the synth. Its values have been brought into range.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +13,8 @@ pub(super) enum Instruction {
     NoteOn(Strike),
     NoteOff(NoteId),
     TrackSound(usize, TrackSound),
+    /// With a position from 0 to 1.
+    Control(usize, TrackControl, f32),
     MasterSound(MasterSound),
     Tempo(f64),
     Panic,
@@ -53,6 +55,12 @@ impl SynthEvent {
                 ];
                 confine(numbers, MasterSound::PARAMS);
                 Instruction::MasterSound(sound)
+            }
+            EventKind::Control { track, control, value } => {
+                // A bend's centre is half of one more than its top.
+                let top = control.most() + u16::from(control == TrackControl::Bend);
+                let position = (f32::from(value) / f32::from(top)).min(1.0);
+                Instruction::Control(track_index(track)?, control, position)
             }
             EventKind::Tempo(tempo) if tempo >= 0.1 && tempo.is_finite() => {
                 Instruction::Tempo(tempo)

@@ -8,7 +8,7 @@ use super::dsp::Clock;
 use super::notes::{Bank, CUT, HeldKeys, Instrument, Model, POLYPHONY, Strike, TRACKS, TrackBuses};
 use super::voices::{Analog, Bass, Bell, Drums, Keys, Mallet, Pad, Pluck, Sine, Struck};
 use crate::piece::{TrackSound, Voice};
-use crate::protocol::NoteId;
+use crate::protocol::{NoteId, TrackControl};
 
 /// Notes in, a stereo bus for each track out.
 pub struct Orchestra {
@@ -139,6 +139,13 @@ impl Orchestra {
     pub fn set_sound(&mut self, track: usize, sound: &TrackSound) {
         for (_, instrument) in &mut self.instruments {
             instrument.set_sound(track, sound);
+        }
+    }
+
+    /// Moves a wheel or the pressure of a track to a position from 0 to 1.
+    pub fn set_control(&mut self, track: usize, control: TrackControl, position: f32) {
+        for (_, instrument) in &mut self.instruments {
+            instrument.set_control(track, control, position);
         }
     }
 

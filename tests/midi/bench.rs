@@ -53,6 +53,9 @@ pub fn notes(routed: &[Routed]) -> String {
     worded.collect::<Vec<_>>().join(", ")
 }
 
+/// Stands for any unregistered parameter.
+const NRPN: u8 = 128;
+
 /// A synth that ignores All Notes Off, and fails on a key that goes down or up twice.
 #[derive(Default)]
 pub struct StrictSynth {
@@ -60,11 +63,22 @@ pub struct StrictSynth {
     pub struck: usize,
     bends: BTreeMap<u8, u16>,
     ranges: BTreeMap<u8, u8>,
+    /// The pedals, mod wheels and pressures that are off zero, each by its first bytes.
+    pressed: BTreeSet<Vec<u8>>,
     parameters: BTreeMap<u8, u8>,
 }
 
 impl StrictSynth {
     pub fn take(&mut self, message: Message) {
+        if let Message::Control { controller: 1 | 64 | 66, value, .. }
+        | Message::Pressure { value, .. }
+        | Message::KeyPressure { value, .. } = message
+        {
+            let mut control = message.encode(&mut [0; 3]).to_vec();
+            control.pop();
+            self.pressed.remove(&control);
+            self.pressed.extend((value > 0).then_some(control));
+        }
         match message {
             Message::NoteOn { channel, key, .. } => {
                 assert!(self.down.insert((channel, key)), "{message:?} is down already");
@@ -77,13 +91,28 @@ impl StrictSynth {
             Message::Control { channel, controller: 100, value } => {
                 self.parameters.insert(channel, value);
             }
+            Message::Control { channel, controller: 98, .. } => {
+                self.parameters.insert(channel, NRPN);
+            }
             Message::Control { channel, controller: 6, value } => match self.parameters[&channel] {
+                NRPN => {}
                 0 => drop(self.ranges.insert(channel, value)),
                 6 => self.ranges.extend((1..=value).map(|member| (member, 48))),
                 other => panic!("data for parameter {other}"),
             },
             _ => {}
         }
+    }
+
+    /// The channels with a pedal or wheel off its rest. One that has been given a bend range may
+    /// stay bent by up to `tuning`, for a note that rings out.
+    pub fn restless(&self, tuning: u16) -> Vec<u8> {
+        let leeway = |channel| if self.ranges.contains_key(channel) { tuning } else { 0 };
+        let bent =
+            self.bends.iter().filter(|(channel, bend)| bend.abs_diff(8192) > leeway(*channel));
+        bent.map(|(channel, _)| *channel)
+            .chain(self.pressed.iter().map(|it| it[0] & 0x0F))
+            .collect()
     }
 
     /// The pitches that sound. Until it is told otherwise, this synth bends by an octave.

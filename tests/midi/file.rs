@@ -1,11 +1,13 @@
 use lifesynth::unstable::files::FileError;
 use lifesynth::unstable::files::midi::MidiExport;
-use lifesynth::unstable::music::Tick;
-use lifesynth::unstable::piece::{Output, Source, TrackRoute, TrackSound};
-use lifesynth::unstable::protocol::{Event, EventKind};
+use lifesynth::unstable::files::take::{Take, TakeWriter};
+use lifesynth::unstable::music::{Pitch, Tick};
+use lifesynth::unstable::piece::{Output, Source, TrackRoute, TrackSound, Voice};
+use lifesynth::unstable::protocol::{Event, EventKind, Note, NoteId, NoteTraits, TrackControl};
 use midly::{Format, MetaMessage, MidiMessage, Smf, Timing, TrackEventKind};
 
 use crate::bench::*;
+use crate::controls::moved;
 
 fn export(events: Vec<(u64, EventKind)>, end: u64) -> Result<Vec<u8>, FileError> {
     let folder = tempfile::tempdir().unwrap();
@@ -138,4 +140,32 @@ fn a_tempo_that_the_format_cannot_hold_is_refused_and_leaves_no_file() {
     assert!(export(vec![(0, EventKind::Tempo(4.0))], 0).is_ok());
     let error = export(vec![(0, EventKind::Tempo(3.9))], 0).unwrap_err().to_string();
     assert!(error.contains("piece.mid") && error.contains("from 4 BPM"), "{error}");
+}
+
+#[test]
+fn a_take_and_its_file_keep_wheels_knobs_and_the_controllers_of_notes() {
+    let mut note = Note::new(NoteId(1), 0, Voice::Keys, Pitch(60.0), 100);
+    note.traits = Some(NoteTraits { row: 90, column: 0, age: 0, neighbours: 0, step: 3 });
+    let controllers = Some("74=row, 71=5 6".parse().unwrap());
+    let events = vec![
+        (0, route(0, TrackRoute { controllers, ..Default::default() })),
+        (0, EventKind::NoteOn(note)),
+        (10, moved(TrackControl::Bend, 0)),
+        (20, moved(TrackControl::Nrpn(1), 2)),
+        (30, off(1)),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("set.take");
+    let mut writer = TakeWriter::new(std::fs::File::create(&path).unwrap(), "set").unwrap();
+    for (tick, kind) in &events {
+        writer.write(&Event::new(Tick(*tick), kind.clone()), 0.0).unwrap();
+    }
+    let kept = Take::open(&path).unwrap().events().unwrap().map(Result::unwrap);
+    let kept: Vec<_> = kept.map(|event| (event.tick.0, event.kind)).collect();
+    assert_eq!(kept, events);
+    assert_eq!(
+        read(&export(kept, 40).unwrap())[1],
+        "0 track, 0 cc 74=90, 0 cc 71=6, 0 +60@1, 10 bend -8192, 20 cc 99=0, 20 cc 98=1, \
+         20 cc 6=0, 20 cc 38=2, 30 -60, 40 bend 0, 40 end"
+    );
 }

@@ -5,6 +5,7 @@
 
 mod bench;
 mod clock_out;
+mod controls;
 mod file;
 mod following;
 mod messages;

@@ -1,11 +1,14 @@
-//! Random commands at the real sequencer, through the router, to synths that forgive nothing.
+//! Random commands and keyboards at the real sequencer, through the router, to synths that forgive nothing.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use lifesynth::unstable::midi::{Destination, Router, Tuning};
+use lifesynth::unstable::control::perform::{Controllers, Reply, Setup};
+use lifesynth::unstable::files::studio::Studio;
+use lifesynth::unstable::midi::{Destination, Message, Outbox, Post, Router, Tuning};
 use lifesynth::unstable::music::Tick;
 use lifesynth::unstable::piece::Piece;
-use lifesynth::unstable::protocol::Command;
+use lifesynth::unstable::protocol::{Command, Request};
 use lifesynth::unstable::sequencer::Sequencer;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -14,6 +17,24 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use crate::bench::{StrictSynth, destination, preset};
 
 const MOST_NOTES: u8 = 3;
+/// The bend of half a semitone, which is the most that tunes a note.
+const TUNING: u16 = 2048;
+/// Channels 1 to 3 play those tracks, and 4 has pads and knobs.
+const KEYBOARD: &str = "
+keyboard = [
+  { channel = 1, mode = 'play', track = 1 },
+  { channel = 2, mode = 'play', track = 2 },
+  { channel = 3, mode = 'play', track = 3 },
+  { channel = 4, mode = 'transpose', momentary = true },
+]
+map = [
+  { channel = 4, control = 'cc 64', target = 'send * cc 64' },
+  { channel = 4, control = 'cc 1', target = 'send 2 nrpn 300' },
+  { channel = 4, control = 'cc 66', target = 'temp' },
+  { channel = 4, control = 'note 59', target = 'fill' },
+  { channel = 4, control = 'bend', target = 'send 3 bend' },
+  { channel = 4, control = 'note 58', target = 'set track.1.channel 7', mode = 'momentary' },
+]";
 
 #[derive(Debug, Clone)]
 enum Step {
@@ -22,6 +43,8 @@ enum Step {
     Set(usize, &'static str, &'static str),
     Turn(Index, f64),
     Load(Index),
+    Keyboard(Message),
+    Replug,
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -39,11 +62,18 @@ fn step() -> impl Strategy<Value = Step> {
         Command::HoldChord(vec![62, 65, 69]),
         Command::FollowChords,
         Command::End,
+        Command::Fill(None),
+        Command::Fill(Some(true)),
+        Command::Fill(Some(false)),
+        Command::ToggleTemp,
+        Command::ToggleTemp,
     ]);
     let settings = select(vec![
         ("destination", "capped"),
         ("destination", "shared"),
         ("destination", "mpe"),
+        ("destination", "machine"),
+        ("cc", "74=row, 71=1 2 3, 10=wave"),
         ("destination", "none"),
         ("output", "synth"),
         ("output", "auto"),
@@ -54,6 +84,9 @@ fn step() -> impl Strategy<Value = Step> {
         ("mono", "off"),
         ("mute", "true"),
         ("mute", "false"),
+        ("hold", "true"),
+        ("hold", "false"),
+        ("transpose-steps", "2"),
         ("length", "4"),
         ("voice", "drums"),
         ("voice", "pad"),
@@ -63,7 +96,25 @@ fn step() -> impl Strategy<Value = Step> {
     ]);
     let played = (0..3_u8, 58..62_u8, select(vec![0, 90]))
         .prop_map(|(track, key, velocity)| Command::Play { track, key, velocity });
+    let keyboard = (0..4_u8, 58..62_u8, select(vec![0, 127]), 0..9_usize).prop_map(
+        |(channel, key, value, kind)| {
+            let control = |controller| Message::Control { channel, controller, value };
+            [
+                Message::NoteOn { channel, key, velocity: 90 },
+                Message::NoteOff { channel, key },
+                Message::Bend { channel, value: u16::from(value) * 129 },
+                Message::Pressure { channel, value },
+                Message::KeyPressure { channel, key, value },
+                control(1),
+                control(64),
+                control(66),
+                control(123),
+            ][kind]
+        },
+    );
     prop_oneof![
+        8 => keyboard.prop_map(Step::Keyboard),
+        1 => Just(Step::Replug),
         8 => (0..2000_u64).prop_map(Step::Wait),
         2 => plain.prop_map(Step::Command),
         2 => played.prop_map(Step::Command),
@@ -77,9 +128,9 @@ fn step() -> impl Strategy<Value = Step> {
 /// The command for a step, unless the piece lacks its track.
 fn command(step: Step, piece: &Piece) -> Option<Command> {
     Some(match step {
-        Step::Wait(_) => return None,
+        Step::Wait(_) | Step::Keyboard(_) | Step::Replug => return None,
         Step::Command(command) => command,
-        Step::Set(_, key @ ("scale" | "transpose"), value) => {
+        Step::Set(_, key @ ("scale" | "transpose" | "transpose-steps"), value) => {
             let (key, mut changed) = (piece.key(key).unwrap(), piece.clone());
             changed.set(&key.to_string(), value).unwrap();
             Command::Set(key, value.into())
@@ -98,33 +149,83 @@ fn command(step: Step, piece: &Piece) -> Option<Command> {
 
 /// Gives the count of notes that each port's synth played.
 fn play(steps: Vec<Step>) -> [usize; 3] {
+    let drums = Some("volca-sample".parse().unwrap());
     let mut router = Router::new(&[
         destination("", "a"),
         Destination { channel: Some(1), offset: 30.0, ..destination("shared", "a") },
         Destination { most_notes: Some(MOST_NOTES), ..destination("capped", "b") },
         Destination { tuning: Tuning::Mpe, channels: Some(4), ..destination("mpe", "c") },
+        Destination { drums, ..destination("machine", "a") },
     ]);
     let mut sequencer = Sequencer::new(&preset("garden"));
-    let mut synths: [StrictSynth; 3] = Default::default();
-    let (mut events, mut routed) = (Vec::new(), Vec::new());
-    for step in steps.into_iter().chain([Step::Command(Command::Stop), Step::Wait(1)]) {
+    let setup = Studio::from_text(KEYBOARD).unwrap().read_with(Setup::read).unwrap();
+    let (mut controllers, mut reply) = (Controllers::new(&setup), Reply::default());
+    controllers.connect(0, "keys", None);
+    // The second of each pair is behind a port's outbox, and is cut off by quitting.
+    let mut synths: [(StrictSynth, StrictSynth); 3] = Default::default();
+    let mut outboxes = [(); 3].map(|()| Outbox::new(0));
+    let (mut events, mut routed, last) = (Vec::new(), Vec::new(), steps.len());
+    for (index, step) in
+        steps.into_iter().chain([Step::Command(Command::Stop), Step::Wait(1)]).enumerate()
+    {
         let wait = if let Step::Wait(ticks) = step { ticks } else { 0 };
-        // A refused command must leave no note on either.
-        let _ = command(step, sequencer.piece()).map(|command| sequencer.apply(command));
+        match step {
+            Step::Keyboard(message) => {
+                controllers.receive(0, message, Duration::ZERO, &sequencer.snapshot(), &mut reply);
+            }
+            Step::Replug => {
+                controllers.disconnect(0, &mut reply);
+                controllers.connect(0, "keys", None);
+            }
+            _ => {}
+        }
+        let rests = matches!(step, Step::Replug | Step::Command(Command::Stop | Command::Panic))
+            || matches!(step, Step::Load(_)) && !sequencer.is_playing();
+        let requests =
+            reply.requests.drain(..).chain(command(step, sequencer.piece()).map(Request::from));
+        for request in requests {
+            let Request::Command(command) = request else { continue };
+            // A refused command must leave no note on either.
+            let _ = sequencer.apply(command);
+        }
         sequencer.advance_to(sequencer.now() + wait, &mut events);
         events.drain(..).for_each(|event| router.handle(&event, &mut routed));
         router.advance_to(sequencer.now(), &mut routed);
-        routed.drain(..).for_each(|it| synths[it.port].take(it.message));
-        assert!(synths[1].down.len() <= MOST_NOTES.into());
+        for sent in routed.drain(..) {
+            let ((synth, quitting), outbox) = (&mut synths[sent.port], &mut outboxes[sent.port]);
+            synth.take(sent.message);
+            // The mod wheel and key pressure are left to the stop that quitting begins with.
+            let is_left = matches!(
+                sent.message,
+                Message::Control { controller: 1, .. } | Message::KeyPressure { .. }
+            );
+            if index < last && !is_left {
+                outbox.post(Post::At(0, sent.message), &mut |_| true);
+                outbox.send_due(0, &mut |_, message| taken(quitting, message));
+            }
+        }
+        assert!(synths[1].0.down.len() <= MOST_NOTES.into());
+        for (synth, _) in synths.iter().filter(|_| rests) {
+            assert_eq!(synth.restless(TUNING), [0_u8; 0], "after step {index}");
+        }
     }
-    synths.iter().for_each(|synth| assert!(synth.down.is_empty(), "{:?} hang", synth.down));
-    synths.map(|synth| synth.struck)
+    for ((synth, quitting), outbox) in synths.iter_mut().zip(&mut outboxes) {
+        outbox.post(Post::Release, &mut |message| taken(quitting, message));
+        assert!(synth.down.is_empty(), "{:?} hang", synth.down);
+        assert!(quitting.down.is_empty() && quitting.restless(0).is_empty());
+    }
+    synths.map(|(synth, _)| synth.struck)
+}
+
+fn taken(synth: &mut StrictSynth, message: Message) -> bool {
+    synth.take(message);
+    true
 }
 
 #[test]
-fn no_note_is_ever_left_on_struck_twice_or_released_twice() {
+fn no_note_is_ever_left_on_or_struck_twice_and_no_wheel_or_pedal_is_left_off_its_rest() {
     let config = Config {
-        cases: 200,
+        cases: 150,
         max_shrink_iters: 50,
         rng_seed: RngSeed::Fixed(6),
         failure_persistence: None,

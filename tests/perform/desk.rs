@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lifesynth::unstable::control::perform::{Controllers, Device, Reply, Setup};
-use lifesynth::unstable::midi::Message;
+use lifesynth::unstable::control::perform::{Controllers, Device, Input, Reply, Setup};
 use lifesynth::unstable::piece::toml::parse;
 use lifesynth::unstable::protocol::Request;
 use lifesynth::{Command, Piece, PieceError, Sequencer, Value};
@@ -43,7 +42,7 @@ impl Desk {
     pub fn send(&mut self, messages: &[&[u8]]) -> Vec<Request> {
         let mut asked = Vec::new();
         for bytes in messages {
-            let (message, snapshot) = (Message::parse(bytes).unwrap(), self.sequencer.snapshot());
+            let (message, snapshot) = (Input::parse(bytes).unwrap(), self.sequencer.snapshot());
             self.controllers.receive(0, message, self.now, &snapshot, &mut self.reply);
             asked.extend(self.wait(1));
         }

@@ -7,11 +7,14 @@
 #![allow(clippy::unwrap_used)]
 
 mod desk;
+mod holding;
 mod keyboards;
 mod mappings;
 mod osc;
 mod pads;
+mod real_controllers;
 mod takes;
+mod wheels;
 
 #[cfg(target_os = "linux")]
 mod disk;

@@ -8,7 +8,7 @@ use lifesynth::unstable::protocol::Request;
 
 use crate::desk::{Desk, asking, setup};
 
-fn mapped(keys: &str) -> Desk {
+pub fn mapped(keys: &str) -> Desk {
     Desk::new(&format!("map = [{{ {keys} }}]"), "knobs")
 }
 
@@ -118,7 +118,7 @@ fn a_knob_that_was_moved_while_unplugged_does_not_jump() {
 }
 
 /// Learns a target from some messages, and gives the studio file after it.
-fn learn(desk: &mut Desk, studio: &str, target: &str, messages: &[&[u8]]) -> String {
+pub fn learn(desk: &mut Desk, studio: &str, target: &str, messages: &[&[u8]]) -> String {
     desk.controllers.learn([target.parse().unwrap()], &mut desk.reply);
     assert_eq!(desk.send(messages), []);
     desk.wait(500);

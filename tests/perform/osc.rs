@@ -1,7 +1,7 @@
 //! OSC addresses, and packets that are not OSC.
 
 use lifesynth::unstable::control::perform::osc::{Endpoint, decode, interpret};
-use lifesynth::unstable::protocol::Request;
+use lifesynth::unstable::protocol::{Learnable, Request};
 use lifesynth::{Command, Piece, Sequencer};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -27,11 +27,28 @@ fn addresses_become_commands() {
         ("/set/reverb/decay", &[Float(0.3)][..], Command::Set(key("reverb.decay"), 0.3.into())),
         ("/set", &["scale".into(), "dorian".into()], Command::Set(key("scale"), "dorian".into())),
         ("/set/scale/dorian", &[], Command::Set(key("scale"), "dorian".into())),
+        ("/set/scale/dorian", &[Float(1.0)], Command::Set(key("scale"), "dorian".into())),
+        ("/set/track/1/rate/1/8", &[Int(1)], Command::Set(key("track.1.rate"), "1/8".into())),
+        ("/set/bpm/90", &[true.into()], Command::Set(key("bpm"), 90.0.into())),
+        (
+            "/momentary/bpm/90",
+            &[Float(0.0)],
+            Command::Momentary { key: key("bpm"), value: 90.0.into(), is_down: false },
+        ),
+        (
+            "/send/sine/cc/74",
+            &[Float(1.0)],
+            Command::Control { track: 0, control: "cc 74".parse().unwrap(), value: 127 },
+        ),
         ("/knob/track/*/pan", &[Float(0.25)], Command::Turn(key("track.1.pan"), 0.25)),
         ("/next/track/1/voice", &[], Command::Nudge(key("track.1.voice"), 1)),
         ("/scene", &[Float(3.0)], Command::RecallScene(3)),
         ("/scene/3", &[Float(1.0)], Command::RecallScene(3)),
         ("/mute/1", &[Int(0)], Command::Set(key("track.1.mute"), false.into())),
+        ("/fill", &[Float(1.0)], Command::Fill(Some(true))),
+        ("/fill", &[], Command::Fill(None)),
+        ("/temp", &[Float(0.0)], Command::Temp(false)),
+        ("/hold/1", &[Int(1)], Command::Set(key("track.1.hold"), true.into())),
         ("/loop", &[], Command::ToggleLoop),
         ("/chord", &[Int(57), "C4".into()], Command::HoldChord(vec![57, 60])),
         ("/cell", &[Int(1), Int(1), Int(1)], Command::SetCell { x: 0, y: 15, alive: true }),
@@ -40,6 +57,49 @@ fn addresses_become_commands() {
         assert_eq!(ask(address, args), Ok(asking([command])), "{address}");
     }
     assert_eq!(ask("/clear", &[Float(0.0)]), Ok(vec![]), "the release of a button");
+    assert_eq!(ask("/set/scale/dorian", &[Float(0.0)]), Ok(vec![]));
+    let learnt = ask("/learn/track/1/pan", &[Float(1.0)]);
+    assert_eq!(learnt, Ok(vec![Request::Learn(Some(Learnable::Param(key("track.1.pan"))))]));
+}
+
+#[test]
+fn address_patterns_reach_each_key_or_track_that_they_match() {
+    let tracks = ["kick", "bass", "hats"].map(|name| format!("[[track]]\nname = '{name}'\n"));
+    let snapshot = Sequencer::new(&Piece::from_toml(&tracks.concat()).unwrap()).snapshot();
+    let reached = |address: &str| {
+        let message = OscMessage { addr: address.to_owned(), args: vec![Float(1.0)] };
+        let key = |request| match request {
+            Request::Command(
+                Command::Set(key, _) | Command::Turn(key, _) | Command::Nudge(key, _),
+            ) => key.to_string(),
+            other => format!("{other:?}"),
+        };
+        let requests = interpret(&message, &snapshot).map_err(|error| error.to_string())?;
+        Ok::<_, String>(requests.into_iter().map(key).collect::<Vec<_>>().join(" "))
+    };
+    for (address, keys) in [
+        ("/set/track/[12]/level", "track.1.level track.2.level"),
+        ("/knob/track/[!2]/pan", "track.1.pan track.3.pan"),
+        ("/knob/track/[2-9]/p?n", "track.2.pan track.3.pan"),
+        ("/set/track/{kick,hats}/voice/bell", "track.1.voice track.3.voice"),
+        ("/next/track/*s/voice", "track.2.voice track.3.voice"),
+        ("/knob/{space,echo}", "space echo"),
+        ("/{mute,solo}/[13]", "track.1.mute track.3.mute track.1.solo track.3.solo"),
+    ] {
+        assert_eq!(reached(address).as_deref(), Ok(keys), "{address}");
+    }
+    for address in [
+        "/set/track/[45]/level",
+        "/set/track/[/level",
+        "/set/track/[9-1]/pan",
+        "/*",
+        "/q?it",
+        "/knob/track/[bas]/pan",
+    ] {
+        assert!(reached(address).unwrap_err().contains("matches no"), "{address}");
+    }
+    assert!(reached("/set/track/?/destination").unwrap_err().contains("over the network"));
+    assert!(reached("/momentary/track/1/name/x").unwrap_err().contains("over the network"));
 }
 
 #[test]

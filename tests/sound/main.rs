@@ -12,6 +12,7 @@ mod pitch;
 mod program;
 mod score;
 mod voices;
+mod wheels;
 
 #[global_allocator]
 static ALLOCATOR: assert_no_alloc::AllocDisabler = assert_no_alloc::AllocDisabler;

@@ -9,10 +9,9 @@ use super::lights::Lights;
 use crate::app::Ends;
 use crate::app::file_worker::FileJob;
 use crate::control::perform::{
-    Controllers, Device, LIGHTS_INTERVAL, PortId, Reply, Setup, Taps, Target, Throttle,
+    Controllers, Device, Input, LIGHTS_INTERVAL, PortId, Reply, Setup, Taps, Target, Throttle,
 };
 use crate::devices::threads::{Worker, receive_until};
-use crate::midi::Message;
 use crate::piece::Key;
 use crate::protocol::{Command, Learnable, Request, Snapshot};
 
@@ -27,7 +26,7 @@ const INPUTS_IN_A_TURN: usize = 256;
 pub enum ControllerInput {
     Plugged(PortId, String),
     Unplugged(PortId),
-    Midi(PortId, Message, Instant),
+    Midi(PortId, Input, Instant),
     /// From OSC. They are throttled like those of a knob.
     Requests(Vec<Request>),
     Learn(Option<Learnable>),
@@ -109,9 +108,9 @@ impl ControllerLoop {
                 self.controllers.disconnect(id, &mut self.reply);
                 self.choose_connections();
             }
-            ControllerInput::Midi(id, message, came) => {
+            ControllerInput::Midi(id, input, came) => {
                 let came = came.saturating_duration_since(self.epoch);
-                self.controllers.receive(id, message, came, snapshot, &mut self.reply);
+                self.controllers.receive(id, input, came, snapshot, &mut self.reply);
             }
             ControllerInput::Requests(requests) => self.reply.requests.extend(requests),
             ControllerInput::Learn(wanted) => self.learn(wanted.as_ref()),

@@ -10,10 +10,10 @@ use super::ControllerInput;
 use crate::app::ServiceOptions;
 use crate::app::reconnector::{Reconnector, Wanted};
 use crate::app::{Notices, side_thread};
-use crate::control::perform::{Device, Mapping, PortId, Setup};
+use crate::control::perform::{Device, Input, Mapping, PortId, Setup};
 use crate::devices::threads::Worker;
 use crate::devices::{Connection, DeviceError, midi};
-use crate::midi::{Message, PortName};
+use crate::midi::PortName;
 
 const SCAN: Duration = Duration::from_millis(500);
 /// How long a port's thread waits for room in the controller loop's inbox before it drops a message.
@@ -101,7 +101,7 @@ impl InputConnection {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
         let (id, messages) = (COUNT.fetch_add(1, Ordering::Relaxed), inbox.clone());
         let listener = move |bytes: &[u8]| {
-            if let Some(message) = Message::parse(bytes).filter(|it| it.channel().is_some()) {
+            if let Some(message) = Input::parse(bytes) {
                 let _ = messages
                     .send_timeout(ControllerInput::Midi(id, message, Instant::now()), PATIENCE);
             }

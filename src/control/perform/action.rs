@@ -115,6 +115,21 @@ impl NamedAction {
         }))
     }
 
+    /// For an action that a button can hold: the request of its press, or of its release.
+    pub fn held(&self, is_down: bool) -> Option<Request> {
+        match &self.request {
+            Request::Command(Command::Set(key, value)) => {
+                Some(Command::Momentary { key: *key, value: value.clone(), is_down }.into())
+            }
+            _ => self.switched(is_down),
+        }
+    }
+
+    /// Whether a button holds it unless it is told otherwise.
+    pub fn lasts_while_held(&self) -> bool {
+        matches!(self.request, Request::Command(Command::Fill(_) | Command::ToggleTemp))
+    }
+
     /// The parameter that it changes, if that is what it does.
     pub fn key(&self) -> Option<Key> {
         match self.request {

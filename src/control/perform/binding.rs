@@ -3,16 +3,18 @@
 use std::time::Duration;
 
 use super::control::Reading;
+use super::outlet::Outlet;
 use super::target::Address;
-use super::{Control, Mapping, Mode, NamedAction, Target};
-use crate::midi::Message;
+use super::{Control, Input, Mapping, Mode, NamedAction, Target};
 use crate::piece::{Key, Kind};
 use crate::protocol::{Command, Request, Snapshot};
 
 /// How near a knob must come to a value to pick it up: two and a half steps of a controller.
 const NEAR: f64 = 0.02;
 /// For this long after a move, the snapshot may not show it yet.
-const LAG: Duration = Duration::from_millis(300);
+pub const LAG: Duration = Duration::from_millis(300);
+/// The share of a synth's control that one click of an endless encoder moves it.
+const CLICK: f64 = 1.0 / 127.0;
 
 /// Where a control last put a parameter.
 #[derive(Debug, Clone, Copy)]
@@ -27,15 +29,21 @@ pub struct Binding {
     pub mapping: Mapping,
     last: Option<Reading>,
     grips: Vec<Grip>,
+    /// Where it last put a synth's control.
+    sent: Option<f64>,
+    /// What takes back the button, wheel or pedal that it holds now.
+    releases: Vec<Request>,
 }
 
 impl Binding {
     pub fn new(mapping: Mapping) -> Self {
-        Self { mapping, last: None, grips: Vec::new() }
+        Self { mapping, last: None, grips: Vec::new(), sent: None, releases: Vec::new() }
     }
 
-    /// Forgets where the control stands: it may be moved while its device is unplugged.
-    pub fn forget(&mut self) {
+    /// Lets go of what the control holds, and forgets where it stands, since it has been unplugged
+    /// or taken away.
+    pub fn abandon(&mut self, requests: &mut Vec<Request>) {
+        requests.append(&mut self.releases);
         self.last = None;
     }
 
@@ -43,18 +51,18 @@ impl Binding {
     /// way to turn.
     pub fn receive(
         &mut self,
-        message: Message,
+        input: Input,
         now: Duration,
         snapshot: &Snapshot,
         requests: &mut Vec<Request>,
     ) -> Option<&'static str> {
-        let reading = self.mapping.control.read(message, self.last.map(|last| last.position));
+        let reading = self.mapping.control.read(input, self.last.map(|last| last.position));
         let before = self.last.replace(reading);
         // Some buttons send the same value at each press, and nothing at its release.
         let repeats = match self.mapping.control {
             Control::Note(_) => true,
-            Control::Cc(_) | Control::Program(_) => before == Some(reading),
-            _ => false,
+            Control::Cc(_) => before == Some(reading),
+            control => !control.has_release(),
         };
         let is_press = reading.is_down && (repeats || !before.is_some_and(|it| it.is_down));
         let gesture = Gesture { reading, before, is_press, now };
@@ -63,16 +71,47 @@ impl Binding {
             Target::Action(action) if !action.misses(&snapshot.piece) => {
                 requests.extend(self.press(action, gesture));
             }
+            Target::Send(outlet) => self.send(&outlet, gesture, snapshot, requests),
             Target::Action(_) | Target::Nothing => {}
         }
         None
     }
 
-    fn press(&self, action: NamedAction, gesture: Gesture) -> Option<Request> {
-        match self.mapping.mode {
-            Mode::Momentary => action.switched(gesture.reading.is_down),
-            _ => gesture.is_press.then_some(action.request),
+    fn press(&mut self, action: NamedAction, gesture: Gesture) -> Option<Request> {
+        if self.mapping.effective_mode() != Mode::Momentary {
+            return gesture.is_press.then_some(action.request);
         }
+        let is_down = gesture.reading.is_down;
+        self.releases = action.held(false).filter(|_| is_down).into_iter().collect();
+        action.held(is_down).filter(|_| gesture.before.is_none_or(|it| it.is_down != is_down))
+    }
+
+    /// Moves a synth's control. Nothing tells where that stands, so a knob takes over at once.
+    fn send(
+        &mut self,
+        outlet: &Outlet,
+        gesture: Gesture,
+        snapshot: &Snapshot,
+        requests: &mut Vec<Request>,
+    ) {
+        let (mapping, (from, to)) = (&self.mapping, self.mapping.range);
+        let mode = mapping.effective_mode();
+        let position = match (gesture.clicks(mode), mode) {
+            (Some(clicks), _) => {
+                let moved = f64::from(clicks) * CLICK * (to - from).signum();
+                mapping.within_range(self.sent.unwrap_or(from.midpoint(to)) + moved)
+            }
+            (_, Mode::Momentary) if gesture.reading.is_down => to,
+            (_, Mode::Toggle) if !gesture.is_press => return,
+            (_, Mode::Toggle) if self.sent != Some(to) => to,
+            (_, Mode::Momentary | Mode::Toggle) => from,
+            _ => mapping.shape(gesture.reading.position),
+        };
+        self.sent = Some(position);
+        requests.extend(outlet.moved_to(position, &snapshot.piece));
+        let is_held = mode == Mode::Momentary && gesture.reading.is_down;
+        let rest = outlet.rest().or(is_held.then_some(from));
+        self.releases = rest.map(|it| outlet.moved_to(it, &snapshot.piece)).unwrap_or_default();
     }
 
     fn turn(
@@ -82,8 +121,13 @@ impl Binding {
         snapshot: &Snapshot,
         requests: &mut Vec<Request>,
     ) -> Option<&'static str> {
-        let mut advice = None;
-        for key in address.keys(&snapshot.piece) {
+        let (mut advice, keys) = (None, address.keys(&snapshot.piece));
+        if self.mapping.mode == Mode::Momentary {
+            let held = keys.iter().filter(|_| gesture.reading.is_down);
+            self.releases =
+                held.map(|key| Command::Turn(*key, self.mapping.range.0).into()).collect();
+        }
+        for key in keys {
             let is_switch = matches!(key.param().kind, Kind::Toggle);
             if is_switch && self.mapping.effective_mode() == Mode::Toggle {
                 requests.extend(gesture.is_press.then_some(Command::Toggle(key).into()));
@@ -107,7 +151,7 @@ impl Binding {
         let gripped = self.gripped(key, gesture.now, snapshot);
         let present = || gripped.or_else(|| snapshot.piece.position(key));
         let mode = mapping.effective_mode();
-        if let Some(clicks) = mode.clicks(gesture.reading.byte) {
+        if let Some(clicks) = gesture.clicks(mode) {
             let param = key.param();
             let span = if param.is_continuous() { to - from } else { (to - from).signum() };
             let moved = present().unwrap_or(from) + f64::from(clicks) * param.notch() * span;
@@ -155,6 +199,12 @@ struct Gesture {
     before: Option<Reading>,
     is_press: bool,
     now: Duration,
+}
+
+impl Gesture {
+    fn clicks(&self, mode: Mode) -> Option<i32> {
+        self.reading.clicks.or(mode.clicks(self.reading.byte))
+    }
 }
 
 enum Move {

@@ -3,14 +3,16 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::{Input, Mmc};
 use crate::midi::Message;
 use crate::music::Pitch;
 use crate::piece::text_settings;
+use crate::protocol::nrpn_number;
 use crate::text::{Invalid, words};
 
 /// A 14-bit controller sends its fine part this much higher than its coarse one.
 pub const FINE_OFFSET: u8 = 32;
-const WIDE_MAX: f64 = 16383.0;
+pub const WIDE_MAX: f64 = 16383.0;
 
 /// One control of a controller, on whatever channel.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,12 +20,17 @@ pub enum Control {
     Cc(u8),
     /// A pair of controllers, by the number of the coarse one.
     Cc14(u8),
+    Nrpn(u16),
     Note(u8),
     Bend,
     Pressure,
     KeyPressure(u8),
     /// Counted from zero.
     Program(u8),
+    Start,
+    Continue,
+    Stop,
+    Mmc(Mmc),
 }
 
 text_settings!(Control);
@@ -37,11 +44,21 @@ pub struct Reading {
     pub byte: u8,
     /// Whether it is down, if it is a button.
     pub is_down: bool,
+    /// Clicks up or down, from a control that says by itself that it is endless.
+    pub clicks: Option<i32>,
 }
 
 impl Control {
     /// The control that sent a message, taking each controller by itself.
-    pub fn of(message: Message) -> Option<Self> {
+    pub fn of(input: Input) -> Option<Self> {
+        let message = match input {
+            Input::Message(message) => message,
+            Input::Nrpn { number, .. } | Input::NrpnStep { number, .. } => {
+                return Some(Self::Nrpn(number));
+            }
+            Input::Mmc(command) => return Some(Self::Mmc(command)),
+            Input::Rpn { .. } => return None,
+        };
         Some(match message {
             Message::NoteOn { key, .. } | Message::NoteOff { key, .. } => Self::Note(key),
             Message::KeyPressure { key, .. } => Self::KeyPressure(key),
@@ -49,12 +66,20 @@ impl Control {
             Message::Program { program, .. } => Self::Program(program),
             Message::Pressure { .. } => Self::Pressure,
             Message::Bend { .. } => Self::Bend,
-            _ => return None,
+            Message::Start => Self::Start,
+            Message::Continue => Self::Continue,
+            Message::Stop => Self::Stop,
+            Message::Pulse | Message::SongPosition(_) => return None,
         })
     }
 
-    pub fn sends(self, message: Message) -> bool {
-        match (self, Self::of(message)) {
+    /// Whether it says when it is let go, as well as when it is pressed.
+    pub fn has_release(self) -> bool {
+        !matches!(self, Self::Program(_) | Self::Start | Self::Continue | Self::Stop | Self::Mmc(_))
+    }
+
+    pub fn sends(self, input: Input) -> bool {
+        match (self, Self::of(input)) {
             (Self::Cc14(coarse), Some(Self::Cc(sent))) => {
                 sent == coarse || sent == coarse + FINE_OFFSET
             }
@@ -73,11 +98,11 @@ impl Control {
     }
 
     /// Reads one of its messages. Half of a 14-bit value needs the position `before` it.
-    pub fn read(self, message: Message, before: Option<f64>) -> Reading {
+    pub fn read(self, input: Input, before: Option<f64>) -> Reading {
         let wide = |value: u16| (f64::from(value) / WIDE_MAX, (value >> 7) as u8);
         let narrow = |value: u8| (f64::from(value) / 127.0, value);
         let before = (before.unwrap_or(0.0) * WIDE_MAX).round() as u16;
-        let (position, byte) = match (self, message) {
+        let of_message = |message| match (self, message) {
             // Until the fine part comes, take the nearest value with this coarse part, so that the
             // parameter never moves against the knob.
             (Self::Cc14(coarse), Message::Control { controller, value, .. })
@@ -94,8 +119,17 @@ impl Control {
             | (_, Message::Control { value, .. })
             | (_, Message::Pressure { value, .. })
             | (_, Message::KeyPressure { value, .. }) => narrow(value),
-            (_, Message::Program { .. }) => narrow(127),
             _ => narrow(0),
+        };
+        let (position, byte) = match input {
+            _ if !self.has_release() => narrow(127),
+            Input::Message(message) => of_message(message),
+            Input::Nrpn { value, .. } => wide(value),
+            _ => narrow(0),
+        };
+        let clicks = match input {
+            Input::NrpnStep { is_up, .. } => Some(if is_up { 1 } else { -1 }),
+            _ => None,
         };
         let is_down = match self {
             Self::Note(_) => byte > 0,
@@ -103,7 +137,7 @@ impl Control {
             Self::Bend => byte >= 96,
             _ => byte >= 64,
         };
-        Reading { position, byte, is_down }
+        Reading { position, byte, is_down, clicks }
     }
 }
 
@@ -117,6 +151,11 @@ impl FromStr for Control {
         let control = match words(&lowered).collect::<Vec<_>>()[..] {
             ["cc", word] => number(word, 127).map(Self::Cc),
             ["cc14", word] => number(word, FINE_OFFSET - 1).map(Self::Cc14),
+            ["nrpn", word] => nrpn_number(word).map(Self::Nrpn),
+            ["mmc", word] => Some(Self::Mmc(word.parse()?)),
+            ["start"] => Some(Self::Start),
+            ["continue"] => Some(Self::Continue),
+            ["stop"] => Some(Self::Stop),
             ["note", word] => key(word).map(Self::Note),
             ["bend"] => Some(Self::Bend),
             ["pressure"] => Some(Self::Pressure),
@@ -129,8 +168,9 @@ impl FromStr for Control {
         control.ok_or_else(|| {
             Invalid::is_not(
                 text,
-                "a control: `cc 0` to `cc 127`, `cc14 0` to `cc14 31`, `note 60`, `bend`, \
-                 `pressure`, `pressure 60`, or `program 1` to `program 128`",
+                "a control: `cc 0` to `cc 127`, `cc14 0` to `cc14 31`, `nrpn 0` to `nrpn 16383`, \
+                 `note 60`, `bend`, `pressure`, `pressure 60`, `program 1` to `program 128`, `start`, \
+                 `continue`, `stop` or `mmc play`",
             )
         })
     }
@@ -141,6 +181,11 @@ impl fmt::Display for Control {
         match self {
             Self::Cc(number) => write!(out, "cc {number}"),
             Self::Cc14(number) => write!(out, "cc14 {number}"),
+            Self::Nrpn(number) => write!(out, "nrpn {number}"),
+            Self::Mmc(command) => write!(out, "mmc {command}"),
+            Self::Start => write!(out, "start"),
+            Self::Continue => write!(out, "continue"),
+            Self::Stop => write!(out, "stop"),
             Self::Note(key) => write!(out, "note {key}"),
             Self::Bend => write!(out, "bend"),
             Self::Pressure => write!(out, "pressure"),
@@ -150,28 +195,36 @@ impl fmt::Display for Control {
     }
 }
 
-/// A message in the words that a mapping uses.
-pub fn describe(message: Message) -> String {
-    let channel = message.channel().map(|channel| format!("channel {}, ", channel + 1));
-    channel.unwrap_or_default() + &describe_move(message)
+/// An input in the words that a mapping uses.
+pub fn describe(input: Input) -> String {
+    let channel = input.channel().map(|channel| format!("channel {}, ", channel + 1));
+    channel.unwrap_or_default() + &describe_move(input)
 }
 
 /// The same without its channel.
-pub(super) fn describe_move(message: Message) -> String {
-    let value = match message {
-        Message::NoteOn { key, velocity, .. } => format!(" ({}) = {velocity}", Pitch(key.into())),
-        Message::NoteOff { key, .. } => format!(" ({}) off", Pitch(key.into())),
-        Message::Control { value, .. }
-        | Message::Pressure { value, .. }
-        | Message::KeyPressure { value, .. } => format!(" = {value}"),
-        Message::Bend { value, .. } => format!(" = {value}"),
-        Message::Program { .. } => String::new(),
-        Message::SongPosition(sixteenths) => return format!("song position {sixteenths}"),
-        Message::Pulse => return "clock".into(),
-        Message::Start => return "start".into(),
-        Message::Continue => return "continue".into(),
-        Message::Stop => return "stop".into(),
+pub(super) fn describe_move(input: Input) -> String {
+    let value = match input {
+        Input::Message(message) => match message {
+            Message::NoteOn { key, velocity, .. } => {
+                format!(" ({}) = {velocity}", Pitch(key.into()))
+            }
+            Message::NoteOff { key, .. } => format!(" ({}) off", Pitch(key.into())),
+            Message::Control { value, .. }
+            | Message::Pressure { value, .. }
+            | Message::KeyPressure { value, .. } => format!(" = {value}"),
+            Message::Bend { value, .. } => format!(" = {value}"),
+            Message::SongPosition(sixteenths) => return format!("song position {sixteenths}"),
+            Message::Pulse => return "clock".into(),
+            Message::Program { .. } | Message::Start | Message::Continue | Message::Stop => {
+                String::new()
+            }
+        },
+        Input::Nrpn { value, .. } => format!(" = {value}"),
+        Input::NrpnStep { is_up, .. } => if is_up { " up" } else { " down" }.into(),
+        Input::Rpn { number, value: Some(value), .. } => return format!("rpn {number} = {value}"),
+        Input::Rpn { number, .. } => return format!("rpn {number}"),
+        Input::Mmc(_) => String::new(),
     };
-    let control = Control::of(message).map(|control| control.to_string()).unwrap_or_default();
+    let control = Control::of(input).map(|control| control.to_string()).unwrap_or_default();
     control + &value
 }

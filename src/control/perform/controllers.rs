@@ -10,8 +10,9 @@ use super::keyboard::{Keyboard, Zone, lets_go};
 use super::learn::Learner;
 use super::mapping::is_on_port;
 use super::surface::Surface;
-use super::{Device, LearnedMapping, Mode, Setup, Target};
-use crate::midi::Message;
+use super::transport::usual_request;
+use super::{Device, Input, LearnedMapping, Mode, Parameters, Setup, Target};
+use crate::midi::{Message, PortName};
 use crate::piece::MOST_SCENES;
 use crate::protocol::{Command, Request, Snapshot};
 
@@ -32,6 +33,9 @@ pub struct Reply {
 struct ControllerPort {
     id: PortId,
     name: String,
+    /// Whether a MIDI clock comes from it, or goes to its device.
+    has_clock: bool,
+    parameters: Parameters,
     keyboard: Keyboard,
     surface: Option<Surface>,
 }
@@ -40,7 +44,7 @@ struct ControllerPort {
 #[derive(Debug)]
 struct Monitor {
     port: PortId,
-    message: Message,
+    input: Input,
     /// Indices of bindings, each with the way that its knob has yet to be turned.
     bindings: Vec<(usize, Option<&'static str>)>,
 }
@@ -49,6 +53,7 @@ struct Monitor {
 pub struct Controllers {
     bindings: Vec<Binding>,
     zones: Vec<Zone>,
+    clocked: Vec<PortName>,
     ports: Vec<ControllerPort>,
     /// The first is being learnt, and the others wait their turn.
     learners: VecDeque<Learner>,
@@ -60,6 +65,7 @@ impl Controllers {
         Self {
             bindings: setup.mappings.iter().cloned().map(Binding::new).collect(),
             zones: setup.zones.clone(),
+            clocked: setup.clocked.clone(),
             ports: Vec::new(),
             learners: VecDeque::new(),
             monitor: None,
@@ -69,17 +75,23 @@ impl Controllers {
     /// Starts to listen to a port, which is a known `device` or else a keyboard with knobs.
     pub fn connect(&mut self, id: PortId, name: &str, device: Option<Arc<Device>>) {
         let (keyboard, surface) = (Keyboard::default(), device.map(Surface::new));
-        self.ports.push(ControllerPort { id, name: name.to_owned(), keyboard, surface });
+        let has_clock = self.clocked.iter().any(|port| {
+            let (PortName::System(part) | PortName::Virtual(part) | PortName::Jack(part)) = port;
+            is_on_port(&Some(part.clone()), name)
+        });
+        let (name, parameters) = (name.to_owned(), Parameters::default());
+        self.ports.push(ControllerPort { id, name, has_clock, parameters, keyboard, surface });
     }
 
-    /// Ends the notes of a port that has gone.
+    /// Lets go of the keys, buttons and wheels of a port that has gone.
     pub fn disconnect(&mut self, id: PortId, reply: &mut Reply) {
         for port in self.ports.extract_if(.., |port| port.id == id) {
             port.keyboard.abandon(&mut reply.requests);
+            port.surface.into_iter().for_each(|surface| surface.abandon(&mut reply.requests));
             self.bindings
                 .iter_mut()
                 .filter(|it| is_on_port(&it.mapping.port, &port.name))
-                .for_each(Binding::forget);
+                .for_each(|binding| binding.abandon(&mut reply.requests));
         }
     }
 
@@ -96,40 +108,51 @@ impl Controllers {
     pub fn receive(
         &mut self,
         id: PortId,
-        message: Message,
+        input: impl Into<Input>,
         now: Duration,
         snapshot: &Snapshot,
         reply: &mut Reply,
     ) {
         self.conclude(now, reply);
         let Some(port) = self.ports.iter_mut().find(|port| port.id == id) else { return };
-        let is_pressure = matches!(message, Message::Pressure { .. } | Message::KeyPressure { .. });
+        // Data entry counts as its parameter, except to a mapping that names its own controller.
+        let part = input.into();
+        let input = port.parameters.follow(part).unwrap_or(part);
+        let is_pressure =
+            matches!(input, Input::Message(Message::Pressure { .. } | Message::KeyPressure { .. }));
         // Pads that sense pressure send it whenever they are touched.
         let is_stray = is_pressure && port.surface.is_some();
         let learner = self.learners.front_mut().filter(|_| !is_stray);
-        let is_learnt = learner.is_some_and(|learner| learner.hear(&port.name, message, now));
+        let is_learnt = learner.is_some_and(|learner| learner.hear(&port.name, input, now));
 
         let requests = &mut reply.requests;
-        let hearing = self.bindings.iter_mut().enumerate();
-        let bindings: Vec<_> = hearing
-            .filter(|(_, binding)| !is_learnt && binding.mapping.hears(&port.name, message))
-            .map(|(index, binding)| (index, binding.receive(message, now, snapshot, requests)))
-            .collect();
+        let mut bindings = Vec::new();
+        for (index, binding) in self.bindings.iter_mut().enumerate().filter(|_| !is_learnt) {
+            if let Some(heard) =
+                [input, part].into_iter().find(|it| binding.mapping.hears(&port.name, *it))
+            {
+                bindings.push((index, binding.receive(heard, now, snapshot, requests)));
+            }
+        }
         // A key that was pressed before it was mapped still needs its release.
         let is_release = match port.surface {
-            Some(_) => matches!(message, Message::NoteOff { .. }),
-            None => lets_go(message),
+            Some(_) => matches!(input, Input::Message(Message::NoteOff { .. })),
+            None => lets_go(input),
         };
-        match (&mut port.surface, message) {
+        match (&mut port.surface, input) {
             _ if (is_learnt || !bindings.is_empty()) && !is_release => {}
-            (Some(surface), _) => surface.receive(message, now, snapshot, requests),
-            (None, Message::Program { program: scene @ ..MOST_SCENES, .. }) => {
+            _ if input.channel().is_none() => requests.extend(usual_request(input, port.has_clock)),
+            (Some(surface), _) => surface.receive([input, part], now, snapshot, requests),
+            (None, Input::Message(Message::Program { program: scene @ ..MOST_SCENES, .. })) => {
                 requests.push(Command::RecallScene(scene + 1).into());
             }
-            (None, _) => port.keyboard.receive((&self.zones, &port.name), message, now, requests),
+            (None, _) => {
+                let scale = &snapshot.piece.music.scale;
+                port.keyboard.receive((&self.zones, &port.name), input, scale, now, requests);
+            }
         }
         if !is_stray || !bindings.is_empty() {
-            self.monitor = Some(Monitor { port: id, message, bindings });
+            self.monitor = Some(Monitor { port: id, input, bindings });
         }
     }
 
@@ -153,7 +176,7 @@ impl Controllers {
 
     /// The last message in words, if one has come since this was last asked.
     pub fn take_monitor(&mut self) -> Option<String> {
-        let Monitor { port, message, bindings } = self.monitor.take()?;
+        let Monitor { port, input, bindings } = self.monitor.take()?;
         let port = self.ports.iter().find(|it| it.id == port)?;
         let effects = bindings.into_iter().filter_map(|(index, way)| {
             let advice = way.map(|way| format!(" (turn {way} to pick it up)")).unwrap_or_default();
@@ -161,10 +184,9 @@ impl Controllers {
         });
         // ALSA's names repeat the device's after a colon.
         let name = port.name.trim_start_matches("jack:").split(':').next().unwrap_or_default();
-        let channel =
-            message.channel().map(|it| format!(", channel {}", it + 1)).unwrap_or_default();
+        let channel = input.channel().map(|it| format!(", channel {}", it + 1)).unwrap_or_default();
         // A narrow window cuts the end off, so the least useful words come last.
-        Some(format!("{}{} · {name}{channel}", describe_move(message), effects.collect::<String>()))
+        Some(format!("{}{} · {name}{channel}", describe_move(input), effects.collect::<String>()))
     }
 
     fn prompt(&self, reply: &mut Reply) {
@@ -176,9 +198,16 @@ impl Controllers {
         self.learners.pop_front();
         self.monitor = None;
         let mut learnt = learned.0.clone();
-        for earlier in self.bindings.extract_if(.., |it| learned.replaces(&it.mapping)) {
+        // A wheel that is mapped from now on would never bring its track back to rest.
+        self.ports.iter_mut().for_each(|port| port.keyboard.rest_wheels(&mut reply.requests));
+        for mut earlier in self.bindings.extract_if(.., |it| learned.replaces(&it.mapping)) {
+            earlier.abandon(&mut reply.requests);
             if earlier.mapping.target == learnt.target {
                 (learnt.range, learnt.curve) = (earlier.mapping.range, earlier.mapping.curve);
+                // Holding is part of what such a button does, and cannot be told from its messages.
+                if learned.keeps_mode_of(&earlier.mapping) {
+                    learnt.mode = earlier.mapping.mode;
+                }
             }
         }
         let (port, control) = (learnt.port.clone().unwrap_or_default(), learnt.control);

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use super::Input;
 use super::mapping::is_from;
+use super::wheels::{Wheels, movement, wheel_for_member};
 use crate::midi::Message;
-use crate::midi::cc::{ALL_NOTES_OFF, ALL_SOUND_OFF, SUSTAIN};
-use crate::music::{Pitch, PitchRange};
+use crate::midi::cc::{ALL_NOTES_OFF, ALL_SOUND_OFF, RESET_CONTROLLERS, SUSTAIN};
+use crate::music::{Pitch, PitchRange, Scale};
 use crate::piece::{Key, MOST_TRACKS, Param, choice, settings};
-use crate::protocol::{Command, Request};
+use crate::protocol::{Command, Request, TrackControl};
 
 /// Keys pressed within this time are one chord.
 const GATHERING: Duration = Duration::from_millis(50);
@@ -15,7 +17,13 @@ const GATHERING: Duration = Duration::from_millis(50);
 const TRIAD: usize = 3;
 /// A key of the last chord that is released this soon after a new one starts is left out of it.
 const OVERLAP: Duration = Duration::from_millis(250);
+/// In semitones, and in steps of the scale.
 const MOST_TRANSPOSITION: f64 = 24.0;
+const MOST_STEPS: i64 = 14;
+/// The channels on which the lower and the upper zone of MPE take what concerns all their notes.
+const MANAGERS: [u8; 2] = [0, 15];
+/// The RPN with which a keyboard says how many channels its MPE zone has.
+const MPE_ZONE: u16 = 6;
 
 choice! {
     /// What keys do.
@@ -50,14 +58,44 @@ settings! {
         track "track": u8 = 1, Param::whole(1, MOST_TRACKS as i64);
         /// The key that transposes by nothing.
         centre "centre": Pitch = Pitch(60.0), Param::text();
+        /// Transposes by steps of the scale, to the note of it that is nearest to the key.
+        in_key "in-key": bool = false, Param::toggle();
+        /// Transposes only while the key is held.
+        is_momentary "momentary": bool = false, Param::toggle();
+        /// The keyboard speaks MPE, although it does not say so.
+        is_mpe "mpe": bool = false, Param::toggle();
     }
 }
 
 impl Zone {
-    fn holds(&self, port: &str, message: Message, key: u8) -> bool {
-        let is_within = |keys: PitchRange| (keys.low.key()..=keys.high.key()).contains(&key);
-        self.keys.is_none_or(is_within) && is_from(&self.port, self.channel, port, message)
+    /// Whether an input is meant for it. What concerns no one `key` is meant for any split.
+    fn holds(&self, port: &str, input: Input, key: Option<u8>) -> bool {
+        let is_within =
+            |(keys, key): (PitchRange, u8)| (keys.low.key()..=keys.high.key()).contains(&key);
+        self.keys.zip(key).is_none_or(is_within) && is_from(&self.port, self.channel, port, input)
     }
+
+    /// The parameter that a key sets when it transposes, and its value.
+    fn transposition(&self, key: u8, scale: &Scale) -> (Key, f64) {
+        let semitones = f64::from(key) - self.centre.0;
+        let semitones = semitones.clamp(-MOST_TRANSPOSITION, MOST_TRANSPOSITION);
+        if !self.in_key {
+            return (Key::TRANSPOSE, semitones);
+        }
+        // Of two notes that are equally near, the lower: a white key's third is a third in minor too.
+        let distance = |steps: &i64| (scale.semitones(*steps) - semitones).abs();
+        let nearest = (-MOST_STEPS..=MOST_STEPS)
+            .min_by(|one, other| distance(one).total_cmp(&distance(other)));
+        (Key::TRANSPOSE_STEPS, nearest.unwrap_or(0) as f64)
+    }
+}
+
+/// What a key does for as long as it is held.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Job {
+    Chord,
+    Play { track: u8 },
+    Transpose(Key, f64),
 }
 
 /// A key that is down, or kept by the pedal.
@@ -65,10 +103,27 @@ impl Zone {
 struct Held {
     channel: u8,
     key: u8,
-    /// The track that it plays; `None` for a key of the chord.
-    track: Option<u8>,
+    job: Job,
+    /// Whether its zone takes every channel, as an MPE keyboard's does.
+    obeys_managers: bool,
     since: Duration,
     is_down: bool,
+}
+
+impl Held {
+    /// Whether the pedal and All Notes Off of a channel reach it.
+    fn obeys(&self, channel: u8) -> bool {
+        self.channel == channel || (self.obeys_managers && MANAGERS.contains(&channel))
+    }
+
+    fn ending(self) -> Option<Request> {
+        let command = match self.job {
+            Job::Chord => return None,
+            Job::Play { track } => Command::Play { track, key: self.key, velocity: 0 },
+            Job::Transpose(key, by) => Command::Momentary { key, value: by.into(), is_down: false },
+        };
+        Some(command.into())
+    }
 }
 
 /// The chord that was played last.
@@ -85,40 +140,63 @@ pub struct Keyboard {
     held: Vec<Held>,
     pedals: [bool; 16],
     chord: Option<Chord>,
+    wheels: Wheels,
+    /// Whether it has declared an MPE zone.
+    is_mpe: bool,
 }
 
 impl Keyboard {
-    /// Takes a message. A key that is in none of the `zones` plays chords.
+    /// Takes an input. A key that is in none of the `zones` plays chords.
     pub fn receive(
         &mut self,
         (zones, port): (&[Zone], &str),
-        message: Message,
+        input: Input,
+        scale: &Scale,
         now: Duration,
         requests: &mut Vec<Request>,
     ) {
         self.tend(now, requests);
-        match message {
-            Message::NoteOn { channel, key, velocity } => {
-                self.held.retain(|held| (held.channel, held.key) != (channel, key));
-                let mut zones: Vec<Zone> =
-                    zones.iter().filter(|zone| zone.holds(port, message, key)).cloned().collect();
+        self.pass_on((zones, port), input, requests);
+        match input {
+            Input::Message(Message::NoteOn { channel, key, velocity }) => {
+                let again =
+                    self.held.extract_if(.., |held| (held.channel, held.key) == (channel, key));
+                // A note that is struck again ends by itself.
+                requests.extend(
+                    again.filter(|it| matches!(it.job, Job::Transpose(..))).flat_map(Held::ending),
+                );
+                let mut zones: Vec<Zone> = zones
+                    .iter()
+                    .filter(|zone| zone.holds(port, input, Some(key)))
+                    .cloned()
+                    .collect();
                 zones.extend(zones.is_empty().then(Zone::default));
-                let held = Held { channel, key, track: None, since: now, is_down: true };
                 for zone in zones {
-                    requests.extend(self.press(&zone, held, velocity).map(Request::from));
+                    let obeys_managers = zone.channel.is_none();
+                    let held = Held {
+                        channel,
+                        key,
+                        job: Job::Chord,
+                        obeys_managers,
+                        since: now,
+                        is_down: true,
+                    };
+                    requests.extend(self.press(&zone, held, velocity, scale).map(Request::from));
                 }
             }
-            Message::NoteOff { channel, key } => {
+            Input::Message(Message::NoteOff { channel, key }) => {
                 let held = self.held.iter_mut().filter(|it| (it.channel, it.key) == (channel, key));
                 held.for_each(|held| held.is_down = false);
+                self.wheels.rest(|_, control| control == TrackControl::KeyPressure(key), requests);
             }
-            Message::Control { channel, controller: SUSTAIN, .. } => {
-                self.pedals[usize::from(channel & 0x0F)] = !lets_go(message);
+            Input::Message(Message::Control { channel, controller, .. }) => {
+                self.take_controller(channel, controller, !lets_go(input), requests);
             }
-            Message::Control { channel, controller: ALL_SOUND_OFF | ALL_NOTES_OFF, .. } => {
-                self.pedals[usize::from(channel & 0x0F)] = false;
-                let held = self.held.iter_mut().filter(|held| held.channel == channel);
-                held.for_each(|held| held.is_down = false);
+            Input::Rpn { channel, number: MPE_ZONE, value: Some(members) }
+                if MANAGERS.contains(&channel) =>
+            {
+                // A keyboard that opens one zone often closes the other after it.
+                self.is_mpe = members > 0 || (self.is_mpe && channel != MANAGERS[0]);
             }
             _ => {}
         }
@@ -138,12 +216,75 @@ impl Keyboard {
         }
     }
 
-    /// Ends every note, as the keyboard has gone.
-    pub fn abandon(self, requests: &mut Vec<Request>) {
-        requests.extend(self.held.into_iter().filter_map(ending));
+    /// Lets go of every key and wheel, as the keyboard has gone.
+    pub fn abandon(mut self, requests: &mut Vec<Request>) {
+        requests.extend(self.held.drain(..).filter_map(Held::ending));
+        self.rest_wheels(requests);
     }
 
-    fn press(&mut self, zone: &Zone, held: Held, velocity: u8) -> Option<Command> {
+    pub fn rest_wheels(&mut self, requests: &mut Vec<Request>) {
+        self.wheels.rest(|_, _| true, requests);
+    }
+
+    fn take_controller(
+        &mut self,
+        channel: u8,
+        controller: u8,
+        is_down: bool,
+        requests: &mut Vec<Request>,
+    ) {
+        let pedal = &mut self.pedals[usize::from(channel & 0x0F)];
+        match controller {
+            SUSTAIN => *pedal = is_down,
+            RESET_CONTROLLERS => {
+                *pedal = false;
+                self.wheels.rest(|moved, _| moved == channel, requests);
+            }
+            ALL_SOUND_OFF => {
+                let ended = self.held.extract_if(.., |held| held.obeys(channel));
+                requests.extend(ended.filter_map(Held::ending));
+            }
+            // It only lifts the keys, so the pedal goes on holding them.
+            ALL_NOTES_OFF.. => {
+                let held = self.held.iter_mut().filter(|held| held.obeys(channel));
+                held.for_each(|held| held.is_down = false);
+            }
+            _ => {}
+        }
+    }
+
+    /// Passes a wheel, pedal or knob on to the tracks that the keyboard plays.
+    fn pass_on(
+        &mut self,
+        (zones, port): (&[Zone], &str),
+        input: Input,
+        requests: &mut Vec<Request>,
+    ) {
+        let Some(((control, value), channel)) = movement(input).zip(input.channel()) else {
+            return;
+        };
+        let key = if let TrackControl::KeyPressure(key) = control { Some(key) } else { None };
+        let mut reached = Vec::new();
+        for zone in zones.iter().filter(|it| it.mode == KeyMode::Play && it.holds(port, input, key))
+        {
+            let track = zone.track - 1;
+            let is_member = (self.is_mpe || zone.is_mpe) && !MANAGERS.contains(&channel);
+            // A track has one wheel, which follows the newest finger, or one that is about to land.
+            let mut down =
+                self.held.iter().filter(|it| it.is_down && it.job == Job::Play { track });
+            let is_older = down.next_back().is_some_and(|newest| newest.channel != channel)
+                && down.any(|held| held.channel == channel);
+            if reached.contains(&track) || (is_member && is_older) {
+                continue;
+            }
+            reached.push(track);
+            let is_wide = is_member && control == TrackControl::Bend;
+            let value = if is_wide { wheel_for_member(value) } else { value };
+            requests.push(self.wheels.turn(channel, track, control, value));
+        }
+    }
+
+    fn press(&mut self, zone: &Zone, held: Held, velocity: u8, scale: &Scale) -> Option<Command> {
         let (key, track) = (held.key, zone.track - 1);
         match zone.mode {
             KeyMode::Chord => {
@@ -152,15 +293,18 @@ impl Keyboard {
                 None
             }
             KeyMode::Transpose => {
-                let semitones = f64::from(key) - zone.centre.0;
-                let semitones = semitones.clamp(-MOST_TRANSPOSITION, MOST_TRANSPOSITION);
-                Some(Command::Set(Key::TRANSPOSE, semitones.into()))
+                let (key, by) = zone.transposition(key, scale);
+                if !zone.is_momentary {
+                    return Some(Command::Set(key, by.into()));
+                }
+                self.held.push(Held { job: Job::Transpose(key, by), ..held });
+                Some(Command::Momentary { key, value: by.into(), is_down: true })
             }
             KeyMode::Plant | KeyMode::Glider => {
                 Some(Command::Plant { track, key, glider: zone.mode == KeyMode::Glider })
             }
             KeyMode::Play => {
-                self.held.push(Held { track: Some(track), ..held });
+                self.held.push(Held { job: Job::Play { track }, ..held });
                 Some(Command::Play { track, key, velocity })
             }
             KeyMode::Off => None,
@@ -175,19 +319,24 @@ impl Keyboard {
                 chord.is_sent = false;
             }
             None => {
-                let keys = self.held.iter().filter(|it| it.track.is_none()).map(|it| it.key);
+                let keys = self.held.iter().filter(|it| it.job == Job::Chord).map(|it| it.key);
                 self.chord = Some(Chord { keys: keys.collect(), began: now, is_sent: false });
             }
         }
     }
 
     fn release(&mut self, now: Duration, requests: &mut Vec<Request>) {
-        let is_free =
-            |held: &mut Held| !held.is_down && !self.pedals[usize::from(held.channel & 0x0F)];
+        let is_free = |held: &mut Held| {
+            let mut pedals = (0..).zip(self.pedals);
+            !held.is_down && !pedals.any(|(channel, is_down)| is_down && held.obeys(channel))
+        };
         let freed: Vec<Held> = self.held.extract_if(.., is_free).collect();
         for held in freed {
-            requests.extend(ending(held));
-            if let Some(chord) = self.chord.as_mut().filter(|_| held.track.is_none())
+            // With MPE, another finger may be on the same key.
+            let is_shared = matches!(held.job, Job::Play { .. })
+                && self.held.iter().any(|other| (other.job, other.key) == (held.job, held.key));
+            requests.extend(held.ending().filter(|_| !is_shared));
+            if let Some(chord) = self.chord.as_mut().filter(|_| held.job == Job::Chord)
                 && held.since + OVERLAP < chord.began
                 && now < chord.began + OVERLAP
                 && chord.keys.iter().any(|key| *key != held.key)
@@ -199,14 +348,12 @@ impl Keyboard {
     }
 }
 
-/// Whether a message is a key or the pedal coming up.
-pub fn lets_go(message: Message) -> bool {
+/// Whether an input is a key or the pedal coming up.
+pub fn lets_go(input: Input) -> bool {
     matches!(
-        message,
-        Message::NoteOff { .. } | Message::Control { controller: SUSTAIN, value: ..64, .. }
+        input,
+        Input::Message(
+            Message::NoteOff { .. } | Message::Control { controller: SUSTAIN, value: ..64, .. }
+        )
     )
-}
-
-fn ending(held: Held) -> Option<Request> {
-    Some(Command::Play { track: held.track?, key: held.key, velocity: 0 }.into())
 }

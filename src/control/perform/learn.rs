@@ -6,14 +6,18 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
 
 use super::control::FINE_OFFSET;
 use super::mapping::is_on_port;
-use super::{Control, Mapping, Mode, Target};
-use crate::midi::Message;
+use super::{Control, Input, Mapping, Mode, Target};
+use crate::midi::cc::{NRPN_LOW, RPN_HIGH};
 use crate::piece::toml::{put_at, value_at};
 use crate::piece::{Key, Kind};
 
 /// Learning ends once the control rests this long, or has moved for `LONGEST`.
 const REST: Duration = Duration::from_millis(400);
 const LONGEST: Duration = Duration::from_secs(3);
+/// What comes this shortly before a note or a program only prepares it, as a bank does.
+const PREPARATION: Duration = Duration::from_millis(60);
+/// The controller for the third dimension of an MPE note.
+const MPE_TIMBRE: u8 = 74;
 const MOST_VALUES: usize = 256;
 /// The most clicks that an endless encoder reports at once, when it is not spun hard.
 const MOST_CLICKS: i32 = 15;
@@ -30,11 +34,29 @@ pub struct Learner {
 #[derive(Debug, Clone)]
 struct Heard {
     port: String,
-    channel: u8,
+    channel: Option<u8>,
+    /// Whether it is an MPE pad, which takes another channel at each press.
+    is_mpe: bool,
     control: Control,
     values: Vec<u8>,
     first: Duration,
     last: Duration,
+}
+
+impl Heard {
+    /// Whether it only chooses the parameter that data entry goes to.
+    fn is_selector(&self) -> bool {
+        matches!(self.control, Control::Cc(NRPN_LOW..=RPN_HIGH))
+    }
+
+    /// Whether it was only the start of what `control` sends.
+    fn prepares(&self, control: Control, now: Duration) -> bool {
+        let is_key = |control| matches!(control, Control::Note(_) | Control::Program(_));
+        match control {
+            Control::Nrpn(_) => self.is_selector(),
+            _ => is_key(control) && !is_key(self.control) && now <= self.first + PREPARATION,
+        }
+    }
 }
 
 impl Learner {
@@ -42,21 +64,35 @@ impl Learner {
         Self { target, heard: None }
     }
 
-    /// Takes a message, and says whether it is from the control being learnt.
-    pub fn hear(&mut self, port: &str, message: Message, now: Duration) -> bool {
-        let (Some(control), Some(channel)) = (Control::of(message), message.channel()) else {
+    /// Takes an input, and says whether it is from the control being learnt.
+    pub fn hear(&mut self, port: &str, input: Input, now: Duration) -> bool {
+        let channel = input.channel();
+        let is_here = |heard: &Heard| heard.port == port && heard.channel == channel;
+        let Some(control) = Control::of(input) else {
+            // A keyboard has announced its bend range or the like, and nobody has moved anything.
+            self.heard.take_if(|heard| is_here(heard) && heard.is_selector());
             return false;
         };
-        let reading = control.read(message, None);
+        let reading = control.read(input, None);
         // Ignores the release of the button that started the learning.
-        if self.heard.is_none() && reading.byte == 0 && control != Control::Bend {
+        let is_release = reading.byte == 0 && !matches!(control, Control::Bend | Control::Nrpn(_));
+        if self.heard.is_none() && is_release {
             return false;
         }
+        let before =
+            self.heard.take_if(|it| is_here(it) && !is_release && it.prepares(control, now));
         let heard = self.heard.get_or_insert_with(|| {
+            let is_mpe = channel != Some(0)
+                && before.is_some_and(|it| {
+                    matches!(
+                        it.control,
+                        Control::Bend | Control::Pressure | Control::Cc(MPE_TIMBRE)
+                    )
+                });
             let (port, values) = (port.to_owned(), Vec::new());
-            Heard { port, channel, control, values, first: now, last: now }
+            Heard { port, channel, is_mpe, control, values, first: now, last: now }
         });
-        if heard.port != port || heard.channel != channel {
+        if !is_here(heard) {
             return false;
         }
         if let (Control::Cc(first), Control::Cc(second)) = (heard.control, control)
@@ -65,7 +101,7 @@ impl Learner {
         {
             heard.control = Control::Cc14(first.min(second));
         }
-        if !heard.control.sends(message) {
+        if !heard.control.sends(input) {
             return false;
         }
         heard.values.extend((heard.values.len() < MOST_VALUES).then_some(reading.byte));
@@ -83,17 +119,19 @@ impl Learner {
             (Target::Param(address), Control::Cc(_)) => {
                 mode_of(&heard.values, matches!(address.param().kind, Kind::Toggle))
             }
+            (Target::Send(_), Control::Cc(_)) => mode_of(&heard.values, false),
             _ => Mode::Auto,
         };
         let ends = tempo_ends(&self.target).unwrap_or((0.0, 1.0));
         Some(LearnedMapping(Mapping {
             port: Some(heard.port.clone()),
-            channel: Some(heard.channel + 1),
+            channel: heard.channel.filter(|_| !heard.is_mpe).map(|channel| channel + 1),
             control: heard.control,
             target: self.target.clone(),
             mode,
             range: ends,
             curve: 0.0,
+            travel: 1.0,
         }))
     }
 }
@@ -136,12 +174,18 @@ impl LearnedMapping {
     pub(super) fn replaces(&self, earlier: &Mapping) -> bool {
         let learnt = &self.0;
         let is_same_control = earlier.control.overlaps(learnt.control)
-            && earlier.channel.is_none_or(|channel| Some(channel) == learnt.channel);
+            && earlier.channel.zip(learnt.channel).is_none_or(|(one, other)| one == other);
         is_on_port(&earlier.port, learnt.port.as_deref().unwrap_or_default())
             && match (&learnt.target, &earlier.target) {
                 (Target::Nothing, _) | (_, Target::Nothing) => is_same_control,
                 (learnt, earlier) => learnt == earlier,
             }
+    }
+
+    /// Whether it stays momentary, as the mapping of an action that it replaces was.
+    pub(super) fn keeps_mode_of(&self, earlier: &Mapping) -> bool {
+        let is_action = matches!(earlier.target, Target::Action(_));
+        is_action && earlier.mode == Mode::Momentary && self.0.control.has_release()
     }
 
     /// Writes it into a studio file. A mapping that it replaces keeps its range, curve and
@@ -157,12 +201,16 @@ impl LearnedMapping {
             let is_for_target = |table: &Table| read(table).is_some_and(|it| it.target == *target);
             let earlier = replaced.into_iter().find(is_for_target);
             let is_new = earlier.is_none();
+            let keeps_mode =
+                earlier.as_ref().and_then(read).is_some_and(|it| self.keeps_mode_of(&it));
             let mut table = earlier.unwrap_or_default();
+            // It told of the control that is being replaced.
+            table.remove("top");
             put_at(&mut table, "target", target.to_string().into());
             put_at(&mut table, "port", port.as_deref().unwrap_or("any").into());
-            put_at(&mut table, "channel", i64::from(channel.unwrap_or(1)).into());
+            put_at(&mut table, "channel", channel.map_or("any".into(), |it| i64::from(it).into()));
             put_at(&mut table, "control", control.to_string().into());
-            if *mode != Mode::Auto || value_at(&table, "mode").is_some() {
+            if !keeps_mode && (*mode != Mode::Auto || value_at(&table, "mode").is_some()) {
                 put_at(&mut table, "mode", mode.name().into());
             }
             if is_new && tempo_ends(target).is_some() {

@@ -2,8 +2,8 @@
 
 use toml_edit::TableLike;
 
-use super::{Control, Target};
-use crate::midi::Message;
+use super::control::WIDE_MAX;
+use super::{Control, Input, Target};
 use crate::piece::toml::{entries, read_table};
 use crate::piece::{Kind, Param, PieceError, choice, settings};
 use crate::text::Invalid;
@@ -28,7 +28,7 @@ choice! {
         SignMagnitude "sign-magnitude",
         /// Each press flips the target, or does the action.
         Toggle "toggle",
-        /// On while the button is held.
+        /// On, or set, while the button is held.
         Momentary "momentary",
     }
 }
@@ -66,6 +66,8 @@ settings! {
         to "to": Option<String> = None, Param::text();
         /// Above 0, finer at the bottom of the travel; below 0, finer at the top.
         curve "curve": f64 = 0.0, Param::number(-1.0, 1.0);
+        /// What an `nrpn` or `cc14` sends at the top of its travel.
+        top "top": u16 = WIDE_MAX as u16, Param::whole(1, WIDE_MAX as i64);
     }
 }
 
@@ -81,6 +83,8 @@ pub struct Mapping {
     /// The parameter's own knob positions, from 0 to 1, at the two ends of the control's travel.
     pub range: (f64, f64),
     pub curve: f64,
+    /// The share of its control's range that the knob covers.
+    pub travel: f64,
 }
 
 impl Mapping {
@@ -93,21 +97,26 @@ impl Mapping {
     }
 
     fn checked(keys: Keys) -> Result<Self, Invalid> {
-        let Keys { port, channel, control, target, mode, from, to, curve } = keys;
+        let Keys { port, channel, control, target, mode, from, to, curve, top } = keys;
         let (Some(control), Some(target)) = (control, target) else {
             return Err(Invalid::because("each needs a `control` and a `target`"));
         };
         let end = |value: Option<String>, usual| match (value, &target) {
             (None, _) => Ok(usual),
             (Some(value), Target::Param(address)) => address.position_of(&value),
+            (Some(value), Target::Send(outlet)) => outlet.position_of(&value),
             _ => Err(Invalid(format!("`{target}` is no parameter, so it has no `from` or `to`"))),
         };
         let range = (end(from, 0.0)?, end(to, 1.0)?);
         if mode.clicks(0).is_some() && !matches!(control, Control::Cc(_)) {
             return Err(Invalid(format!("an endless encoder sends a `cc`, not `{control}`")));
         }
+        let travel = f64::from(top) / WIDE_MAX;
+        if travel < 1.0 && !matches!(control, Control::Nrpn(_) | Control::Cc14(_)) {
+            return Err(Invalid(format!("`top` is for an `nrpn` or a `cc14`, not `{control}`")));
+        }
         if let Target::Action(action) = &target {
-            let can_be_held = action.switched(true).is_some();
+            let can_be_held = action.held(true).is_some();
             if !matches!(
                 (mode, can_be_held),
                 (Mode::Auto | Mode::Toggle, _) | (Mode::Momentary, true)
@@ -117,11 +126,11 @@ impl Mapping {
                 )));
             }
         }
-        Ok(Self { port, channel, control, target, mode, range, curve })
+        Ok(Self { port, channel, control, target, mode, range, curve, travel })
     }
 
-    pub(super) fn hears(&self, port: &str, message: Message) -> bool {
-        self.control.sends(message) && is_from(&self.port, self.channel, port, message)
+    pub(super) fn hears(&self, port: &str, input: Input) -> bool {
+        self.control.sends(input) && is_from(&self.port, self.channel, port, input)
     }
 
     /// Whether it names this port, as opposed to taking any.
@@ -133,10 +142,15 @@ impl Mapping {
     pub(super) fn effective_mode(&self) -> Mode {
         let is_continuous = match &self.target {
             Target::Param(address) => !matches!(address.param().kind, Kind::Toggle),
+            Target::Send(_) => true,
             _ => false,
         };
+        let lasts_while_held = matches!(&self.target, Target::Action(it) if it.lasts_while_held());
         match (self.mode, self.control) {
-            (Mode::Auto, Control::Cc(_) | Control::Cc14(_)) if is_continuous => Mode::Pickup,
+            (Mode::Auto, control) if lasts_while_held && control.has_release() => Mode::Momentary,
+            (Mode::Auto, Control::Cc(_) | Control::Cc14(_) | Control::Nrpn(_)) if is_continuous => {
+                Mode::Pickup
+            }
             (Mode::Auto, Control::Bend | Control::Pressure | Control::KeyPressure(_))
                 if is_continuous =>
             {
@@ -149,6 +163,7 @@ impl Mapping {
 
     /// The parameter's position for a position of the control.
     pub(super) fn shape(&self, position: f64) -> f64 {
+        let position = (position / self.travel).min(1.0);
         let exponent = libm::pow(STEEPEST, self.curve.abs());
         let curved = match self.curve < 0.0 {
             true => 1.0 - libm::pow(1.0 - position, exponent),
@@ -169,10 +184,9 @@ pub(super) fn is_from(
     part: &Option<String>,
     channel: Option<u8>,
     port: &str,
-    message: Message,
+    input: Input,
 ) -> bool {
-    channel.is_none_or(|wanted| message.channel() == wanted.checked_sub(1))
-        && is_on_port(part, port)
+    channel.is_none_or(|wanted| input.channel() == wanted.checked_sub(1)) && is_on_port(part, port)
 }
 
 pub(super) fn is_on_port(part: &Option<String>, port: &str) -> bool {

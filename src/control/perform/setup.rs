@@ -5,6 +5,7 @@ use toml_edit::{Table, TableLike};
 use super::Mapping;
 use super::keyboard::Zone;
 use super::osc::OscSettings;
+use crate::midi::PortName;
 use crate::piece::PieceError;
 use crate::piece::toml::{Entry, entries, read_table};
 use crate::text::same_name;
@@ -18,6 +19,8 @@ pub struct Setup {
     pub mappings: Vec<Mapping>,
     pub zones: Vec<Zone>,
     pub osc: OscSettings,
+    /// The ports that a MIDI clock comes from or goes to.
+    pub clocked: Vec<PortName>,
 }
 
 impl Setup {

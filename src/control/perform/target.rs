@@ -4,16 +4,18 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::action::split_verb;
+use super::outlet::Outlet;
 use super::{ACTIONS, NamedAction};
 use crate::piece::{Key, Kind, Param, Piece, text_settings};
 use crate::protocol::Learnable;
 use crate::text::{Invalid, did_you_mean, printable, same_name};
 
-/// A parameter or an action.
+/// A parameter, an action, or a control of a track's synth.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Target {
     Param(Address),
     Action(NamedAction),
+    Send(Outlet),
     /// Takes a control away from what it would otherwise do.
     Nothing,
 }
@@ -84,6 +86,7 @@ impl FromStr for Target {
         let near_action = || did_you_mean(text, ACTIONS.iter().map(|verb| verb.name));
         match text.parse::<Address>() {
             _ if same_name(text, "nothing") => Ok(Self::Nothing),
+            _ if Outlet::is_meant_by(text) => text.parse().map(Self::Send),
             Ok(address) if matches!(address.param().kind, Kind::Text) => Err(Invalid(format!(
                 "`{0}` has to be typed; a button can do `set {0} VALUE`",
                 address.text
@@ -121,6 +124,7 @@ impl fmt::Display for Target {
         match self {
             Self::Param(address) => address.text.fmt(out),
             Self::Action(action) => printable(&action.to_string()).fmt(out),
+            Self::Send(outlet) => outlet.fmt(out),
             Self::Nothing => "nothing".fmt(out),
         }
     }

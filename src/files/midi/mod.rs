@@ -72,6 +72,8 @@ impl MidiExport {
 
     /// Ends every track at `end`, by when notes must have ended. Returns the name that the file takes.
     pub fn finish(mut self, end: Tick) -> Result<PathBuf, FileError> {
+        self.router.advance_to(end, &mut self.routed);
+        self.router.rest_controls(&mut self.routed);
         self.router.advance_to(end + 1, &mut self.routed);
         self.write_marker_before(end + 1)
             .and_then(|()| self.write_routed())

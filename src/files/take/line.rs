@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json, json};
 use crate::life::MAX_BOARD_SIDE;
 use crate::music::{KeySignature, Pitch, Tick};
 use crate::piece::{Kind, MOST_TRACKS, MasterSound, Settings, TrackRoute, TrackSound, Value};
-use crate::protocol::{Event, EventKind, Note, NoteId, Transport};
+use crate::protocol::{Event, EventKind, Note, NoteId, TrackControl, Transport};
 use crate::text::{Invalid, printable, unknown_name};
 
 const TEMPOS: RangeInclusive<f64> = 1.0..=600.0;
@@ -30,10 +30,10 @@ impl Codec {
         let slot = |track: &u8| usize::from(*track) % MOST_TRACKS;
         let (name, fields) = match &event.kind {
             EventKind::NoteOn(note) => {
-                let Note { id, track, pitch, velocity, cell, pan, voice } = *note;
+                let Note { id, track, pitch, velocity, cell, pan, voice, traits } = *note;
                 let fields = json!({
                     "id": id.0, "track": track + 1, "pitch": pitch.0, "velocity": velocity,
-                    "voice": voice.name(), "pan": shortest(pan), "cell": cell,
+                    "voice": voice.name(), "pan": shortest(pan), "cell": cell, "traits": traits,
                 });
                 ("note", fields)
             }
@@ -64,6 +64,10 @@ impl Codec {
             EventKind::Signal { source, value } => {
                 ("signal", json!({ "source": source.name(), "value": shortest(*value) }))
             }
+            EventKind::Control { track, control, value } => {
+                let control = control.to_string();
+                ("control", json!({ "track": track + 1, "control": control, "value": value }))
+            }
             EventKind::Panic => ("panic", json!({})),
             EventKind::End => ("end", json!({})),
         };
@@ -84,7 +88,9 @@ impl Codec {
                 let velocity = line.whole("velocity", 1..=127)? as u8;
                 let note = Note::new(id()?, track()?, line.parsed("voice")?, pitch, velocity);
                 let (cell, pan) = (line.cell()?, line.number("pan", -1.0..=1.0)? as f32);
-                EventKind::NoteOn(Note { cell, pan, ..note })
+                let traits = serde_json::from_value(line.0["traits"].clone())
+                    .map_err(|_| line.needs("traits", "a row, column, age, neighbours and step"))?;
+                EventKind::NoteOn(Note { cell, pan, traits, ..note })
             }
             "off" => EventKind::NoteOff(id()?),
             "tempo" => EventKind::Tempo(line.number("bpm", TEMPOS)?),
@@ -116,6 +122,11 @@ impl Codec {
                 source: line.parsed("source")?,
                 value: line.number("value", 0.0..=1.0)? as f32,
             },
+            "control" => {
+                let control: TrackControl = line.parsed("control")?;
+                let value = line.whole("value", 0..=control.most().into())? as u16;
+                EventKind::Control { track: track()?, control, value }
+            }
             "panic" => EventKind::Panic,
             "end" => EventKind::End,
             other => return Err(Invalid(format!("unknown event `{}`", printable(other)))),

@@ -1,5 +1,6 @@
 //! Turns events into MIDI messages for each port.
 
+mod controls;
 mod notes;
 mod set_up;
 
@@ -10,11 +11,12 @@ use super::destination::DRUM_CHANNEL;
 use super::keys_down::KeysDown;
 use super::message::CHANNELS;
 use super::thinner::Thinner;
-use super::{Destination, Message, PortName, Tuning};
+use super::{Destination, DrumMap, Message, PortName, Tuning};
 use crate::music::{TempoMap, Tick};
 use crate::piece::{MOST_TRACKS, Output, Source, TrackRoute, Voice};
-use crate::protocol::{Event, EventKind};
+use crate::protocol::{Event, EventKind, TrackControl};
 use crate::text::{did_you_mean, printable, same_name};
+use controls::ChannelControl;
 
 /// A message on its way to a port.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -45,6 +47,8 @@ struct Track {
     /// Whether its channel has changed with its voice. A new route may follow in the same tick,
     /// and the old one's program must not reach that channel.
     awaits_set_up: bool,
+    /// Where a player has put its controls, for the channels that its bent notes have yet to reach.
+    controls: Vec<(TrackControl, u16)>,
 }
 
 /// Knows where each track goes, and which keys are down. It reads no clock.
@@ -56,6 +60,8 @@ pub struct Router {
     ports: Vec<RoutedPort>,
     tracks: [Track; MOST_TRACKS],
     signals: Vec<(Source, u8)>,
+    /// The wheels and pedals that are off their rest.
+    moved: Vec<ChannelControl>,
     is_microtonal: bool,
     tempo: TempoMap,
     now: Tick,
@@ -81,6 +87,7 @@ impl Router {
             ports: vec![RoutedPort::default(); names.len()],
             tracks: Default::default(),
             signals: Vec::new(),
+            moved: Vec::new(),
             is_microtonal: false,
             tempo: TempoMap::new(120.0),
             now: Tick(0),
@@ -146,6 +153,10 @@ impl Router {
                 self.tracks[usize::from(DRUM_CHANNEL)].awaits_set_up = true;
             }
             EventKind::Signal { source, value } => self.signal(*source, *value),
+            EventKind::Control { track, control, value } => {
+                self.set_up_awaiting(out);
+                self.move_control(*track, *control, *value, out);
+            }
             EventKind::Transport(transport) => self.follow_transport(*transport, out),
             EventKind::Panic => self.ports.iter_mut().for_each(|port| port.channels.doubt_bends()),
             _ => {}
@@ -177,7 +188,8 @@ impl Router {
             Output::Synth | Output::Both => false,
         };
         let state = &mut self.tracks[usize::from(track)];
-        *state = Track { route: route.clone(), destination, is_midi_only, ..*state };
+        (state.route, state.destination, state.is_midi_only) =
+            (route.clone(), destination, is_midi_only);
     }
 
     /// Whether a track's notes are bent, and so take turns on several channels.
@@ -200,6 +212,26 @@ impl Router {
             _ => track,
         };
         Some(state.route.channel.or(destination.channel).map_or_else(usual, |channel| channel - 1))
+    }
+
+    fn drum_map(&self, track: &Track) -> Option<&DrumMap> {
+        self.destinations[track.destination?].0.drums.as_ref().filter(|_| track.is_drums)
+    }
+
+    /// The channels that take a track's program and controllers, unless these follow its notes.
+    fn home_channels(&self, track: u8) -> Option<Vec<u8>> {
+        let home = self.home_channel(track)?;
+        let map = self.drum_map(&self.tracks[usize::from(track)]);
+        Some(map.map_or_else(|| vec![home], |map| map.channels(home)))
+    }
+
+    /// The channels on which a track is heard now.
+    fn channels_of(&self, track: u8) -> Vec<u8> {
+        let owned = || {
+            let port = self.destinations[self.tracks[usize::from(track)].destination?].1;
+            Some(self.ports[port].channels.owned_by(track))
+        };
+        self.home_channels(track).or_else(owned).unwrap_or_default()
     }
 
     /// The channel for a pitched tenth track, whose own number is the drums': the next that no

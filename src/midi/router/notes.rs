@@ -34,6 +34,7 @@ impl Router {
         };
         self.release(|sounding| is_displaced(sounding) && !glides_from(sounding), out);
         self.prepare_channel(note.track, seat, out);
+        self.send_note_controllers(note, seat.destination, seat.channel, out);
         self.press(note, seat, mono, out);
         self.release(|sounding| is_displaced(sounding) && sounding.key != seat.key, out);
     }
@@ -62,6 +63,11 @@ impl Router {
             let key = note.pitch.key();
             Some(Seat { destination: track.destination?, port: *port, channel, key, bend })
         };
+        if let Some(map) = self.drum_map(track) {
+            let trigger = map.trigger(note.pitch.key())?;
+            let channel = trigger.channel.or(self.home_channel(note.track))?;
+            return Some(Seat { key: trigger.key, ..seat(channel, None)? });
+        }
         if !self.rotates(track, destination) {
             return seat(self.home_channel(note.track)?, None);
         }
@@ -111,6 +117,7 @@ impl Router {
         port.channels.touch(seat.channel, track);
         messages.into_iter().for_each(|message| self.send(seat.destination, track, message, out));
         if is_new_here {
+            self.bring_controls(track, seat.destination, seat.channel, out);
             self.offer_signals(track, None);
         }
     }

@@ -46,16 +46,17 @@ impl Router {
 
     /// Sends what a track's synth needs before its notes.
     pub(super) fn set_up(&mut self, track: u8, out: &mut Vec<Routed>) {
+        self.rest_left_channels(track, out);
         let state = &mut self.tracks[usize::from(track)];
         state.awaits_set_up = false;
         let Some(index) = state.destination else { return };
         let mut messages = Vec::new();
         let mut send = |message| messages.push(message);
-        let home = self.home_channel(track);
+        let home = self.home_channels(track).unwrap_or_default();
         let (destination, port) = &self.destinations[index];
         let channels = &mut self.ports[*port].channels;
         channels.open_zone(destination, &mut send);
-        if let Some(channel) = home {
+        for channel in home {
             channels.select(channel, &self.tracks[usize::from(track)].route, &mut send);
         }
         messages.into_iter().for_each(|message| self.send(index, track, message, out));
@@ -75,8 +76,7 @@ impl Router {
             return;
         };
         let port = self.destinations[index].1;
-        let owned = || self.ports[port].channels.owned_by(track);
-        let channels = self.home_channel(track).map_or_else(owned, |channel| vec![channel]);
+        let channels = self.channels_of(track);
         let signals = self.signals.iter().filter(|(source, _)| only.is_none_or(|it| it == *source));
         for &(source, value) in signals {
             for &(controller, _) in

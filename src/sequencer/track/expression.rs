@@ -99,11 +99,9 @@ pub fn perform(step: &Step, hit: Hit, chosen: &[Candidate], plan: &mut Plan) {
             let velocity =
                 (velocity * if strike > 0 { 0.8 } else { 1.0 }).round().clamp(1.0, 127.0) as u8;
             let cell = (candidate.x, candidate.y);
-            plan.add(
-                note_from(step.index, step.track, step.region, cell, candidate.pitch, velocity),
-                start,
-                end,
-            );
+            let note =
+                note_from(step.index, step.track, step.region, cell, candidate.pitch, velocity);
+            plan.add(Note { traits: super::traits::of(step, candidate), ..note }, start, end);
         }
     }
 }

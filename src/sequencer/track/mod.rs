@@ -11,6 +11,7 @@ mod melody;
 mod memory;
 mod pick;
 mod ride;
+mod traits;
 mod voicing;
 
 pub use expression::note_from;

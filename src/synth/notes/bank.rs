@@ -8,9 +8,11 @@ use fundsp::buffer::{BufferArray, BufferMut, BufferRef};
 use fundsp::combinator::An;
 use fundsp::typenum::{U0, U32};
 
+use super::expression::Expression;
 use super::note::{CUT, Note};
 use super::{Model, POLYPHONY, Rows, Strike, Succession, TRACKS};
 use crate::piece::TrackSound;
+use crate::protocol::TrackControl;
 use crate::synth::dsp::{
     Clock, Knob, LANES, RandomStream, Span, glide, is_sane, tick_by_block, vectorise,
 };
@@ -27,6 +29,8 @@ pub trait Instrument: AudioUnit {
     fn start(&mut self, strike: &Strike, seed: u64);
     /// Gives a track's notes, present and future, these knobs.
     fn set_sound(&mut self, track: usize, sound: &TrackSound);
+    /// Moves a wheel or the pressure of a track, or of one of its keys, to a position from 0 to 1.
+    fn set_control(&mut self, track: usize, control: TrackControl, position: f32);
     /// Visits the notes that have not been cut.
     fn each_note(&mut self, visit: &mut dyn FnMut(&mut Note));
     /// How many notes have not been cut.
@@ -51,6 +55,7 @@ pub struct Bank<M> {
     /// No group from this one on holds a note.
     used: usize,
     sounds: [TrackSound; TRACKS],
+    expressions: [Expression; TRACKS],
     tracks: u16,
     clock: Clock,
     /// The share of their way that knobs move in a period.
@@ -66,6 +71,7 @@ impl<M: Model> Bank<M> {
             groups: vec![Group { model: M::default(), notes: [const { None }; LANES] }; GROUPS],
             used: 0,
             sounds: [TrackSound::default(); TRACKS],
+            expressions: [Expression::default(); TRACKS],
             tracks: 0,
             clock,
             glide: glide(&clock, Knob::SECONDS),
@@ -75,7 +81,8 @@ impl<M: Model> Bank<M> {
     }
 
     fn start(&mut self, strike: &Strike, seed: u64) {
-        let mut note = Note::new(strike, &self.sounds[strike.track], self.clock);
+        let (sound, expression) = (&self.sounds[strike.track], self.expressions[strike.track]);
+        let mut note = Note::new(strike, sound, expression, self.clock);
         let (mut handover, mut attack) = (None, None);
         for Group { model, notes } in &mut self.groups[..self.used] {
             for (lane, earlier) in notes.iter_mut().enumerate() {
@@ -125,7 +132,8 @@ impl<M: Model> Bank<M> {
                     Some(note) if note.is_over() => *slot = None,
                     Some(note) => {
                         note.tone.clock = clock;
-                        note.steer(model, lane, &self.sounds[note.track], self.glide);
+                        let expression = &self.expressions[note.track];
+                        note.steer(model, lane, &self.sounds[note.track], expression, self.glide);
                         used = index + 1;
                         tracks |= 1 << note.track;
                     }
@@ -190,6 +198,17 @@ impl<M: Model> Instrument for An<Bank<M>> {
 
     fn set_sound(&mut self, track: usize, sound: &TrackSound) {
         self.0.sounds[track] = *sound;
+    }
+
+    fn set_control(&mut self, track: usize, control: TrackControl, position: f32) {
+        self.0.expressions[track].set(control, position);
+        if let TrackControl::KeyPressure(key) = control {
+            self.each_note(&mut |note| {
+                if note.track == track && note.tone.key.round() == f32::from(key) {
+                    note.key_pressure = position;
+                }
+            });
+        }
     }
 
     fn each_note(&mut self, visit: &mut dyn FnMut(&mut Note)) {

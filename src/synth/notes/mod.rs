@@ -1,6 +1,7 @@
 //! The life of a note, whatever its voice: starting, shaping, placing, stealing and ending.
 
 mod bank;
+mod expression;
 mod held_keys;
 mod model;
 mod note;

@@ -52,6 +52,8 @@ pub struct Timbre {
 #[derive(Clone, Copy, Debug)]
 pub struct Tone {
     pub hertz: f32,
+    /// The factor by which a player's wheels move every frequency in this control period.
+    pub bend: f32,
     /// The pitch as a MIDI note number.
     pub key: f32,
     /// From 0 to 1.

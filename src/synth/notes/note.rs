@@ -2,6 +2,7 @@
 
 use std::f32::consts::FRAC_PI_4;
 
+use super::expression::Expression;
 use super::{Model, Shape, Timbre, Tone};
 use crate::piece::{TrackSound, Voice};
 use crate::protocol::NoteId;
@@ -74,6 +75,9 @@ pub struct Note {
     /// Its track's sound, smoothed. It stops following when the track takes another voice, so
     /// that a note from the last scene rings out as it began.
     sound: TrackSound,
+    /// Its track's wheels and pressure, smoothed, and the pressure on its own key.
+    expression: Expression,
+    pub key_pressure: f32,
     shape: Shape,
     envelope: f32,
     /// What a control period leaves of the envelope's way down, held and released.
@@ -96,15 +100,18 @@ pub struct Note {
 
 impl Note {
     /// A note that has yet to [`begin`](Self::begin).
-    pub fn new(strike: &Strike, sound: &TrackSound, clock: Clock) -> Self {
+    pub fn new(strike: &Strike, sound: &TrackSound, expression: Expression, clock: Clock) -> Self {
         let Strike { id, track, key, hertz, velocity, place, .. } = *strike;
+        let (bend, timbre) = (expression.ratio(&clock), timbre(sound, &expression));
         Self {
             id,
             track,
-            tone: Tone { hertz, key, velocity, timbre: timbre(sound), frames: 0, clock },
+            tone: Tone { hertz, bend, key, velocity, timbre, frames: 0, clock },
             is_held: true,
             place,
             sound: *sound,
+            expression,
+            key_pressure: 0.0,
             shape: Shape::OPEN,
             envelope: 1.0,
             decay: 1.0,
@@ -130,12 +137,12 @@ impl Note {
     }
 
     fn tune<M: Model>(&mut self, model: &mut M, lane: usize) {
-        self.tone.timbre = timbre(&self.sound);
+        self.tone.timbre = timbre(&self.sound, &self.expression);
         self.shape = model.tune(lane, &self.tone);
         self.decay = decay_factor(self.tone.clock.period(), self.shape.decay);
         self.time_release();
         let touch = self.tone.velocity * (127.0 / 90.0);
-        self.strength = NOMINAL * self.shape.gain * touch * touch.sqrt();
+        self.strength = NOMINAL * self.shape.gain * touch * touch.sqrt() * self.expression.gain();
 
         let pan = self.sound.pan + self.sound.spread * (self.place + self.shape.place);
         let (right, left) = ((pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4).sin_cos();
@@ -144,10 +151,19 @@ impl Note {
         self.gains = [left * gain, right * gain];
     }
 
-    /// Begins a control period, moving its knobs by `share` of their way to those of `track`.
+    /// Begins a control period, moving its knobs by `share` of their way to those of its track.
     #[inline]
-    pub fn steer<M: Model>(&mut self, model: &mut M, lane: usize, track: &TrackSound, share: f32) {
-        if track.voice == self.sound.voice && self.follow(track, share) {
+    pub fn steer<M: Model>(
+        &mut self,
+        model: &mut M,
+        lane: usize,
+        track: &TrackSound,
+        expression: &Expression,
+        share: f32,
+    ) {
+        let is_pressed = self.expression.follow(expression, self.key_pressure, share);
+        self.tone.bend = self.expression.ratio(&self.tone.clock);
+        if (track.voice == self.sound.voice && self.follow(track, share)) || is_pressed {
             self.tune(model, lane);
         }
         if !self.is_held {
@@ -277,7 +293,7 @@ impl Note {
     }
 }
 
-fn timbre(sound: &TrackSound) -> Timbre {
+fn timbre(sound: &TrackSound, expression: &Expression) -> Timbre {
     let TrackSound { brightness, colour, attack, decay, motion, .. } = *sound;
-    Timbre { brightness, colour, attack, decay, motion }
+    Timbre { brightness: expression.brighten(brightness), colour, attack, decay, motion }
 }

@@ -86,7 +86,7 @@ impl Model for Analog {
     fn steer(&mut self, lane: usize, tone: &Tone) -> f32 {
         let controls = &mut self.controls[lane];
         let (motion, drift) = (tone.timbre.motion, controls.drift.advance());
-        let frequency = tone.per_frame(tone.hertz);
+        let frequency = tone.per_frame(tone.hertz * tone.bend);
         let detune = controls.detune * (1.0 + 0.3 * drift);
         self.oscillators[0].tune(lane, frequency * cents(-0.27 * detune));
         self.oscillators[1].tune(lane, frequency * cents(0.73 * detune));

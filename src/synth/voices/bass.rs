@@ -79,7 +79,7 @@ impl Model for Bass {
         controls.bend *= controls.glide;
         let ratio = controls.bend.exp2();
         controls.hertz = tone.hertz * ratio;
-        self.oscillators.tune(lane, tone.per_frame(controls.hertz));
+        self.oscillators.tune(lane, tone.per_frame(controls.hertz * tone.bend));
 
         controls.contour *= controls.fall;
         let wobble = 0.7 * tone.timbre.motion.powi(2) * controls.wobble.advance();

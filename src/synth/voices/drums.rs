@@ -139,7 +139,7 @@ impl Model for Drums {
         let (parts, drum) = (&mut hit.parts, &hit.drum);
         let bend = hit.bend * decay_factor(tone.age(), drum.bend_time);
         for (index, &(ratio, ..)) in drum.modes.iter().enumerate() {
-            let hertz = (hit.hertz * ratio * (1.0 + bend)).min(tone.ceiling());
+            let hertz = (hit.hertz * ratio * (1.0 + bend) * tone.bend).min(tone.ceiling());
             parts.head.tune(index, tone.per_frame(hertz));
         }
         if hit.bursts < drum.bursts && tone.age() >= f32::from(hit.bursts) * drum.burst_gap {

@@ -22,6 +22,8 @@ const TREMOLO: f64 = 4.3;
 struct Controls {
     /// This stroke's own hardness, as a factor.
     touch: f32,
+    /// The frequency of the ping.
+    ping: f32,
     /// The depths of modulation at the strike, in cycles: of the barking carrier by its modulator,
     /// of that modulator by the note, of the carrier by the octave, and of the other by the ping.
     depths: [f32; 4],
@@ -71,10 +73,8 @@ impl Model for Keys {
         let tine = mix(0.85, 0.05, timbre.colour) * hardness.sqrt() * controls.touch * room;
         let depths = [bark * (1.0 - 0.65 * reed), edge, (0.5 * bark + 0.4 * edge) * reed, tine];
         controls.depths = depths.map(|radians| radians / TAU);
+        controls.ping = ping;
 
-        for (oscillators, hertz) in self.oscillators.iter_mut().zip([tone.hertz, ping]) {
-            oscillators.tune(lane, tone.per_frame(hertz));
-        }
         // What the bark takes from the fundamental no longer adds to the other carrier's.
         let balance = (1.0 + 0.07 * depths[0] * depths[0]) * (ring / 6.0).powf(-0.16);
         Shape {
@@ -89,6 +89,9 @@ impl Model for Keys {
 
     fn steer(&mut self, lane: usize, tone: &Tone) -> f32 {
         let controls = &mut self.controls[lane];
+        for (oscillators, hertz) in self.oscillators.iter_mut().zip([tone.hertz, controls.ping]) {
+            oscillators.tune(lane, tone.per_frame(hertz * tone.bend));
+        }
         for (contour, fall) in controls.contours.iter_mut().zip(controls.falls) {
             *contour *= fall;
         }

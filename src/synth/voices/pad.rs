@@ -100,7 +100,7 @@ impl Model for Pad {
 
     fn steer(&mut self, lane: usize, tone: &Tone) -> f32 {
         let (controls, at_once) = (&mut self.controls[lane], tone.is_new());
-        let frequency = tone.per_frame(tone.hertz);
+        let frequency = tone.per_frame(tone.hertz * tone.bend);
         self.centre.tune(lane, frequency);
         let depth = tone.timbre.motion.sqrt();
         // The filter goes on opening after the level has arrived.

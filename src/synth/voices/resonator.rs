@@ -58,6 +58,8 @@ impl Modes {
 struct Phasors {
     real: Lanes,
     imaginary: Lanes,
+    /// Radians a frame without any bend, and the cosine and sine of the turn with it.
+    turn: Lanes,
     cosine: Lanes,
     sine: Lanes,
     /// The inverse of [`Mode::ring`].
@@ -115,6 +117,8 @@ pub struct Resonator {
     live: usize,
     /// Nepers lost each frame by a mode that rings as long as the note.
     damping: f32,
+    /// The factor on every mode's frequency.
+    bend: f32,
 }
 
 impl Resonator {
@@ -124,12 +128,12 @@ impl Resonator {
         modes.sort_unstable_by(|first, second| second.ring.total_cmp(&first.ring));
         let power = modes.iter().map(|mode| mode.level.powi(2) * mode.ring.sqrt().clamp(0.3, 1.0));
         let scale = power.sum::<f32>().max(0.01).sqrt().recip();
-        *self = Self { live: modes.len().div_ceil(BATCH), ..Self::default() };
+        *self = Self { live: modes.len().div_ceil(BATCH), bend: 1.0, ..Self::default() };
         for (phasors, modes) in self.batches.as_flattened_mut().iter_mut().zip(modes.chunks(LANES))
         {
             for (lane, mode) in modes.iter().enumerate() {
-                (phasors.sine[lane], phasors.cosine[lane]) =
-                    (TAU * tone.per_frame(mode.hertz)).sin_cos();
+                phasors.turn[lane] = TAU * tone.per_frame(mode.hertz);
+                (phasors.sine[lane], phasors.cosine[lane]) = phasors.turn[lane].sin_cos();
                 phasors.real[lane] = mode.level * scale;
                 phasors.loss[lane] = mode.ring.recip();
                 phasors.side[lane] = mode.side;
@@ -140,6 +144,18 @@ impl Resonator {
     /// Sets the seconds in which the note falls by 60 dB.
     pub fn set_ring(&mut self, tone: &Tone, seconds: f32) {
         self.damping = SIXTY_DECIBELS / (seconds * tone.clock.rate());
+    }
+
+    /// Moves every mode by a factor on the frequency at which it was struck.
+    pub fn set_bend(&mut self, bend: f32) {
+        if std::mem::replace(&mut self.bend, bend) != bend {
+            for phasors in self.batches[..self.live].as_flattened_mut() {
+                for lane in 0..LANES {
+                    (phasors.sine[lane], phasors.cosine[lane]) =
+                        (phasors.turn[lane] * bend).sin_cos();
+                }
+            }
+        }
     }
 
     /// Drops modes that have died away, and gives about the amplitude of the rest.

@@ -57,7 +57,7 @@ impl Model for Sine {
         let controls = &mut self.controls[lane];
         // As a player would, it lets the note settle before the vibrato begins.
         let depth = 22.0 * tone.timbre.motion.powi(2) * fade(0.15, 0.7, tone.age());
-        let hertz = tone.hertz * cents(depth * controls.vibrato.advance());
+        let hertz = tone.hertz * tone.bend * cents(depth * controls.vibrato.advance());
         self.oscillators.tune(lane, tone.per_frame(hertz));
         for (ramps, level) in self.overtones.iter_mut().zip(controls.overtones) {
             ramps.aim(lane, level, tone.is_new());

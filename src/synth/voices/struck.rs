@@ -59,7 +59,8 @@ impl<B: Body> Model for Struck<B> {
         }
     }
 
-    fn steer(&mut self, lane: usize, _: &Tone) -> f32 {
+    fn steer(&mut self, lane: usize, tone: &Tone) -> f32 {
+        self.resonators[lane].set_bend(tone.bend);
         self.resonators[lane].prune()
     }
 

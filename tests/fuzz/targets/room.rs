@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lifesynth::unstable::control::perform::{Control, Controllers, Device, Reply, Setup};
+use lifesynth::unstable::control::perform::{Control, Controllers, Device, Input, Reply, Setup};
 use lifesynth::unstable::files::studio::Studio;
 use lifesynth::unstable::midi::Message;
 use lifesynth::unstable::text::decode;
@@ -28,7 +28,7 @@ impl Room {
         Self { stage, controllers, now: Duration::ZERO, reply: Reply::default() }
     }
 
-    pub fn receive(&mut self, message: Message) {
+    pub fn receive(&mut self, message: impl Into<Input>) {
         let snapshot = self.stage.sequencer.snapshot();
         self.controllers.receive(PORT, message, self.now, &snapshot, &mut self.reply);
         self.controllers.take_monitor().inspect(|line| fit_to_show(line));
@@ -56,8 +56,8 @@ impl Room {
     }
 }
 
-fn sent_by(control: Control, channel: u8, value: u8) -> Message {
-    match control {
+fn sent_by(control: Control, channel: u8, value: u8) -> Input {
+    let message = match control {
         Control::Cc(controller) | Control::Cc14(controller) => {
             Message::Control { channel, controller, value }
         }
@@ -67,7 +67,15 @@ fn sent_by(control: Control, channel: u8, value: u8) -> Message {
         Control::Pressure => Message::Pressure { channel, value },
         Control::KeyPressure(key) => Message::KeyPressure { channel, key, value },
         Control::Program(program) => Message::Program { channel, program },
-    }
+        Control::Nrpn(number) => {
+            return Input::Nrpn { channel, number, value: u16::from(value) << 7 };
+        }
+        Control::Mmc(command) => return Input::Mmc(command),
+        Control::Start => Message::Start,
+        Control::Continue => Message::Continue,
+        Control::Stop => Message::Stop,
+    };
+    message.into()
 }
 
 pub fn studio(bytes: &[u8]) -> Verdict {

@@ -1,6 +1,7 @@
 //! OSC: where it is taken and sent, and what its packets mean.
 
 mod broadcast;
+mod pattern;
 mod receive;
 
 use std::fmt;

@@ -2,8 +2,10 @@
 
 use rosc::{OscMessage, OscPacket, OscType};
 
+use super::pattern::{expand, is_pattern};
 use crate::control::perform::NamedAction;
 use crate::control::perform::action::{checked, counted, split_verb};
+use crate::control::perform::outlet::Outlet;
 use crate::piece::{Key, MOST_TRACKS, Param, Setting, Value};
 use crate::protocol::{Command, Learnable, Request, Snapshot};
 use crate::text::{Invalid, printable};
@@ -31,16 +33,40 @@ pub fn decode(packet: &[u8]) -> Option<Vec<OscMessage>> {
 
 /// What a message asks for.
 pub fn interpret(message: &OscMessage, snapshot: &Snapshot) -> Result<Vec<Request>, Invalid> {
-    let requests = read(message, snapshot).and_then(|requests| {
-        requests.iter().try_for_each(allow)?;
-        Ok(requests)
-    });
-    requests.map_err(|problem| Invalid(format!("OSC {}: {problem}", printable(&message.addr))))
+    answer(message, snapshot)
+        .map_err(|problem| Invalid(format!("OSC {}: {problem}", printable(&message.addr))))
 }
 
-fn read(message: &OscMessage, snapshot: &Snapshot) -> Result<Vec<Request>, Invalid> {
+fn answer(message: &OscMessage, snapshot: &Snapshot) -> Result<Vec<Request>, Invalid> {
     let values: Vec<Value> = message.args.iter().map(value_of).collect::<Result<_, _>>()?;
     let path: Vec<&str> = short(&message.addr)?.split('/').filter(|it| !it.is_empty()).collect();
+    let allowed = |path: &[&str]| {
+        let requests = read(path, &values, snapshot)?;
+        requests.iter().try_for_each(allow).map(|()| requests)
+    };
+    if !is_pattern(&path) {
+        return allowed(&path);
+    }
+    // A pattern reaches those of its addresses that can take the arguments.
+    let addresses = expand(&path, &snapshot.piece)?;
+    let answers =
+        addresses.iter().map(|parts| allowed(&Vec::from_iter(parts.iter().map(String::as_str))));
+    let (taken, refused): (Vec<_>, Vec<_>) = answers.partition(Result::is_ok);
+    match refused.into_iter().next() {
+        Some(refusal) if taken.is_empty() => refusal,
+        _ => Ok(taken.into_iter().flatten().flatten().collect()),
+    }
+}
+
+fn read(path: &[&str], values: &[Value], snapshot: &Snapshot) -> Result<Vec<Request>, Invalid> {
+    let is_key = |parts: &[&str]| snapshot.piece.keys_matching(&parts.join(".")).is_ok();
+    // The key that an address starts with, and the value after it, which may hold slashes.
+    let key_length =
+        |parts: &[&str]| (1..parts.len()).rev().find(|length| is_key(&parts[..*length]));
+    let with_value = |parts: &[&str]| {
+        let length = key_length(parts).unwrap_or(parts.len() - 1);
+        (length, Value::from(parts[length..].join("/")))
+    };
     let for_keys = |parts: &[&str], command: &dyn Fn(Key) -> Result<Command, Invalid>| {
         let keys = snapshot.piece.keys_matching(&parts.join(".")).map_err(Invalid::because)?;
         keys.into_iter().map(|key| command(key).map(Request::from)).collect()
@@ -49,13 +75,30 @@ fn read(message: &OscMessage, snapshot: &Snapshot) -> Result<Vec<Request>, Inval
     let track =
         |value: &Value| Ok(counted(&value.to_string(), "track", MOST_TRACKS as u64)? as u8 - 1);
     let byte = |value: &Value| number(value, Param::whole(0, 127)).map(|byte| byte as u8);
-    match (&path[..], &values[..]) {
-        (["set", key @ ..], []) if key.len() > 1 => {
-            let (key, value) = key.split_at(key.len() - 1);
-            for_keys(key, &|key| Ok(Command::Set(key, checked(key, &value[0].into())?)))
+    let set = |parts: &[&str]| {
+        let (length, value) = with_value(parts);
+        for_keys(&parts[..length], &|key| Ok(Command::Set(key, checked(key, &value)?)))
+    };
+    match (path, values) {
+        (["set", parts @ ..], []) if parts.len() > 1 => set(parts),
+        (["set", parts @ ..], [state]) if !is_key(parts) && key_length(parts).is_some() => {
+            let requests = set(parts)?;
+            Ok(if is_on(state)? { requests } else { Vec::new() })
         }
-        (["next" | "previous", key @ ..], [] | [_]) if key.len() > 1 => {
-            act(&format!("{} {}", path[0], key.join(".")), &values).map(Vec::from_iter)
+        (["momentary", parts @ ..], [state]) if parts.len() > 1 => {
+            let ((length, value), is_down) = (with_value(parts), is_on(state)?);
+            for_keys(&parts[..length], &|key| {
+                Ok(Command::Momentary { key, value: checked(key, &value)?, is_down })
+            })
+        }
+        (["send", ..], [position]) => {
+            let outlet: Outlet = path.join(" ").parse()?;
+            Ok(outlet.moved_to(number(position, Param::amount())?, &snapshot.piece))
+        }
+        (["next" | "previous" | "learn", key @ ..], [] | [_])
+            if key.len() > 1 && (path[0] != "learn" || is_key(key)) =>
+        {
+            act(&format!("{} {}", path[0], key.join(".")), values).map(Vec::from_iter)
         }
         (["set", key @ ..], [value]) if !key.is_empty() => {
             for_keys(key, &|key| Ok(Command::Set(key, checked(key, value)?)))
@@ -75,11 +118,14 @@ fn read(message: &OscMessage, snapshot: &Snapshot) -> Result<Vec<Request>, Inval
         (["plant"], [number, key]) => {
             one(Command::Plant { track: track(number)?, key: byte(key)?, glider: false })
         }
-        (["knob", ..], _) => Err(Invalid::because("this takes one number, from 0 to 1")),
+        (["momentary", ..], _) => {
+            Err(Invalid::because("this takes a key and a value in its address, and 1 or 0"))
+        }
+        (["knob" | "send", ..], _) => Err(Invalid::because("this takes one number, from 0 to 1")),
         (["cell"], _) => Err(Invalid::because("this takes a column, a row, and 1 or 0")),
         (["play"], _) => Err(Invalid::because("this takes a track, a key and a velocity")),
         (["plant"], _) => Err(Invalid::because("this takes a track and a key")),
-        _ => act(&path.join(" "), &values).map(Vec::from_iter),
+        _ => act(&path.join(" "), values).map(Vec::from_iter),
     }
 }
 
@@ -103,6 +149,7 @@ fn allow(request: &Request) -> Result<(), Invalid> {
             Command::Set(key, _)
             | Command::Turn(key, _)
             | Command::Nudge(key, _)
+            | Command::Momentary { key, .. }
             | Command::Toggle(key),
         )
         | Request::Learn(Some(Learnable::Param(key)))

@@ -10,10 +10,9 @@ use std::time::Duration;
 pub use device::Device;
 pub use lights::LIGHTS_INTERVAL;
 
-use super::Control;
 use super::binding::Binding;
+use super::{Control, Input};
 use crate::life::Size;
-use crate::midi::Message;
 use crate::protocol::{Command, Request, Snapshot};
 use role::Role;
 
@@ -59,20 +58,24 @@ impl Surface {
         }
     }
 
+    /// Takes an input, with the plain message that was its last `part`.
     pub fn receive(
         &mut self,
-        message: Message,
+        [input, part]: [Input; 2],
         now: Duration,
         snapshot: &Snapshot,
         requests: &mut Vec<Request>,
     ) {
         self.tend(now, requests);
-        for binding in self.bindings.iter_mut().filter(|it| it.mapping.hears("", message)) {
-            binding.receive(message, now, snapshot, requests);
+        for binding in &mut self.bindings {
+            if let Some(heard) = [input, part].into_iter().find(|it| binding.mapping.hears("", *it))
+            {
+                binding.receive(heard, now, snapshot, requests);
+            }
         }
-        let Some(control) = Control::of(message) else { return };
+        let Some(control) = Control::of(part) else { return };
         let released = self.presses.extract_if(.., |press| press.control == control).last();
-        if !control.read(message, None).is_down {
+        if !control.read(part, None).is_down {
             return released.into_iter().for_each(|press| self.release(&press, now, requests));
         }
         match (self.role_of(control).cloned(), self.device.pad_of(control)) {
@@ -88,6 +91,12 @@ impl Surface {
             }
             _ => {}
         }
+    }
+
+    /// Lets go of what its buttons hold, as the device has gone.
+    pub fn abandon(mut self, requests: &mut Vec<Request>) {
+        self.bindings.iter_mut().for_each(|binding| binding.abandon(requests));
+        requests.extend(self.presses.iter().filter_map(|press| press.role.when_let_go()));
     }
 
     /// Acts on the buttons that have been held for a long press.
@@ -113,13 +122,15 @@ impl Surface {
             Role::Action(action)
                 if role.when_held().is_none() && !action.misses(&snapshot.piece) =>
             {
-                requests.push(action.request.clone());
+                let held = action.held(true).filter(|_| action.lasts_while_held());
+                requests.push(held.unwrap_or_else(|| action.request.clone()));
             }
             _ => {}
         }
     }
 
     fn release(&mut self, press: &Press, now: Duration, requests: &mut Vec<Request>) {
+        requests.extend(press.role.when_let_go());
         // Held like a shift key, the page lasts only as long as the press.
         if press.role == Role::Controls && now >= press.since + LONG_PRESS / 2 {
             self.shows_controls = false;

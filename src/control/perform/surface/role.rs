@@ -34,6 +34,14 @@ pub enum Role {
 }
 
 impl Role {
+    /// What its release asks for, if it lasts while it is held.
+    pub fn when_let_go(&self) -> Option<Request> {
+        match self {
+            Self::Action(action) if action.lasts_while_held() => action.held(false),
+            _ => None,
+        }
+    }
+
     /// What a long press asks for.
     pub fn when_held(&self) -> Option<Request> {
         match self {
