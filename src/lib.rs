@@ -50,6 +50,7 @@ mod view;
 mod control;
 
 mod files;
+mod render;
 
 #[cfg(feature = "app")]
 mod session;
@@ -59,8 +60,6 @@ mod devices;
 
 #[cfg(feature = "app")]
 mod app;
-
-mod render;
 
 #[cfg(feature = "app")]
 mod cli;

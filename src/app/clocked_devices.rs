@@ -1,11 +1,12 @@
 //! The devices that count frames, and the clock that they set. The scheduler's thread owns them.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
 use ringbuf::traits::{Consumer, Producer};
 
-use crate::devices::Attachment;
+use crate::devices::{AddedPorts, Attachment};
 use crate::engine::{Feed, FrameFit, MasterClock};
 use crate::midi::{AT_ONCE, Message, Post};
 
@@ -46,6 +47,16 @@ impl ClockedDevices {
                 fit.observe(report.frame, report.frames, (report.heard - self.epoch).as_secs_f64());
             }
             attachment.feed.iter_mut().for_each(Feed::flush);
+        }
+    }
+
+    /// Gives new MIDI ports to the JACK client that they belong to, if that is still open.
+    pub fn add_jack_ports(&mut self, added: AddedPorts) {
+        self.poll();
+        let mut all = self.devices.iter_mut().map(|device| &mut device.attachment);
+        if let Some(client) = all.find(|it| Arc::ptr_eq(&it.progress.vitals, &added.vitals)) {
+            client.outlets.extend(added.outlets);
+            client.inlet = client.inlet.take().or(added.inlet);
         }
     }
 

@@ -69,7 +69,7 @@ pub fn status_line(snapshot: &Snapshot, status: &Status) -> String {
     let state = if snapshot.playing { "bar" } else { "stopped at" };
     let beat = snapshot.position.offset / snapshot.meter.pulse() + 1;
     let mut parts = vec![format!("{state} {}.{beat}", snapshot.position.bar + 1), strip(snapshot)];
-    for link in [&status.audio, &status.midi, &status.clock, &status.recording] {
+    for link in [&status.audio, &status.midi, &status.clock, &status.clock_out, &status.recording] {
         if let Link::Waiting(what) = link {
             parts.push(format!("waiting: {what}"));
         }

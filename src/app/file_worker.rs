@@ -1,4 +1,4 @@
-//! The thread that runs the session, and writes to the studio file.
+//! The thread that runs the session.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -7,10 +7,9 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 use super::file_watcher::FileWatcher;
 use super::{Ends, ServiceOptions};
-use crate::control::perform::LearnedMapping;
 use crate::files::config_folder;
-use crate::files::studio::Studio;
 use crate::piece::DocumentId;
+use crate::protocol::PieceSource;
 use crate::sequencer::Sequencer;
 use crate::session::{Reply, Session};
 use crate::text::printable_path;
@@ -23,18 +22,21 @@ const RECOVERY: Duration = Duration::from_secs(2);
 pub enum FileJob {
     Browse(i32),
     OpenPreset(String),
+    /// With whether to play it from its top.
+    Open(PieceSource, bool),
+    New,
+    List,
     Save,
+    SaveAs(String),
     SaveLastBars,
     /// The file of the piece that plays may have changed.
     Reload,
-    Write(LearnedMapping),
     /// The last job, sent after the scheduler has ended.
     Finish,
 }
 
 pub struct FileWorker {
     ends: Ends,
-    studio: Studio,
     session: Session,
     /// The file of the piece that plays, with its watcher unless that could not start.
     watched: Option<(PathBuf, Option<FileWatcher>)>,
@@ -47,7 +49,6 @@ impl FileWorker {
     pub fn new(ends: &Ends, options: &ServiceOptions) -> Self {
         Self {
             ends: ends.clone(),
-            studio: options.studio.clone(),
             session: Session::new(options.document.clone(), config_folder(), options.seed),
             watched: None,
             kept: None,
@@ -80,9 +81,14 @@ impl FileWorker {
             FileJob::Save => self.with_sequencer(Session::save),
             FileJob::SaveLastBars => self.with_sequencer(Session::save_last_bars),
             FileJob::Reload => self.with_sequencer(Session::reload),
-            FileJob::Write(learned) => {
-                let written = self.studio.edit(|studio| learned.write(studio));
-                written.unwrap_or_else(|error| self.ends.notices.warn(error));
+            FileJob::SaveAs(name) => self.with_sequencer(|session, it| session.save_as(it, &name)),
+            FileJob::New => self.with_sequencer(Session::open_new),
+            FileJob::Open(source, from_top) => {
+                self.with_sequencer(|session, it| session.open_listed(it, &source, from_top))
+            }
+            FileJob::List => {
+                let listing = self.session.listing();
+                self.ends.notices.update_status(|status| status.pieces = listing.into());
             }
             FileJob::Finish => {}
         }
@@ -108,6 +114,7 @@ impl FileWorker {
         };
         work(&mut self.session, &sequencer);
         pass_on(self.session.take_replies(), &self.ends);
+        self.ends.notices.update_status(|status| status.documents = self.session.statuses());
         let path = self.session.path_of_playing(&sequencer);
         if path != self.watched.as_ref().map(|(path, _)| path.as_path()) {
             self.watched = path.map(|path| (path.to_owned(), self.watch(path)));
@@ -134,6 +141,7 @@ fn pass_on(replies: Vec<Reply>, ends: &Ends) {
         match reply {
             Reply::Command(command) => ends.requests.send(command),
             Reply::Notice(text) => ends.notices.say(text),
+            Reply::FileNotice(text, brief) => ends.notices.say_of_file(text, brief),
             Reply::Warning(text) => ends.notices.warn(text),
         }
     }

@@ -1,18 +1,17 @@
 //! The instrument as a whole: its devices, its scheduler, and the order in which they stop.
 
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Instant;
 
 use super::Ends;
 use super::clocked_devices::ClockedDevices;
 use super::ends::{self, Inboxes};
 use super::outputs::LiveOutputs;
-use super::reconnector::Reconnector;
 use super::scheduler_thread::SchedulerThread;
-use super::wiring::Wiring;
+use super::wiring::{Wires, Wiring};
 use crate::devices::DeviceError;
-use crate::devices::jack::Patchbay;
 use crate::devices::threads::Worker;
-use crate::engine::{Dispatcher, Scheduler, TRANSPORT_LEAD, TransportSource};
+use crate::engine::{Dispatcher, Scheduler, TransportSource};
 use crate::files::studio::Studio;
 use crate::midi::PortName;
 use crate::piece::Piece;
@@ -32,7 +31,8 @@ pub struct Instrument {
     /// The scheduler, until it begins.
     waiting: Option<SchedulerThread>,
     running: Option<Worker>,
-    reconnectors: Vec<Reconnector>,
+    /// The studio's thread changes it, until it is closed.
+    wiring: Arc<Mutex<Option<Wiring>>>,
 }
 
 impl Instrument {
@@ -41,27 +41,24 @@ impl Instrument {
         let transport = TransportSource::new(&studio.clock, piece.music.bpm);
         let scheduler = Scheduler::new(piece, &transport);
         let (ends, inboxes, publisher) = ends::connect(scheduler.sequencer().snapshot());
-        let (epoch, patchbay, reconnectors) = (Instant::now(), Patchbay::default(), Vec::new());
-        let notices = &ends.notices;
-        let mut wiring = Wiring { studio, demands, notices, epoch, patchbay, reconnectors };
-        let devices = ClockedDevices::new(wiring.open_devices()?, epoch);
-        let outputs = LiveOutputs::new(devices, wiring.open_midi_out()?, notices.clone());
-        let (destinations, ports) = (studio.wired(), studio.output_ports());
-        let clock_offsets: Vec<_> = ports.iter().map(|port| studio.clock_offset(port)).collect();
-        let earliest = destinations.iter().fold(0.0, |earliest, it| it.offset.min(earliest));
+        let epoch = Instant::now();
+        let (wiring, Wires { arrivals, clock_messages, outputs }) =
+            Wiring::open(studio, demands, &ends, epoch)?;
+        let (lead, devices) = (outputs.lead(), ClockedDevices::new(arrivals, epoch));
+        let live = LiveOutputs::new(devices, outputs.midi, ends.notices.clone());
         let scheduler = SchedulerThread {
             scheduler,
             transport,
-            sink: Dispatcher::new(outputs, &destinations, &clock_offsets),
+            sink: Dispatcher::new(live, &outputs.destinations, &outputs.clock_offsets),
             ends: ends.clone(),
             jobs: inboxes.scheduler.clone(),
             publisher,
-            clock_messages: wiring.open_clock_in()?,
-            lead: TRANSPORT_LEAD - earliest / 1000.0,
+            clock_messages,
+            lead,
             allowance: 0.0,
         };
-        let reconnectors = wiring.reconnectors;
-        Ok(Self { ends, inboxes, waiting: Some(scheduler), running: None, reconnectors })
+        let wiring = Arc::new(Mutex::new(Some(wiring)));
+        Ok(Self { ends, inboxes, waiting: Some(scheduler), running: None, wiring })
     }
 
     pub fn ends(&self) -> &Ends {
@@ -70,6 +67,10 @@ impl Instrument {
 
     pub(super) fn inboxes(&self) -> &Inboxes {
         &self.inboxes
+    }
+
+    pub(super) fn wiring(&self) -> Weak<Mutex<Option<Wiring>>> {
+        Arc::downgrade(&self.wiring)
     }
 
     /// Starts the music.
@@ -85,7 +86,6 @@ impl Drop for Instrument {
     fn drop(&mut self) {
         self.ends.requests.send(Request::Quit);
         (self.waiting, self.running) = (None, None);
-        // In reverse order, so that ports close before the JACK client that carries them.
-        while self.reconnectors.pop().is_some() {}
+        *self.wiring.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 }

@@ -7,11 +7,13 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 use super::Ends;
 use super::clocked_devices::ClockedDevices;
 use super::ends::{Publisher, SchedulerJob};
+use super::midi_out::Outputs;
 use super::outputs::LiveOutputs;
+use super::subscribers::Subscribers;
 use crate::devices::priority::{Priority, raise_priority};
 use crate::devices::threads::receive_until;
 use crate::engine::{Dispatcher, LONGEST_TAIL, Scheduler, TransportSource};
-use crate::midi::{Message, Post};
+use crate::midi::{ClockSettings, Destination, Message, Post};
 use crate::piece::Key;
 use crate::protocol::{Command, Request};
 
@@ -42,6 +44,8 @@ const LOADING: f64 = 0.08;
 const LAST_MESSAGE: f64 = 0.15;
 /// Seconds of the fade at quitting.
 const QUIT_FADE: f32 = 0.08;
+/// The key, velocity and seconds of a test note.
+const TEST_NOTE: (u8, u8, f64) = (60, 100, 0.5);
 
 pub struct SchedulerThread {
     pub scheduler: Scheduler,
@@ -191,13 +195,59 @@ impl SchedulerThread {
                 SchedulerJob::CopySequencer(to) => {
                     let _ = to.try_send(self.scheduler.sequencer().clone());
                 }
-                SchedulerJob::Subscribe(name, to) => self.sink.outputs.subscribers.add(name, to),
+                SchedulerJob::Subscribe(name, to) => {
+                    let standing = self.sink.standing().clone();
+                    self.subscribers().add(name, to, &standing);
+                }
+                SchedulerJob::Unsubscribe(name) => self.subscribers().close_those(|it| it == name),
+                SchedulerJob::Rewire(mut outputs, done) => {
+                    self.rewire(&mut outputs);
+                    // Closing a port can take time, so the old ones go back.
+                    let _ = done.try_send(outputs);
+                }
+                SchedulerJob::AddJackPorts(added) => self.devices().add_jack_ports(added),
+                SchedulerJob::Follow(clock) => self.follow(&clock),
+                SchedulerJob::TestNote(destination) => self.play_test_note(&destination),
                 SchedulerJob::TimeOfDay(instant, after_midnight) => {
                     let seconds = self.devices().seconds_at(instant);
                     self.scheduler.set_time_of_day(seconds, after_midnight);
                 }
             }
         }
+    }
+
+    /// The subscribers, at the first tick not yet computed.
+    fn subscribers(&mut self) -> &mut Subscribers {
+        let (tick, seconds) = (self.scheduler.sequencer().now(), self.scheduler.computed());
+        let deadline = self.devices().instant_of(seconds);
+        self.sink.outputs.subscribers.reach(tick, seconds, deadline);
+        &mut self.sink.outputs.subscribers
+    }
+
+    /// Leaves the old ports in `new`.
+    fn rewire(&mut self, new: &mut Outputs) {
+        self.lead = new.lead();
+        let present = (self.scheduler.sequencer().now(), self.scheduler.timeline());
+        let swap = |it: &mut LiveOutputs| it.midi.swap(&mut new.midi, &mut it.devices);
+        self.sink.rewire(present, &new.destinations, &new.clock_offsets, swap);
+    }
+
+    fn follow(&mut self, clock: &ClockSettings) {
+        self.devices().receive_clock(|_, _| {});
+        self.transport = TransportSource::new(clock, self.scheduler.sequencer().bpm());
+        self.scheduler.change_leader(&self.transport, &mut self.sink);
+        if self.transport.is_internal() {
+            self.go_on_from_here();
+        }
+    }
+
+    fn play_test_note(&mut self, destination: &Destination) {
+        let (start, (key, velocity, seconds)) = (self.horizon(), TEST_NOTE);
+        let LiveOutputs { midi, devices, .. } = &mut self.sink.outputs;
+        let Some(port) = destination.port.as_ref().and_then(|it| midi.index_of(it)) else { return };
+        let channel = destination.channel.map_or(0, |channel| channel - 1);
+        midi.send(port, Some(start), Message::NoteOn { channel, key, velocity }, devices);
+        midi.send(port, Some(start + seconds), Message::NoteOff { channel, key }, devices);
     }
 
     fn command(&mut self, command: Command) {

@@ -1,18 +1,20 @@
-//! Starts and ends the threads around the instrument: controllers, OSC, the take and files.
+//! Starts and ends the threads around the instrument: controllers, OSC, the studio and files.
 //!
-//! Only the file worker and the take touch the disk, so a slow one delays no key or knob.
+//! Only the workers for files and the studio, and takes, touch the disk, so a slow one delays no key or knob.
 
 use std::io;
 use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use crossbeam_channel::{Sender, bounded};
+use crossbeam_channel::{Sender, bounded, unbounded};
 
 use super::controllers::{ControllerLoop, InputPorts, known_devices};
 use super::file_worker::{FileJob, FileWorker};
 use super::osc::{self, OscListener, OscSender};
-use super::{Instrument, side_thread, take_recorder};
+use super::studio_worker::StudioWorker;
+use super::takes::Takes;
+use super::{Instrument, side_thread};
 use crate::control::perform::osc::Endpoint;
 use crate::control::perform::{Setup, Target};
 use crate::devices::DeviceError;
@@ -56,6 +58,8 @@ pub enum ServiceError {
 pub struct Services {
     _running: Sender<()>,
     _workers: Vec<Worker>,
+    /// After the controllers, whose last mapping it writes.
+    _studio: (Sender<()>, Worker),
     _files: FileThread,
 }
 
@@ -64,10 +68,10 @@ impl Services {
     pub fn start(instrument: &Instrument, options: &ServiceOptions) -> Result<Self, ServiceError> {
         let (ends, inboxes) = (instrument.ends(), instrument.inboxes());
         let (notices, inbox) = (&ends.notices, &ends.requests.to_controllers);
-        let mut setup = options.studio.read_with(Setup::read)?;
-        setup.clocked = options.studio.output_ports();
-        setup.clocked.retain(|port| options.studio.clock_offset(port).is_some());
-        setup.clocked.extend(options.studio.clock.input.clone());
+        let setup = Setup {
+            clocked: options.studio.clocked_ports(),
+            ..options.studio.read_with(Setup::read)?
+        };
         let (running, stopped) = bounded(0);
 
         // Whatever can fail comes before the take's file is made.
@@ -75,21 +79,25 @@ impl Services {
         let ports = InputPorts::open(notices, options, &setup, &devices, inbox)?;
         let listener = osc::open(notices, options.osc, setup.osc.listen, OscListener::open)?;
         let sender = osc::open(notices, options.osc_out, setup.osc.send, OscSender::open)?;
-        let recorder =
-            options.record.as_deref().map(|path| take_recorder::start(ends, path)).transpose()?;
+        let takes = Takes::new(ends, options.record.clone())?;
 
         let mut controllers = ControllerLoop::new(ends, &setup, devices, &options.learn);
         let mut files = FileWorker::new(ends, options);
         let (inputs, jobs) = (inboxes.controllers.clone(), inboxes.files.clone());
-        let mut workers = Vec::from_iter(recorder);
-        workers.extend(sender.map(|sender| sender.start(ends)));
+        let ((wanted, wanted_inputs), (studio_running, studio_stopped)) = (unbounded(), bounded(0));
+        let mut studio =
+            StudioWorker::new(ends, options, setup, instrument.wiring(), wanted, takes);
+        let studio_jobs = inboxes.studio.clone();
+        let run_studio = move || studio.run(&studio_jobs, &studio_stopped);
+        let studio = (studio_running, side_thread::spawn("studio", notices, run_studio));
+        let mut workers = Vec::from_iter(sender.map(|sender| sender.start(ends)));
         workers.extend(listener.map(|it| it.start(ends, inbox.clone(), stopped.clone())));
-        workers.push(ports.start(stopped.clone()));
+        workers.push(ports.start(wanted_inputs, stopped.clone()));
         let run_controllers = move || controllers.run(&inputs, &stopped);
         workers.push(side_thread::spawn("controllers", notices, run_controllers));
         let worker = side_thread::spawn("files", notices, move || files.run(&jobs));
         let files = FileThread { jobs: ends.requests.to_files.clone(), worker };
-        Ok(Self { _running: running, _workers: workers, _files: files })
+        Ok(Self { _running: running, _workers: workers, _studio: studio, _files: files })
     }
 }
 

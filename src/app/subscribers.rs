@@ -1,12 +1,12 @@
 //! Sends events to the threads that listen, such as the take's. None can hold up the music.
 
 use std::collections::BTreeSet;
-use std::mem::discriminant;
 use std::time::Instant;
 
 use crossbeam_channel::Sender;
 
 use super::Notices;
+use crate::engine::Standing;
 use crate::music::Tick;
 use crate::protocol::{Event, EventKind, NoteId};
 
@@ -49,7 +49,7 @@ struct Subscriber {
     /// The notes that it has seen start, and not end.
     sounding: BTreeSet<NoteId>,
     /// Settings that wait until it has caught up, oldest first.
-    held: Vec<EventKind>,
+    held: Standing,
     /// The second at which the player was last told that it is behind.
     warned: Option<f64>,
 }
@@ -60,16 +60,22 @@ impl Subscribers {
         Self { list: Vec::new(), latest, notices }
     }
 
-    /// `queue` must be unbounded.
-    pub fn add(&mut self, name: &'static str, queue: Sender<TimedEvent>) {
-        let (is_behind, is_gone, sounding, held, warned) = Default::default();
-        self.list.push(Subscriber { name, queue, is_behind, is_gone, sounding, held, warned });
+    /// `queue` must be unbounded. It first gets the `standing` settings, at the present moment.
+    pub fn add(&mut self, name: &'static str, queue: Sender<TimedEvent>, standing: &Standing) {
+        let (is_behind, is_gone, sounding, warned) = Default::default();
+        let held = standing.clone();
+        let subscriber = Subscriber { name, queue, is_behind, is_gone, sounding, held, warned };
+        self.list.push_mut(subscriber).resume(self.latest);
+    }
+
+    /// Notes how far the music has been computed, for one that joins or leaves there.
+    pub fn reach(&mut self, tick: Tick, seconds: f64, deadline: Instant) {
+        self.latest = Moment { tick, seconds: seconds.max(self.latest.seconds), deadline };
     }
 
     pub fn send(&mut self, event: &Event, seconds: f64, deadline: Instant) {
         // An outside clock may pull time back a little, which subscribers never see.
-        let seconds = seconds.max(self.latest.seconds);
-        self.latest = Moment { tick: event.tick, seconds, deadline };
+        self.reach(event.tick, seconds, deadline);
         for subscriber in &mut self.list {
             subscriber.offer(&event.kind, self.latest, &self.notices);
         }
@@ -85,7 +91,12 @@ impl Subscribers {
 
     /// Sends what was held, ends every note and closes every queue.
     pub fn close(&mut self) {
-        for mut subscriber in self.list.drain(..) {
+        self.close_those(|_| true);
+    }
+
+    /// The same for the subscribers whose names are `chosen`.
+    pub fn close_those(&mut self, chosen: impl Fn(&str) -> bool) {
+        for mut subscriber in self.list.extract_if(.., |it| chosen(it.name)) {
             subscriber.resume(self.latest);
             for id in std::mem::take(&mut subscriber.sounding) {
                 subscriber.send(EventKind::NoteOff(id), self.latest);
@@ -122,31 +133,20 @@ impl Subscriber {
             _ if !self.is_behind => self.send(kind.clone(), moment),
             // These mean nothing later, and a late panic would end the wrong notes.
             EventKind::Beat { .. } | EventKind::Panic => {}
-            _ => {
-                self.held.retain(|earlier| !replaces(kind, earlier));
-                self.held.push(kind.clone());
-            }
+            _ => self.held.keep(kind),
         }
     }
 
     fn resume(&mut self, moment: Moment) {
         self.is_behind = false;
-        std::mem::take(&mut self.held).into_iter().for_each(|kind| self.send(kind, moment));
+        std::mem::take(&mut self.held)
+            .events()
+            .iter()
+            .for_each(|kind| self.send(kind.clone(), moment));
     }
 
     fn send(&mut self, kind: EventKind, Moment { tick, seconds, deadline }: Moment) {
         let timed = TimedEvent { event: Event::new(tick, kind), seconds, deadline };
         self.is_gone |= self.queue.send(timed).is_err();
-    }
-}
-
-/// Whether two events set the same thing.
-fn replaces(later: &EventKind, earlier: &EventKind) -> bool {
-    use EventKind::{Route, Signal, TrackSound};
-    match (later, earlier) {
-        (TrackSound { track: one, .. }, TrackSound { track: other, .. })
-        | (Route { track: one, .. }, Route { track: other, .. }) => one == other,
-        (Signal { source: one, .. }, Signal { source: other, .. }) => one == other,
-        _ => discriminant(later) == discriminant(earlier),
     }
 }

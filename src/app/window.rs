@@ -76,7 +76,7 @@ impl WindowLoop {
                 Effect::Say(text) => self.ends.notices.say(text),
                 Effect::Warn(text) => self.ends.notices.warn(text),
                 Effect::Copy(text) => match self.clipboard.write(&text) {
-                    Ok(()) => self.ends.notices.say("copied the board as RLE"),
+                    Ok(()) => self.ends.notices.say("copied"),
                     Err(error) => self.ends.notices.warn(error),
                 },
                 Effect::Paste => match self.clipboard.read() {
@@ -89,6 +89,11 @@ impl WindowLoop {
 
     fn draw(&mut self) -> Result<(), WindowError> {
         let (snapshot, status) = (self.ends.state.snapshot(), self.ends.state.status());
+        self.ends
+            .notices
+            .take_window_settings()
+            .into_iter()
+            .for_each(|it| self.editor.set_settings(it));
         let frame =
             self.editor.frame(&snapshot, &status, self.window.size(), self.opened.elapsed());
         if let Some(title) = frame.title {

@@ -169,7 +169,8 @@ fn has_other_use(devices: &DeviceArgs, studio: &Studio) -> bool {
 }
 
 fn greeting(name: &str, status: &Status) -> String {
-    let outputs = [&status.audio, &status.midi].into_iter().filter_map(|link| match link {
+    let midi = if status.midi == Link::Off { &status.clock_out } else { &status.midi };
+    let outputs = [&status.audio, midi].into_iter().filter_map(|link| match link {
         Link::Working(output) => Some(output.clone()),
         _ => None,
     });

@@ -50,7 +50,7 @@ impl Editor {
             drawing: compose(snapshot, status, input.view(), settings.first_size()),
             input,
             painter: Painter::default(),
-            title: title(snapshot),
+            title: title(snapshot, status),
             // A stage that is given a size keeps it. Any other fills the screen at its first frame.
             is_on_stage: settings.stage && settings.size.is_some(),
             is_uncovered: false,
@@ -68,6 +68,11 @@ impl Editor {
     pub fn handle(&mut self, input: Input, snapshot: &Snapshot, now: Duration) -> Vec<Effect> {
         (self.last_input, self.last_activity) = (now, now);
         self.input.handle(input, snapshot, &self.drawing)
+    }
+
+    /// Takes the settings of a studio file that has been edited.
+    pub fn set_settings(&mut self, settings: WindowSettings) {
+        self.input.set_settings(settings);
     }
 
     /// Notes that the window has lost its pixels, so that the next frame gives them all.
@@ -108,7 +113,7 @@ impl Editor {
         if std::mem::take(&mut self.is_uncovered) {
             changes = vec![self.painter.bounds()];
         }
-        let earlier_title = std::mem::replace(&mut self.title, title(snapshot));
+        let earlier_title = std::mem::replace(&mut self.title, title(snapshot, status));
         Frame {
             picture: &self.painter,
             changes,
@@ -119,6 +124,7 @@ impl Editor {
     }
 }
 
-fn title(snapshot: &Snapshot) -> String {
-    format!("{} - lifesynth", printable(snapshot.piece.name()))
+fn title(snapshot: &Snapshot, status: &Status) -> String {
+    let mark = if status.is_unsaved(snapshot) { "*" } else { "" };
+    format!("{}{mark} - lifesynth", printable(snapshot.piece.name()))
 }

@@ -1,8 +1,10 @@
 //! The scheduler's connection to a device that counts frames.
 
+use std::sync::Arc;
+
 use ringbuf::{HeapCons, HeapProd};
 
-use super::progress::Progress;
+use super::progress::{Progress, Vitals};
 use crate::engine::Feed;
 use crate::midi::{Message, Post};
 
@@ -14,5 +16,13 @@ pub struct Attachment {
     /// JACK's MIDI outputs.
     pub outlets: Vec<HeapProd<Post>>,
     /// JACK's clock input.
+    pub inlet: Option<HeapCons<(i64, Message)>>,
+}
+
+/// The rings of MIDI ports that a running JACK client has gained.
+pub struct AddedPorts {
+    /// Those of that client, by which its attachment is known.
+    pub vitals: Arc<Vitals>,
+    pub outlets: Vec<HeapProd<Post>>,
     pub inlet: Option<HeapCons<(i64, Message)>>,
 }

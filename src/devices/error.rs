@@ -44,6 +44,11 @@ impl DeviceError {
         })
     }
 
+    /// `first` counts from zero.
+    pub(super) fn too_few_channels(name: &str, channels: usize, first: usize) -> Self {
+        Self::Refused(format!("{name} has {channels} outputs, and so no channel {}", first + 1))
+    }
+
     pub(super) fn unopened(name: &str, cause: impl std::fmt::Display) -> Self {
         Self::Absent(format!("cannot open {}: {cause}", printable(name)))
     }

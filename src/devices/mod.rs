@@ -17,7 +17,7 @@ pub mod threads;
 pub mod udp;
 pub mod window;
 
-pub use attachment::Attachment;
+pub use attachment::{AddedPorts, Attachment};
 pub use error::DeviceError;
 pub use list::{DeviceEntry, DeviceKind, list};
 

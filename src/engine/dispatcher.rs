@@ -1,9 +1,9 @@
 //! Decides which events go to the synth and which to each MIDI port, and when.
 
-use super::{EventSink, StampedEvent, Timeline};
+use super::{EventSink, StampedEvent, Standing, Timeline};
 use crate::midi::{ClockOut, Destination, Message, Routed, Router};
 use crate::music::Tick;
-use crate::protocol::{Event, EventKind, NoteId};
+use crate::protocol::{Event, EventKind, NoteId, TrackControl};
 
 /// Seconds by which Start, Continue and the like are sent before their pulse, so that a follower
 /// has acted on them when the pulse comes.
@@ -37,6 +37,12 @@ pub struct Dispatcher<O> {
     pub outputs: O,
     router: Router,
     clocks: Vec<PortClock>,
+    /// A clock that goes nowhere, from which a port that is added later takes its place.
+    spare_clock: (ClockOut, Vec<(Tick, Message)>),
+    standing: Standing,
+    sounding: Vec<NoteId>,
+    /// The wheels and pedals that are off their rest, each with its track.
+    moved: Vec<(u8, TrackControl)>,
     routed: Vec<Routed>,
     /// Notes from a keyboard. Both their start and their end are sent at once.
     played: Vec<NoteId>,
@@ -61,10 +67,64 @@ impl<O: Outputs> Dispatcher<O> {
             outputs,
             router: Router::new(destinations),
             clocks: clocks.collect(),
+            spare_clock: Default::default(),
+            standing: Standing::default(),
+            sounding: Vec::new(),
+            moved: Vec::new(),
             routed: Vec::new(),
             played: Vec::new(),
             told: Vec::new(),
         }
+    }
+
+    /// The settings that have been announced so far.
+    pub fn standing(&self) -> &Standing {
+        &self.standing
+    }
+
+    /// Ends the MIDI notes and lifts the pedals at the tick `now`, and goes on with other destinations.
+    /// `swap` changes the ports of the outputs, and gives the old index of each new one.
+    pub fn rewire(
+        &mut self,
+        (now, timeline): (Tick, &Timeline),
+        destinations: &[Destination],
+        clock_offsets: &[Option<f64>],
+        swap: impl FnOnce(&mut O) -> Vec<Option<usize>>,
+    ) {
+        for id in std::mem::take(&mut self.sounding) {
+            self.router.handle(&Event::new(now, EventKind::NoteOff(id)), &mut self.routed);
+        }
+        for (track, control) in std::mem::take(&mut self.moved) {
+            let rest = EventKind::Control { track, control, value: control.rest().unwrap_or(0) };
+            self.router.handle(&Event::new(now, rest), &mut self.routed);
+        }
+        self.router.advance_to(now + 1, &mut self.routed);
+        self.send_routed(Some(timeline));
+
+        let (earlier, mut old) = (swap(&mut self.outputs), std::mem::take(&mut self.clocks));
+        for (port, (offset, earlier)) in clock_offsets.iter().zip(earlier).enumerate() {
+            let running = old.extract_if(.., |it| Some(it.port) == earlier).next();
+            match (*offset, running) {
+                (Some(offset), Some(running)) => {
+                    self.clocks.push(PortClock { port, offset, ..running })
+                }
+                (Some(offset), None) => {
+                    let mut clock = self.spare_clock.0.clone();
+                    clock.reconnect();
+                    self.clocks.push(PortClock { port, offset, clock });
+                }
+                (None, Some(PortClock { offset, .. })) => {
+                    let seconds = timeline.seconds_at(now) + offset;
+                    self.outputs.send_to_port(port, Some(seconds), Message::Stop);
+                }
+                (None, None) => {}
+            }
+        }
+        self.router = Router::new(destinations);
+        for kind in self.standing.events() {
+            self.router.handle(&Event::new(now, kind.clone()), &mut self.routed);
+        }
+        self.send_routed(Some(timeline));
     }
 
     /// Sends a port its set-up again, after it has come back or has lost messages.
@@ -124,9 +184,11 @@ impl<O: Outputs> Dispatcher<O> {
         timeline: &Timeline,
         run: impl Fn(&mut ClockOut, &mut Vec<(Tick, Message)>),
     ) {
-        let mut messages = Vec::new();
+        let (spare, messages) = &mut self.spare_clock;
+        run(spare, messages);
+        messages.clear();
         for PortClock { port, offset, clock } in &mut self.clocks {
-            run(clock, &mut messages);
+            run(clock, messages);
             for (tick, message) in messages.drain(..) {
                 let lead = if message == Message::Pulse { 0.0 } else { TRANSPORT_LEAD };
                 let seconds = timeline.seconds_at(tick) + *offset - lead;
@@ -147,6 +209,16 @@ impl<O: Outputs> Dispatcher<O> {
 impl<O: Outputs> EventSink for Dispatcher<O> {
     fn handle(&mut self, stamped: &StampedEvent, timeline: &Timeline) {
         let kind = &stamped.event.kind;
+        match kind {
+            EventKind::NoteOn(note) => self.sounding.push(note.id),
+            EventKind::NoteOff(id) => self.sounding.retain(|it| it != id),
+            EventKind::Control { track, control, value } => {
+                self.moved.retain(|it| *it != (*track, *control));
+                self.moved.extend(control.is_off_rest(*value).then_some((*track, *control)));
+            }
+            _ if Standing::is_setting(kind) => self.standing.keep(kind),
+            _ => {}
+        }
         let is_played = self.is_played(kind, stamped.is_answer);
         let is_setup = matches!(kind, EventKind::Route { .. } | EventKind::Microtonal(_));
         self.send_midi(&stamped.event, timeline, is_played || (stamped.is_answer && is_setup));

@@ -136,6 +136,15 @@ impl Scheduler {
         let _ = self.apply(Command::Stop, sink);
     }
 
+    /// Keeps time by another leader from now on. Under an outside one, the music waits for its start.
+    pub fn change_leader(&mut self, transport: &TransportSource, sink: &mut impl EventSink) {
+        if !transport.is_internal() {
+            self.stop(sink);
+        }
+        let timeline = if transport.is_internal() { Timeline::new } else { Timeline::led };
+        self.timeline = timeline(self.sequencer.now(), self.computed(), self.sequencer.bpm());
+    }
+
     /// Goes on for a listener who has heard nothing so far, with the next tick at second 0.
     pub fn rejoin(&mut self) {
         self.time_of_day.count_from(self.computed());

@@ -29,6 +29,10 @@ impl Rhythm {
         self.hits.len() as u64
     }
 
+    pub fn hits(&self) -> &[Hit] {
+        &self.hits
+    }
+
     pub fn at(&self, step: u64) -> Hit {
         self.hits[(step % self.hits.len() as u64) as usize]
     }

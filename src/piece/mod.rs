@@ -1,6 +1,7 @@
 //! Parameters. A piece is self-contained and names no file.
 
 mod annotate;
+mod arrange;
 mod declare;
 mod doubts;
 mod error;
@@ -21,10 +22,12 @@ mod reference;
 mod region;
 mod rename;
 mod revision;
+mod roles;
 mod route;
 mod scene;
 mod sound;
 mod stage;
+mod tables;
 pub mod toml;
 mod track;
 mod validate;
@@ -33,6 +36,7 @@ mod whole;
 mod world;
 mod write;
 
+pub use arrange::Arrangement;
 pub use declare::Settings;
 pub(crate) use declare::{choice, settings};
 pub use error::PieceError;
@@ -49,6 +53,7 @@ pub use quantize::Quantize;
 pub use read::FORMAT as PRESET_FORMAT;
 pub use region::{Extent, Region};
 pub use revision::{Revised, Revision};
+pub use roles::Role;
 pub use route::*;
 pub use scene::{MOST_SCENES, Scene, StageSettings};
 pub use sound::*;

@@ -193,7 +193,7 @@ impl Piece {
 
     /// The key of `other` that means what `key` does here. Tracks are known by name, modulations by
     /// target and placed patterns by their cells; or by number while the list keeps its length.
-    fn twin_in(&self, other: &Self, key: Key) -> Option<Key> {
+    pub(crate) fn twin_in(&self, other: &Self, key: Key) -> Option<Key> {
         let (section, item) = (key.section(), key.item());
         let is_alike = |here: usize, there: usize| match section {
             _ if key.track().is_some() => self.tracks[here].name() == other.tracks[there].name(),

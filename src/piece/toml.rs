@@ -214,7 +214,7 @@ fn value_at_mut<'a>(table: &'a mut dyn TableLike, key: &str) -> Option<&'a mut t
 }
 
 /// Removes the value under a dotted key, however that is spelt or divided there.
-pub(super) fn remove_at(table: &mut dyn TableLike, key: &str) {
+pub fn remove_at(table: &mut dyn TableLike, key: &str) {
     let names: Vec<String> = table.iter().map(|(name, _)| name.to_owned()).collect();
     for name in names {
         match (table.get_mut(&name).and_then(Item::as_table_like_mut), within(&name, key)) {

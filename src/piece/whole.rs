@@ -167,7 +167,7 @@ impl Piece {
     }
 
     /// How many items a section's list has.
-    pub(super) fn count(&self, section: Section) -> usize {
+    pub(crate) fn count(&self, section: Section) -> usize {
         match section {
             Section::Route | Section::Play | Section::Sound => self.tracks.len(),
             Section::Place => self.places.len(),

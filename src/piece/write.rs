@@ -77,6 +77,7 @@ impl Piece {
         if count == 0 {
             return remove_at(table, name);
         }
+        self.sort_tables(table, section);
         let Some(mut list) = List::of(table, name) else { return };
         list.resize(count, |item| item < count);
         let blank = self.blank_alike();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::TrackControl;
 use crate::life::{Orientation, Pattern};
 use crate::music::Tick;
-use crate::piece::{Key, Piece, Revision, Value};
+use crate::piece::{Arrangement, DocumentId, Key, Piece, Revision, Value};
 
 /// An instruction to the sequencer. Those that change the music wait for the step, beat or bar
 /// that the piece's `quantize` names. Variants that are hidden from these docs are internal.
@@ -65,6 +65,18 @@ pub enum Command {
     /// Takes the changes made to a document's file on the next bar, and keeps the world.
     #[doc(hidden)]
     Revise(Arc<Revision>),
+    /// Adds, removes or moves a track, a modulation or a placed pattern, at once.
+    #[doc(hidden)]
+    Arrange(Arrangement),
+    /// A command for one track, aimed at the track of this name instead.
+    #[doc(hidden)]
+    OnTrack(Arc<str>, Box<Command>),
+    /// On the next bar, plays the piece from its first cells and not from where it was saved.
+    #[doc(hidden)]
+    FromTop,
+    /// Gives a document the name that it has been saved under.
+    #[doc(hidden)]
+    Rename(DocumentId, Arc<str>),
     /// Makes the `SetCell`s that follow one step of undo, as in a stroke of the mouse.
     #[doc(hidden)]
     BeginStroke,

@@ -5,11 +5,13 @@ mod event;
 mod request;
 mod snapshot;
 mod status;
+mod studio;
 mod track_control;
 
 pub use command::Command;
 pub use event::{Event, EventKind, Note, NoteId, NoteTraits, Transport};
-pub use request::{Learnable, Request};
+pub use request::{Learnable, PieceSource, Request};
 pub use snapshot::{Heard, Mark, MarkKind, PhraseView, Row, Snapshot, TrackView};
 pub use status::*;
+pub use studio::*;
 pub use track_control::{TrackControl, nrpn_number};

@@ -96,6 +96,8 @@ pub struct TrackView {
     pub column: u32,
     /// The creature that it follows, and the frame around that.
     pub ride: Option<(Creature, Frame)>,
+    /// The number of this step, by which its rhythm counts.
+    pub step: u64,
     /// Ticks in a step, and how many of this one have passed.
     pub step_ticks: u64,
     pub step_elapsed: u64,

@@ -50,6 +50,7 @@ fn keeps_the_notes(command: &Command) -> bool {
         | Play { .. }
         | Control { .. }
         | StoreScene(_)
+        | Rename(..)
         | Fill(_)
         | Temp(_) => true,
         _ => false,
@@ -107,6 +108,7 @@ impl Sequencer {
             Command::Toggle(key) => {
                 Ok(Command::Set(key, (intended(key) != Value::Toggle(true)).into()))
             }
+            Command::OnTrack(name, command) => self.made_definite(self.on_track(&name, *command)?),
             Command::Turn(key, position) => turned(key, position),
             Command::Nudge(key, notches) => {
                 let (param, mut piece) = (key.param(), self.piece().clone());
@@ -214,6 +216,9 @@ impl Sequencer {
                 self.playback.end_glide(Some(key));
                 self.adopt(Arc::new(piece));
             }
+            Command::Arrange(change) => self.arrange(change)?,
+            Command::FromTop => self.go_to_top(),
+            Command::Rename(document, name) => self.rename(document, &name),
             Command::Load(piece) => self.load(piece),
             Command::Revise(revision) => self.revise(&revision),
             Command::StoreScene(scene) => {

@@ -32,6 +32,10 @@ impl Checkpoints {
         self.0.iter().rev().find(|state| state.time() <= place).map(|it| PlayState::clone(it))
     }
 
+    pub fn change_each(&mut self, change: impl Fn(&mut PlayState)) {
+        self.0.iter_mut().for_each(|state| change(Arc::make_mut(state)));
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }

@@ -120,7 +120,7 @@ impl Sequencer {
         if let Some(restored) = &before.board {
             self.each_state(|state, _| state.rework(|board| *board = restored.clone()));
         }
-        self.adopt(before.piece.unwrap_or_else(|| self.playback.piece.clone()));
+        self.adopt_arranged(before.piece.unwrap_or_else(|| self.playback.piece.clone()));
         let Playback { scene, piece, .. } = &mut self.playback;
         scene.take_if(|scene| !piece.scenes.contains_key(scene));
     }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod announcer;
+mod arranging;
 mod checkpoints;
 mod documents;
 mod editing;

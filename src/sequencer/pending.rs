@@ -32,6 +32,17 @@ impl Pending {
         self.0.pop().is_some()
     }
 
+    /// Has each change to a track follow it to its new index, or go with it.
+    pub fn follow_tracks(&mut self, moves: &[Option<usize>]) {
+        self.0.retain_mut(|(_, command)| match command {
+            Command::Set(key, _) if key.track().is_some() => {
+                let moved = moves.get(key.item()).copied().flatten();
+                moved.map(|index| *key = key.of_item(index)).is_some()
+            }
+            _ => true,
+        });
+    }
+
     pub fn commands(&self) -> impl DoubleEndedIterator<Item = &Command> {
         self.0.iter().map(|(_, command)| command)
     }
@@ -92,7 +103,7 @@ pub fn wait_for(command: &Command, piece: &Piece, state: &PlayState) -> Quantize
     let since_beat = state.position().offset % state.meter().pulse();
     match command {
         Revise(_) => Quantize::Bar,
-        Load(_) | RecallScene(_) | Loop(_) => piece.stage.quantize.in_bars(state.meter()),
+        Load(_) | RecallScene(_) | Loop(_) | FromTop => piece.stage.quantize.in_bars(state.meter()),
         HoldChord(_) if since_beat < SLIGHTLY_LATE => Quantize::Now,
         HoldChord(_) | FollowChords | Time { .. } => Quantize::Beat,
         Restart | Clear | Reseed | Step | Stamp { .. } | Shift(..) | Orient(_) => {

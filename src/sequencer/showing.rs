@@ -137,6 +137,7 @@ impl Sequencer {
             region: track.region(self.playback.state.board().size()),
             column: playhead.column,
             ride: ride.map(|ride| (ride.kind, ride.frame)),
+            step: self.playback.state.material_tick().0 / playhead.step_ticks.max(1),
             step_ticks: playhead.step_ticks,
             step_elapsed: playhead.elapsed,
             audible: is_audible(self.piece(), index as u8),

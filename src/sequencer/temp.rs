@@ -7,7 +7,7 @@ use crate::protocol::Command;
 /// keyboard's chord, and the release of a button that was down before.
 fn lasts(command: &Command) -> bool {
     use Command::*;
-    let is_transport = matches!(command, Start | Stop | Restart | End | Time { .. });
+    let is_transport = matches!(command, Start | Stop | Restart | FromTop | End | Time { .. });
     is_transport
         || matches!(command, Momentary { is_down: false, .. })
         || matches!(command, SetForStage(..) | Load(_) | Revise(_) | HoldChord(_) | FollowChords)

@@ -6,11 +6,11 @@ use super::document::Origin;
 use super::{Document, Reply, Session, fresh_seed};
 use crate::files::{FileError, preset};
 use crate::piece::{DocumentId, Piece};
-use crate::protocol::Command;
+use crate::protocol::{Command, PieceSource};
 use crate::sequencer::Sequencer;
 
 impl Origin {
-    fn is_same_as(&self, other: &Self) -> bool {
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::File(first), Self::File(second)) if first != second => {
                 same_file::is_same_file(first, second).unwrap_or(false)
@@ -45,6 +45,28 @@ impl Session {
         }
     }
 
+    /// Changes to a piece of the [listing](Self::listing).
+    pub fn open_listed(&mut self, sequencer: &Sequencer, source: &PieceSource, from_top: bool) {
+        let origin = match source {
+            PieceSource::BuiltIn(name) => Origin::BuiltIn(name.clone()),
+            PieceSource::File(path) => Origin::File(path.clone()),
+            PieceSource::Unsaved(id) => {
+                self.documents.get(id.0).map_or(Origin::Pipe, |it| it.origin.clone())
+            }
+        };
+        match self.open(&origin, sequencer) {
+            Ok(()) => self.replies.extend(from_top.then_some(Reply::Command(Command::FromTop))),
+            Err(error) => self.warn(error),
+        }
+    }
+
+    /// Changes to an unnamed piece with one track.
+    pub fn open_new(&mut self, sequencer: &Sequencer) {
+        if let Err(error) = self.open(&Origin::New(DocumentId(self.documents.len())), sequencer) {
+            self.warn(error);
+        }
+    }
+
     /// The built-in presets, the user's own, and then any other that has been opened.
     fn origins(&self) -> Vec<Origin> {
         let built_in = Piece::preset_names().map(|name| Origin::BuiltIn(name.to_owned()));
@@ -70,11 +92,17 @@ impl Session {
                     let unknown = |error| FileError::invalid(name.as_ref(), error);
                     (Piece::preset(name).map_err(unknown)?, Vec::new())
                 }
+                Origin::New(_) => {
+                    let broken = |error| FileError::invalid("the new piece".as_ref(), error);
+                    (Piece::fresh().map_err(broken)?, Vec::new())
+                }
                 Origin::Pipe => return Ok(()),
             };
-            self.documents.push(Document::new(id, written, origin.clone()));
+            self.documents.push(Document::new(id, written, origin.clone()).among(&self.folders));
             notices.into_iter().for_each(|notice| self.say(notice));
         }
+        self.opened.retain(|other| *other != id);
+        self.opened.push(id);
         // The sequencer has its own copy of a document that has played before.
         let piece = sequencer.settings_of(id).unwrap_or_else(|| {
             let mut piece = self.documents[id.0].written.clone();

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::folders::Folders;
 use crate::files::{Draft, FileError, preset};
 use crate::piece::{DocumentId, Effect, Key, Piece, Revision, Value};
 
@@ -18,6 +19,10 @@ pub struct Document {
     options: Vec<(Key, Value)>,
     /// Where it was last saved because its own file could not be, and the text saved there.
     pub(super) copy: Option<(PathBuf, Arc<str>)>,
+    /// Its count of edits when it was last saved.
+    pub(super) saved_edits: u64,
+    /// Whether its file is in the recovery folder.
+    pub(super) is_recovered: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,6 +31,8 @@ pub(super) enum Origin {
     File(PathBuf),
     /// It cannot be read again.
     Pipe,
+    /// It was made in this run, and has not been saved.
+    New(DocumentId),
 }
 
 impl Document {
@@ -54,7 +61,21 @@ impl Document {
 
     pub(super) fn new(id: DocumentId, mut written: Piece, origin: Origin) -> Self {
         written.document = Some(id);
-        Self { seen: written.text.clone(), written, origin, options: Vec::new(), copy: None }
+        let (options, copy, saved_edits, is_recovered) = Default::default();
+        Self {
+            seen: written.text.clone(),
+            written,
+            origin,
+            options,
+            copy,
+            saved_edits,
+            is_recovered,
+        }
+    }
+
+    /// Notes whether its file is a recovered one.
+    pub(super) fn among(self, folders: &Folders) -> Self {
+        Self { is_recovered: self.path().is_some_and(|path| folders.is_recovered(path)), ..self }
     }
 
     /// Its file, unless it has none that can be read again.
@@ -87,7 +108,9 @@ impl Document {
 
     /// Notes that `path` is its file from now on, and holds `saved`.
     pub(super) fn note_saved(&mut self, path: PathBuf, saved: Piece) {
-        self.seen = saved.text.clone();
+        (self.seen, self.is_recovered) = (saved.text.clone(), false);
+        let moved = |(key, value)| Some((self.written.twin_in(&saved, key)?, value));
+        self.options = std::mem::take(&mut self.options).into_iter().filter_map(moved).collect();
         self.written =
             Piece { document: self.written.document, name: self.written.name.clone(), ..saved };
         self.origin = Origin::File(path);

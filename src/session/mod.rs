@@ -6,6 +6,7 @@
 mod browsing;
 mod document;
 mod folders;
+mod listing;
 mod recovery;
 mod saving;
 
@@ -33,6 +34,8 @@ pub fn fresh_seed() -> u64 {
 pub enum Reply {
     Command(Command),
     Notice(String),
+    /// A notice that names a path, and what the window says in its place, if anything.
+    FileNotice(String, Option<String>),
     Warning(String),
 }
 
@@ -40,6 +43,8 @@ pub enum Reply {
 pub struct Session {
     /// A document's id is its index. None is ever closed, so each can be gone back to.
     documents: Vec<Document>,
+    /// In the order in which they were last opened.
+    opened: Vec<DocumentId>,
     folders: Folders,
     /// The seed of every preset that is browsed to.
     seed: Option<u64>,
@@ -53,7 +58,9 @@ impl Session {
     pub fn new(first: Option<Document>, config: Option<PathBuf>, seed: Option<u64>) -> Self {
         let (folders, mut replies) = (Folders::new(config), Vec::new());
         let recovery = Recovery::start(folders.clone(), &mut replies);
-        Self { documents: Vec::from_iter(first), folders, seed, recovery, replies }
+        let documents = Vec::from_iter(first.map(|first| first.among(&folders)));
+        let opened = (0..documents.len()).map(DocumentId).collect();
+        Self { documents, opened, folders, seed, recovery, replies }
     }
 
     /// The replies since the last call, in order.
@@ -82,7 +89,7 @@ impl Session {
         let dropped = sequencer.settings_of(id).map(|playing| revision.apply(&playing).dropped);
         let overruled = revision.overruled();
         self.replies.push(Reply::Command(Command::Revise(Arc::new(revision))));
-        self.say(format!("reloaded {name}"));
+        self.say_of_file(format!("reloaded {name}"), "reloaded".to_owned());
         notices.into_iter().for_each(|notice| self.say(notice));
         if let Some(keys) = listed(&dropped.unwrap_or_default()) {
             self.warn(format!("the edit leaves no room for your {keys}; the file's now applies"));
@@ -106,6 +113,10 @@ impl Session {
 
     fn say(&mut self, text: String) {
         self.replies.push(Reply::Notice(text));
+    }
+
+    fn say_of_file(&mut self, text: String, brief: String) {
+        self.replies.push(Reply::FileNotice(text, Some(brief)));
     }
 
     fn warn(&mut self, text: impl ToString) {

@@ -48,7 +48,8 @@ impl Recovery {
             for path in take_if_crashed(&marker).unwrap_or_default() {
                 let notice =
                     format!("the last run left unsaved changes in {}", printable_path(&path));
-                replies.push(Reply::Notice(notice));
+                let brief = "unsaved work was recovered: click the piece's name to find it";
+                replies.push(Reply::FileNotice(notice, Some(brief.to_owned())));
             }
         }
         Self { folders, documents: BTreeMap::new(), marker: None, has_warned: false }
@@ -89,10 +90,8 @@ impl Recovery {
             if let Some(path) =
                 kept.path.as_ref().filter(|_| !std::mem::replace(&mut kept.is_told, true))
             {
-                replies.push(Reply::Notice(format!(
-                    "unsaved changes are kept in {}",
-                    printable_path(path)
-                )));
+                let notice = format!("unsaved changes are kept in {}", printable_path(path));
+                replies.push(Reply::FileNotice(notice, None));
             }
         }
     }
@@ -107,7 +106,7 @@ impl Recovery {
         };
         *kept = Kept { edits, path: Some(draft.commit_with(text.as_bytes())?), is_told: false };
         if is_new {
-            self.prune(&folder);
+            self.prune();
             self.write_marker().map_err(|cause| FileError::write(&folder, cause))?;
         }
         Ok(())
@@ -134,10 +133,16 @@ impl Recovery {
         file.set_len(names.len() as u64)
     }
 
-    fn prune(&self, folder: &Path) {
-        let mut presets = files_in(folder);
+    /// The pieces in the folder that this run did not put there.
+    pub fn of_other_runs(&self) -> Vec<PathBuf> {
+        let mut presets = self.folders.recovered().map(|it| files_in(&it)).unwrap_or_default();
         presets.retain(|path| path.extension().is_some_and(|it| it == "toml"));
         presets.retain(|path| self.paths().all(|own| own != path));
+        presets
+    }
+
+    fn prune(&self) {
+        let mut presets = self.of_other_runs();
         presets.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
         presets.iter().rev().skip(MOST_KEPT).for_each(|oldest| drop(fs::remove_file(oldest)));
     }

@@ -2,48 +2,98 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Session;
 use super::document::replace_known;
 use super::folders::stem;
+use super::{Reply, Session};
 use crate::files::midi::MidiExport;
 use crate::files::{Draft, FileError};
 use crate::piece::{DocumentId, Piece};
+use crate::protocol::Command;
 use crate::sequencer::{Excerpt, Sequencer};
-use crate::text::printable_path;
+use crate::text::{printable, printable_path, same_name};
+
+/// Characters in the name that a player gives a piece.
+const LONGEST_NAME: usize = 48;
 
 impl Session {
     /// Saves the piece that plays into its own file, or else among the user's presets.
     pub fn save(&mut self, sequencer: &Sequencer) {
+        self.save_playing(sequencer, None);
+    }
+
+    /// Saves it among the user's presets under a name that no other piece has.
+    pub fn save_as(&mut self, sequencer: &Sequencer, name: &str) {
+        let is_plain = |letter: char| letter.is_alphanumeric() || " -_'(),&+#".contains(letter);
+        if !(1..=LONGEST_NAME).contains(&name.chars().count()) || !name.chars().all(is_plain) {
+            let name = printable(name);
+            self.warn(format!(
+                "`{name}` is not a name of up to {LONGEST_NAME} letters, digits and spaces"
+            ));
+        } else if Piece::preset_names().any(|taken| same_name(taken, name)) {
+            self.warn(format!("a built-in piece is called `{name}`; choose another name"));
+        } else {
+            self.save_playing(sequencer, Some(name));
+        }
+    }
+
+    fn save_playing(&mut self, sequencer: &Sequencer, name: Option<&str>) {
         let Some(id) = sequencer.piece().document.filter(|id| id.0 < self.documents.len()) else {
             return self.warn("this piece was not opened by the program, and cannot be saved");
         };
-        match self.save_document(id, sequencer.saved()) {
-            Ok(notice) => {
+        match self.save_document(id, sequencer.saved(), name) {
+            Ok((path, remark)) => {
                 self.recovery.note_saved(id, sequencer);
-                self.say(notice);
+                let edits = sequencer.edits().find(|(other, _)| *other == id);
+                self.documents[id.0].saved_edits = edits.map_or(0, |(_, edits)| edits);
+                let name = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
+                let as_copy = if remark.is_empty() { "" } else { " as a copy" };
+                let notice = format!("saved {}{as_copy}{remark}", printable_path(&path));
+                self.say_of_file(notice, format!("saved {name}{as_copy}"));
             }
             Err(error) => self.warn(error),
         }
     }
 
-    /// Returns what to tell the player.
-    fn save_document(&mut self, id: DocumentId, mut piece: Piece) -> Result<String, FileError> {
+    /// Gives the file that it wrote and, if that is only a copy, a remark for the player.
+    fn save_document(
+        &mut self,
+        id: DocumentId,
+        mut piece: Piece,
+        name: Option<&str>,
+    ) -> Result<(PathBuf, String), FileError> {
         let document = &self.documents[id.0];
         piece.text = document.written.text.clone();
         let text = piece.to_toml();
         // Read back first, so that no file is replaced by one that does not open.
         let saved =
             Piece::from_toml(&text).map_err(|it| FileError::invalid(piece.name().as_ref(), it))?;
+        if let Some(name) = name {
+            let path = self.folders.make_presets()?.join(format!("{name}.toml"));
+            let is_its_own = document
+                .path()
+                .is_some_and(|own| same_file::is_same_file(own, &path).unwrap_or(false));
+            if !is_its_own && path.symlink_metadata().is_ok() {
+                return Err(FileError::invalid(
+                    name.as_ref(),
+                    "you have a piece of this name; choose another",
+                ));
+            }
+            replace_known(&path, &piece.text, &text)?;
+            self.documents[id.0].note_saved(path.clone(), saved);
+            self.documents[id.0].written.name = name.into();
+            self.replies.push(Reply::Command(Command::Rename(id, name.into())));
+            return Ok((path, String::new()));
+        }
         let Some(path) =
             document.path().filter(|it| !self.folders.is_recovered(it)).map(Path::to_owned)
         else {
             let path = self.write_new_preset(&piece, &text)?;
             self.documents[id.0].note_saved(path.clone(), saved);
-            return Ok(format!("saved {}", printable_path(&path)));
+            return Ok((path, String::new()));
         };
         let Err(refusal) = replace_known(&path, &piece.text, &text) else {
             self.documents[id.0].note_saved(path.clone(), saved);
-            return Ok(format!("saved {}", printable_path(&path)));
+            return Ok((path, String::new()));
         };
         self.warn(refusal);
         let earlier = self.documents[id.0].copy.take();
@@ -51,11 +101,9 @@ impl Session {
             Some((copy, _)) => copy,
             None => self.write_new_preset(&piece, &text)?,
         };
-        let (name, own) = (printable_path(&copy), printable_path(&path));
-        self.documents[id.0].copy = Some((copy, saved.text));
-        Ok(format!(
-            "saved {name} as a copy; {own} is still this piece's file, and is still watched"
-        ))
+        self.documents[id.0].copy = Some((copy.clone(), saved.text));
+        let own = printable_path(&path);
+        Ok((copy, format!("; {own} is still this piece's file, and is still watched")))
     }
 
     fn write_new_preset(&self, piece: &Piece, text: &str) -> Result<PathBuf, FileError> {
@@ -68,7 +116,9 @@ impl Session {
         match sequencer.excerpt().map(|excerpt| self.write_excerpt(&excerpt)) {
             Some(Ok([midi, preset])) => {
                 let name = Path::new(preset.file_name().unwrap_or_default());
-                self.say(format!("kept {} and {}", printable_path(&midi), printable_path(name)));
+                let name = printable_path(name);
+                let notice = format!("kept {} and {name}", printable_path(&midi));
+                self.say_of_file(notice, format!("kept the last bars as MIDI, beside {name}"));
             }
             Some(Err(error)) => self.warn(error),
             None => self.warn("there is nothing to keep until a bar has been played"),

@@ -2,9 +2,9 @@
 
 use crate::life::Orientation;
 use crate::piece::Key;
-use crate::protocol::Request;
+use crate::protocol::{Request, StudioItem};
 
-use super::Side;
+use super::{Handle, Page, RhythmEdit, Side, Topic};
 
 /// What a key or a button does.
 #[derive(Debug, Clone, PartialEq)]
@@ -37,6 +37,18 @@ pub enum WindowAction {
     /// Closes or drops whatever was opened or taken up last.
     Back,
     ShowSide(Side),
+    ShowPage(Page),
+    ShowSetting(Key),
+    Open(Topic),
+    /// Opens the selected track's menu.
+    TrackMenu,
+    /// Saves the piece, and first asks for a name if it has no file.
+    Save,
+    EditRhythm(RhythmEdit),
+    /// Shows or hides the keys of a destination, zone or mapping.
+    ToggleItem(StudioItem),
+    /// Puts the folder of the last take on the clipboard.
+    CopyFolder,
     TogglePanel,
     BrowsePages(i32),
     Learn,
@@ -53,6 +65,13 @@ pub enum WindowAction {
 pub enum HitTarget {
     Board,
     Button(WindowAction),
+    /// A button that closes the open menu.
+    Entry(WindowAction),
+    /// A track's strip. A click selects it, and a right click opens its menu.
+    Strip(usize),
+    /// Dragged sideways.
+    Fader(Key),
+    Handle(Handle),
     /// Recalled by a click and stored by a right click. Counted from 1.
     Scene(u8),
     /// Turned by dragging up and down, or by the wheel.

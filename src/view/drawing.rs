@@ -44,6 +44,10 @@ pub struct Drawing {
     pub grid: Grid,
     /// How many lines the list at the side has room for.
     pub list_room: usize,
+    /// How many it has.
+    pub list_length: usize,
+    /// How many entries the open menu shows.
+    pub menu_room: usize,
 }
 
 impl Drawing {
@@ -56,9 +60,19 @@ impl Drawing {
     ) -> Self {
         let area = Pixels { left: 0, top: 0, right: size.0 as i32, bottom: size.1 as i32 };
         let shapes = vec![Shape { area, form: Form::Block, colour: ground }];
-        let (hits, grid) = (Vec::new(), Grid::default());
-        let mut drawing =
-            Self { size, scale, shapes, hits, pointer: None, tip: None, grid, list_room: 0 };
+        let (hits, grid, tip, list_room, list_length, menu_room) = Default::default();
+        let mut drawing = Self {
+            size,
+            scale,
+            shapes,
+            hits,
+            pointer: None,
+            tip,
+            grid,
+            list_room,
+            list_length,
+            menu_room,
+        };
         drawing.pointer = pointer.map(|pixel| drawing.point_at(pixel));
         drawing
     }

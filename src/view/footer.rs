@@ -25,10 +25,12 @@ const PANEL_HINTS: &[Hint] = &[
     ("↑ ↓", "choose"),
     ("← →", "change"),
     ("enter", "type"),
+    ("/", "find"),
     ("pgdn", "page"),
     ("l", "MIDI learn"),
 ];
 const TYPING_HINTS: &[Hint] = &[("enter", "set"), ("esc", "cancel")];
+const MENU_HINTS: &[Hint] = &[("↑ ↓", "choose"), ("enter", "take it"), ("esc", "close")];
 const HELP_HINT: Hint = ("?", "all keys");
 
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
@@ -62,6 +64,7 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
 fn hints_for(frame: Frame) -> &'static [Hint] {
     let state = frame.state;
     match state.side {
+        _ if state.menu.is_some() => MENU_HINTS,
         _ if state.panel.typed.is_some() => TYPING_HINTS,
         Side::Settings => PANEL_HINTS,
         _ if state.held.is_some() => HAND_HINTS,
@@ -133,7 +136,7 @@ fn label(command: &Command) -> String {
         }
         Command::Load(piece) => return piece.name().to_owned(),
         Command::RecallScene(scene) => return format!("scene {scene}"),
-        Command::Restart => "restart",
+        Command::Restart | Command::FromTop => "restart",
         Command::Clear => "clear",
         Command::Reseed => "new seed",
         Command::Step => "step",

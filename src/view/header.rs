@@ -1,6 +1,9 @@
 //! The top of the window: the piece, where it stands, and what is connected.
 
-use super::{Align, Colour, Drawing, Form, Frame, HitTarget, Rect, Type, WindowAction};
+use super::{
+    Align, Colour, DevicePage, Drawing, Form, Frame, HitTarget, Rect, Side, Topic, Type,
+    WindowAction,
+};
 use crate::piece::Key;
 use crate::protocol::{Command, Link, Request};
 use crate::text::printable;
@@ -64,7 +67,9 @@ fn readouts(frame: Frame) -> Vec<Readout> {
     let tempo = format!("{}", (piece.music.bpm * 10.0).round() / 10.0);
     let mut tempo = readout("tempo", tempo, 4, 2, "Beats a minute. Drag up or down. Keys: - + t");
     tempo.target = HitTarget::Knob(Key::BPM);
-    let key = readout("key", printable(&snapshot.key), 8, 3, "The root and scale. Keys: o O a A");
+    let tip = "The root and scale. Keys: o O a A";
+    let mut key = readout("key", printable(&snapshot.key), 8, 3, tip);
+    key.target = HitTarget::Button(WindowAction::ShowSetting(Key::ROOT));
     let mut readouts = vec![tempo, key];
     if snapshot.is_chord_held {
         let tip = "The chord that you played. Click to return to the piece's own. Key: h";
@@ -137,10 +142,22 @@ fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
         drawing.aligned(place, arrow, Type::Title, Align::Centre, ink(is_hovered));
     }
     let name = printable(piece.name());
+    let is_hovered =
+        drawing.offer(line, HitTarget::Button(WindowAction::Open(Topic::Pieces)), || {
+            format!("New, open, save. Key: ctrl+o  {}", printable(&piece.music.about))
+        });
+    let room = Rect { width: line.width - 14.0, ..line };
     let size =
-        if drawing.measure(&name, Type::Title) <= line.width { Type::Title } else { Type::Figure };
-    drawing.offer(line, HitTarget::Label, || printable(&piece.music.about));
-    drawing.text(line, &name, size, palette.text);
+        if drawing.measure(&name, Type::Title) <= room.width { Type::Title } else { Type::Figure };
+    let width = drawing.text(room, &name, size, palette.text);
+    line.cut_left(width + 5.0);
+    drawing.text(line, "▾", Type::Body, ink(is_hovered));
+    if frame.status.is_unsaved(frame.snapshot) {
+        let mut mark = area.cut_right(54.0);
+        let is_hovered = drawing.button(mark, WindowAction::Save, "Saves the changes.");
+        drawing.dot(mark.cut_left(10.0).centred(5.0, 5.0), palette.track(0));
+        drawing.text(mark, "unsaved", Type::Caption, ink(is_hovered));
+    }
     let is_hovered =
         drawing.button(area, WindowAction::Ask(Command::Reseed.into()), "Sows a new seed.");
     drawing.text(area, &format!("seed {}", piece.seed()), Type::Caption, ink(is_hovered));
@@ -150,15 +167,26 @@ fn draw_links(drawing: &mut Drawing, frame: Frame, area: Rect) {
     let (status, palette) = (frame.status, frame.palette);
     // Faults are counted together, and without audio they can only be MIDI's.
     let (faults, has_audio) = (status.faults.as_deref(), status.audio != Link::Off);
+    let sent = |words| format!("sent to {words}");
+    let clock = match (&status.clock, &status.clock_out) {
+        (Link::Off, Link::Working(ports)) => Link::Working(sent(ports)),
+        (Link::Off, out) => out.clone(),
+        (followed, _) => followed.clone(),
+    };
+    let inputs: Vec<&str> = status.inputs.iter().map(|(name, _)| name.as_str()).collect();
+    let (midi, midi_page) = match &status.midi {
+        Link::Off if !inputs.is_empty() => (Link::Working(inputs.join(", ")), DevicePage::MidiIn),
+        out => (out.clone(), DevicePage::MidiOut),
+    };
     let links = [
-        ("audio", &status.audio, palette.text, faults.filter(|_| has_audio)),
-        ("clock", &status.clock, palette.text, None),
-        ("MIDI", &status.midi, palette.text, faults.filter(|_| !has_audio)),
-        ("record", &status.recording, palette.warning, None),
+        (("audio", DevicePage::Audio), &status.audio, palette.text, faults.filter(|_| has_audio)),
+        (("clock", DevicePage::Clock), &clock, palette.text, None),
+        (("MIDI", midi_page), &midi, palette.text, faults.filter(|_| !has_audio)),
+        (("record", DevicePage::Record), &status.recording, palette.warning, None),
     ];
-    for (index, (name, link, lit, faults)) in links.into_iter().enumerate() {
-        let (x, y) = (area.x + (index % 2) as f32 * 66.0, area.y + (index / 2) as f32 * 18.0 + 2.0);
-        draw_link(drawing, frame, Rect::new(x, y, 52.0, 18.0), name, link, lit, faults);
+    for (index, (lamp, link, lit, faults)) in links.into_iter().enumerate() {
+        let (x, y) = (area.x + (index % 2) as f32 * 66.0, area.y + (index / 2) as f32 * 20.0 + 1.0);
+        draw_link(drawing, frame, Rect::new(x, y, 52.0, 18.0), lamp, link, lit, faults);
     }
 }
 
@@ -167,22 +195,25 @@ fn draw_link(
     drawing: &mut Drawing,
     frame: Frame,
     mut area: Rect,
-    name: &str,
+    (name, page): (&str, DevicePage),
     link: &Link,
     lit: Colour,
     faults: Option<&str>,
 ) {
-    drawing.offer(area, HitTarget::Label, || {
+    let is_shown = frame.state.side == Side::Devices(page);
+    let action = WindowAction::ShowSide(if is_shown { Side::Tracks } else { Side::Devices(page) });
+    let button = area.inset(-5.0, 0.0);
+    let is_hovered = drawing.offer(button, HitTarget::Button(action), || {
         let state = match link {
             Link::Off => "off".to_owned(),
             Link::Working(words) => printable(words),
             Link::Waiting(words) => format!("waiting, {}", printable(words)),
         };
         let faults = faults.map(|faults| format!("; {faults} so far")).unwrap_or_default();
-        // Inputs work whatever this lamp shows.
-        let way = if name == "MIDI" { " out" } else { "" };
-        format!("{name}{way}: {state}{faults}")
+        format!("{name}: {state}{faults}. Click to set it up.")
     });
+    let ground = if is_hovered || is_shown { frame.palette.line } else { frame.palette.raised };
+    drawing.rounded(button, 4.0, ground.faded(0.7));
     let lamp = area.cut_left(7.0).centred(7.0, 7.0);
     let ink = match link {
         Link::Off => frame.palette.quiet,

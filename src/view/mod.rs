@@ -11,27 +11,34 @@ mod frame;
 mod geometry;
 mod header;
 mod help;
+mod menu;
 mod notices;
+mod pages;
 mod paint;
 mod palette;
 mod settings;
 mod shortcuts;
 mod side;
 mod state;
+mod steps;
 mod wall;
+mod widgets;
 
 pub use action::{HitTarget, WindowAction};
-pub use board::Grid;
+pub use board::{Grid, Handle};
 pub use colour::Colour;
 use drawing::{Align, Type};
 pub use drawing::{Drawing, Hit};
 use frame::Frame;
 pub use geometry::{Point, Rect};
+pub use menu::{Entry, Menu, Topic};
+pub use pages::Page;
 pub use paint::{Form, Painter, Pixels, Shape};
 pub use palette::Palette;
 pub use settings::{Colouring, LONGEST_SIDE, SCALES, Theme, WallSettings, WindowSettings};
 pub use shortcuts::{SHORTCUTS, Shortcut};
-pub use state::{HeldPattern, Page, Panel, Side, ViewState};
+pub use state::{DevicePage, HeldPattern, Panel, Side, ViewState};
+pub use steps::RhythmEdit;
 pub use wall::light_wall;
 
 use crate::protocol::{Snapshot, Status};
@@ -40,6 +47,8 @@ const MARGIN: f32 = 20.0;
 const HEADER: f32 = 64.0;
 const FOOTER: f32 = 34.0;
 const SIDE: f32 = 264.0;
+/// The names of ports need more.
+const DEVICES_SIDE: f32 = 380.0;
 /// The least room for everything. In less, the scale shrinks, and then parts are left out.
 const ROOMY: (f32, f32) = (760.0, 460.0);
 /// The least width at which the tracks stand beside the board.
@@ -70,13 +79,25 @@ pub fn compose(
         header::draw(&mut drawing, frame, header);
         area = area.inset(0.0, 8.0);
         if has_side {
-            side::draw(&mut drawing, frame, area.cut_right(SIDE));
+            let width = if matches!(state.side, Side::Devices(_)) { DEVICES_SIDE } else { SIDE };
+            side::draw(
+                &mut drawing,
+                frame,
+                area.cut_right(width.min(SIDE.max(area.width - 120.0))),
+            );
             area.cut_right(MARGIN);
+        }
+        if area.width >= CRAMPED.0 && area.height >= CRAMPED.1 {
+            steps::draw(&mut drawing, frame, area.cut_bottom(steps::HEIGHT));
         }
         board::draw(&mut drawing, frame, area);
         notices::draw(&mut drawing, frame, area);
+        if state.menu.is_some() {
+            drawing.tip = None;
+        }
         footer::draw(&mut drawing, frame, footer);
     }
+    menu::draw(&mut drawing, frame);
     if state.help {
         help::draw(&mut drawing, frame);
     }

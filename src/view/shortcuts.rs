@@ -1,9 +1,10 @@
 //! Every key, once. Input handling, the help card and the manual all read this table.
 
 use super::WindowAction::{self, *};
+use super::{DevicePage, Side, Topic};
 use crate::life::Orientation;
 use crate::piece::Key;
-use crate::protocol::{Command, Request};
+use crate::protocol::{Command, Request, StudioRequest};
 
 /// A line of the help card.
 #[derive(Debug)]
@@ -40,6 +41,7 @@ shortcuts! {
             "," => Ask(Request::BrowsePresets(-1)), "." => Ask(Request::BrowsePresets(1));
         "new seed": "n" => send(Command::Reseed);
         "back to the first bar": "home" => send(Command::Restart);
+        "top of a saved piece": "shift+home" => send(Command::FromTop);
         "a bar back, forward": "b" => SkipBars(-1), "B" => SkipBars(1);
         "end the piece": "E" => send(Command::End);
         "silence every note": "!" => send(Command::Panic);
@@ -59,6 +61,7 @@ shortcuts! {
             "4" => SelectTrack(3), "5" => SelectTrack(4), "6" => SelectTrack(5),
             "7" => SelectTrack(6), "8" => SelectTrack(7), "9" => SelectTrack(8);
         "next, previous track": "j" => BrowseTracks(1), "J" => BrowseTracks(-1);
+        "add a track, edit it": "T" => Open(Topic::AddTrack), "e" => TrackMenu;
         "mute, solo, hold": "m" => Mute(None), "s" => Solo(None), "H" => Hold(None);
     }
     "Draw" {
@@ -89,7 +92,9 @@ shortcuts! {
     "Keep" {
         "keep that: loop, let go": "k" => send(Command::ToggleLoop);
         "save last bars as MIDI": "K" => Ask(Request::SaveLastBars);
-        "save as a preset": "ctrl+s" => Ask(Request::Save);
+        "start or end a take": "R" => Ask(Request::Studio(StudioRequest::Record));
+        "new piece, open one": "ctrl+n" => Ask(Request::NewPiece), "ctrl+o" => Open(Topic::Pieces);
+        "save, save as": "ctrl+s" => Save, "ctrl+S" => Open(Topic::SaveAs);
         "recall a scene":
             "F1" => recall(1), "F2" => recall(2), "F3" => recall(3), "F4" => recall(4),
             "F5" => recall(5), "F6" => recall(6), "F7" => recall(7), "F8" => recall(8);
@@ -101,6 +106,8 @@ shortcuts! {
     "Settings" {
         "open or close them": "tab" => TogglePanel;
         "previous, next page": "pgup" => BrowsePages(-1), "pgdn" => BrowsePages(1);
+        "find a setting": "/" => Open(Topic::Find);
+        "devices": "i" => ShowSide(Side::Devices(DevicePage::Audio));
         "MIDI learn": "l" => Learn;
     }
     "Window" {

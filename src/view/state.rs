@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::WindowSettings;
+use super::{Menu, Page, WindowSettings};
 use crate::life::Pattern;
-use crate::piece::{Key, Piece, Section};
+use crate::piece::{Key, Piece, Region};
+use crate::protocol::StudioItem;
 
 /// Keys and the mouse change it, and the view draws it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -25,6 +26,11 @@ pub struct ViewState {
     /// The cell that the pointer or the arrow keys last reached.
     pub cursor: Option<(u32, u32)>,
     pub held: Option<HeldPattern>,
+    pub menu: Option<Menu>,
+    /// Where the selected track's region would be if its handle were let go.
+    pub dragged_region: Option<Region>,
+    /// The destination, zone or mapping whose keys are shown.
+    pub open_item: Option<StudioItem>,
 }
 
 /// What stands beside the board.
@@ -34,6 +40,16 @@ pub enum Side {
     Tracks,
     Settings,
     Patterns,
+    Devices(DevicePage),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DevicePage {
+    Audio,
+    MidiOut,
+    MidiIn,
+    Clock,
+    Record,
 }
 
 /// A pattern that waits to be stamped.
@@ -61,19 +77,6 @@ pub struct Panel {
     pub typed: Option<String>,
 }
 
-/// The parameters of one section, for one track or other item.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Page {
-    pub section: Section,
-    pub item: usize,
-}
-
-impl Page {
-    pub fn keys(self) -> impl Iterator<Item = Key> {
-        self.section.keys(self.item)
-    }
-}
-
 impl ViewState {
     pub fn new(settings: WindowSettings) -> Self {
         Self { settings, ..Self::default() }
@@ -81,12 +84,7 @@ impl ViewState {
 
     /// The panel's pages: the whole piece's, and the selected track's.
     pub fn pages(&self, piece: &Piece) -> Vec<Page> {
-        let shown = |key: &Key| key.track().is_none_or(|track| usize::from(track) == self.track);
-        let keys = piece.keys().into_iter().filter(|key| shown(key) && !key.section().is_memory());
-        let mut pages: Vec<_> =
-            keys.map(|key| Page { section: key.section(), item: key.item() }).collect();
-        pages.dedup();
-        pages
+        Page::all(piece, self.track)
     }
 
     pub fn page(&self, piece: &Piece) -> Option<Page> {
@@ -95,6 +93,6 @@ impl ViewState {
 
     /// The parameter that is selected in the panel.
     pub fn selected_key(&self, piece: &Piece) -> Option<Key> {
-        self.page(piece)?.keys().nth(self.panel.line)
+        self.page(piece)?.keys(piece).get(self.panel.line).copied()
     }
 }

@@ -138,3 +138,27 @@ fn alsas_bridge_to_a_server_is_kept_while_it_plays_and_its_death_is_told_once() 
         assert!(said.matches("lost").count() == 1 && !said.contains("ALSA lib"), "{said}");
     });
 }
+
+#[test]
+#[ignore = "needs pulseaudio"]
+fn an_interface_with_aux_channels_is_heard_on_the_pair_that_is_chosen() {
+    under_rig("with-pulse", &[], || {
+        let map = "aux0,aux1,aux2,aux3";
+        let sink =
+            format!("module-null-sink sink_name=pro channels=4 channel_map={map} norewinds=1");
+        Process::run(&format!("pactl load-module {sink}")).exits_with(0);
+        let format = format!("--format=float32le --channels=4 --channel-map={map}");
+        let recorder = Process::run(&format!("parec -d pro.monitor --latency-msec=200 {format}"));
+        let (_file, option) = studio("audio.device = 'pulseaudio:pro'\naudio.channel = 3");
+        let _program = on_piece("play", &[], &option);
+        let heard_on = || {
+            let mut heard = [false; 4];
+            for (index, sample) in recorder.output().as_chunks().0.iter().enumerate() {
+                heard[index % 4] |= f32::from_le_bytes(*sample).abs() > 0.01;
+            }
+            heard
+        };
+        wait_for("sound", || heard_on()[2] && heard_on()[3]);
+        assert_eq!(heard_on(), [false, false, true, true]);
+    });
+}

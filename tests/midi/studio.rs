@@ -107,3 +107,32 @@ fn a_file_as_windows_saves_it_loads_and_an_edit_keeps_its_comments() {
     studio.edit(|document| document["audio"]["buffer"] = toml_edit::value(128)).unwrap();
     assert_eq!(std::fs::read_to_string(&path).unwrap(), WHOLE.replace("256", "128"));
 }
+
+#[test]
+fn an_edit_keeps_comments_and_options_and_a_bad_one_is_refused() {
+    use lifesynth::unstable::protocol::{StudioEdit, StudioKey, StudioList};
+    let text = "destination = [{ name = 'a', port = 'A' }]\n[keyboard]\nmode = 'plant' # seeds\n";
+    let written = Studio::from_text(text).unwrap();
+    let mut playing = written.clone();
+    playing.set("audio.buffer", &"64".into()).unwrap();
+    playing.set_midi_out("B".parse().unwrap());
+
+    let channel = StudioKey { item: Some((StudioList::Destination, 0)), name: "channel" };
+    assert!(written.edited(&StudioEdit::Set(channel, "17".into()), 1).is_err());
+    let edit = StudioEdit::Set(channel, "5".into());
+    let next = playing.following(&written, &written.edited(&edit, 1).unwrap(), Some(&edit));
+    assert_eq!(
+        (next.destinations[0].channel, next.destinations.len(), next.audio.buffer),
+        (Some(5), 2, Some(64))
+    );
+
+    let edit = StudioEdit::Set(StudioKey::top("audio.buffer"), "auto".into());
+    assert_eq!(
+        playing.following(&written, &written.edited(&edit, 1).unwrap(), Some(&edit)).audio.buffer,
+        None
+    );
+
+    let zoned = written.edited(&StudioEdit::AddKeyboard, 1).unwrap();
+    assert_eq!(zoned.view().items(StudioList::Keyboard).len(), 2);
+    assert!(zoned.read_with(|_, text| Ok(text.contains("mode = 'plant' # seeds"))).unwrap());
+}

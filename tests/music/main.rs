@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod arranging;
 mod cause;
 mod chords;
 mod composition;

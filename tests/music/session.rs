@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use lifesynth::unstable::music::Dice;
+use lifesynth::unstable::piece::{Arrangement, Role};
 use lifesynth::unstable::session::{Document, Reply, Session};
 use lifesynth::{Command, Key, Piece, load};
 use tempfile::TempDir;
@@ -70,7 +71,9 @@ impl Run {
         for reply in self.session.take_replies() {
             match reply {
                 Reply::Command(command) => _ = self.player.send(command),
-                Reply::Notice(text) | Reply::Warning(text) => self.said += &format!("{text}\n"),
+                Reply::Notice(text) | Reply::FileNotice(text, _) | Reply::Warning(text) => {
+                    self.said += &format!("{text}\n")
+                }
             }
         }
         self
@@ -357,4 +360,45 @@ fn a_preset_that_is_opened_again_starts_over_with_its_edits() {
         (0, "0.9".into())
     );
     assert_eq!(run.player.sequencer.piece().name(), Piece::preset("plain").unwrap().name());
+}
+
+#[test]
+fn a_new_piece_is_saved_under_a_name_and_is_listed_first_in_the_next_run() {
+    let config = config(&[("taken", "bpm = 77\n")]);
+    let mut run = Run::start(&config, "plain", &[]);
+    run.ask(Session::open_new).wait(BAR);
+    run.player.send(Command::Arrange(Arrangement::AddTrack(Role::Bass)));
+    for name in ["taken", "Garden", "../up", ""] {
+        run.ask(|session, it| session.save_as(it, name));
+    }
+    assert_eq!(
+        texts(&config.path().join("presets")).into_values().collect::<Vec<_>>(),
+        ["bpm = 77\n"]
+    );
+    std::fs::remove_file(preset(&config, "taken")).unwrap();
+    run.wait(6 * BAR).ask(|session, it| session.save_as(it, "night bus"));
+    run.player.send(Command::Undo);
+    assert_eq!(run.player.sequencer.piece().name(), "night bus");
+
+    for (from_top, bar) in [(false, 6), (true, 0)] {
+        let mut run = Run::start(&config, "plain", &[]);
+        let listed = run.session.listing().swap_remove(1);
+        run.ask(|session, it| session.open_listed(it, &listed.source, from_top)).wait(BAR);
+        let now = run.player.sequencer.snapshot();
+        assert_eq!((now.piece.name(), now.tracks.len(), now.position.bar), ("night bus", 2, bar));
+    }
+}
+
+#[test]
+fn work_that_was_never_saved_is_offered_in_the_next_run() {
+    let config = config(&[]);
+    let mut run = Run::start(&config, "plain", &[]);
+    run.player.set("space", "0.9");
+    run.session.finish(Some(&run.player.sequencer));
+
+    let mut run = Run::start(&config, "garden", &[]);
+    let listed = run.session.listing().into_iter().find(|it| it.is_recovered).unwrap();
+    run.ask(|session, it| session.open_listed(it, &listed.source, false)).wait(BAR);
+    assert_eq!(run.player.get("space"), "0.9");
+    assert!(!run.session.statuses()[1].has_file, "saving it asks for a name");
 }

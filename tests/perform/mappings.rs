@@ -181,7 +181,7 @@ fn a_wrong_mapping_names_its_line_and_what_would_be_right() {
         ("control = 'cc 1'\ntarget = 'resede'", 3, "did you mean `reseed`"),
         ("control = 'cc 1'\ntarget = 'scene 65'", 3, "a scene from 1 to 64"),
         ("control = 'cc 1'\ntarget = 'set scale dorain'", 3, "did you mean `dorian`"),
-        ("control = 'cc 1'\ntarget = 'mute bass'", 3, "the parameter `track.bass.mute`"),
+        ("control = 'cc 1'\ntarget = 'mute 17'", 3, "a track from 1 to 16"),
         ("control = 'cc 1'\ntarget = 'seed'", 3, "has to be typed"),
         ("control = 'cc 1'\ntarget = 'bpm'\nto = nan", 2, "from 1 to 600"),
         ("control = 'bend'\ntarget = 'bpm'\nmode = 'binary-offset'", 2, "sends a `cc`"),

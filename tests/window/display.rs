@@ -153,7 +153,7 @@ fn a_pattern_is_stamped_copied_undone_and_pasted() {
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn a_parameter_is_typed_into_the_panel() {
     let screen = Screen::open(BLANK);
-    screen.xdotool("key --delay 0 Tab Next Next Return 8 x 4 Return");
+    screen.xdotool("key --delay 0 slash s i z e Return Return 8 x 4 Return");
     eventually("the board is 8x4", || (screen.program.frame().len() == 32).then_some(()));
 }
 
@@ -170,7 +170,7 @@ fn keys_follow_their_labels_on_other_layouts() {
         screen.xdotool("key ctrl+z d");
         screen.await_cells(&[]);
         let (palette, corner) = (Palette::of(Theme::Light), screen.twin.cell(15, 15));
-        let corner = Point { x: corner.x + 12.0, y: corner.y + 12.0 };
+        let corner = Point { x: corner.x - 8.0, y: corner.y - 8.0 };
         screen.await_colour(corner, palette.surface.channels());
         screen.xdotool("key question");
         screen.await_colour(corner, palette.ground.channels());

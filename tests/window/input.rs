@@ -4,7 +4,7 @@ use lifesynth::unstable::control::window::{Button, Effect, Input, Keycap, Keystr
 use lifesynth::unstable::life::Pattern;
 use lifesynth::unstable::piece::{Key, Value};
 use lifesynth::unstable::protocol::{Command, Learnable, Request};
-use lifesynth::unstable::view::{HitTarget, Point, Side, WindowAction, WindowSettings};
+use lifesynth::unstable::view::{HitTarget, Page, Point, Side, WindowSettings};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -19,7 +19,8 @@ fn walk_to(player: &mut Player, wanted: Key) {
     let selected =
         |player: &Player| player.input.view().selected_key(&player.snapshot().piece).unwrap();
     let is_on_page = |player: &Player| {
-        player.input.view().page(&player.snapshot().piece).unwrap().keys().any(|key| key == wanted)
+        let piece = player.snapshot().piece;
+        player.input.view().page(&piece).unwrap().keys(&piece).contains(&wanted)
     };
     if player.input.view().side != Side::Settings {
         player.key(Keycap::Tab);
@@ -127,7 +128,10 @@ fn dragging_the_infinite_plane_carries_its_cells_along() {
 #[test]
 fn keys_reach_every_setting_and_keep_it_in_view() {
     let mut player = Player::new(&piece("garden", &[]), WindowSettings::default());
-    for key in player.snapshot().piece.keys().into_iter().filter(|key| !key.section().is_memory()) {
+    let piece = player.snapshot().piece;
+    let applies =
+        |key: &Key| !key.section().is_memory() && Page::of(*key).keys(&piece).contains(key);
+    for key in piece.keys().into_iter().filter(applies) {
         walk_to(&mut player, key);
         player.place_of(&HitTarget::Line(key));
     }
@@ -156,7 +160,7 @@ fn controls_move_from_where_they_stand() {
     player.drag(Button::Left, &[knob, Point { y: knob.y - 50.0, ..knob }]);
     assert_eq!(player.value("space"), Value::Number(0.75));
 
-    player.click(&HitTarget::Button(WindowAction::ShowSide(Side::Settings)));
+    walk_to(&mut player, key("space"));
     let line = player.place_of(&HitTarget::Line(key("space")));
     player.drag(Button::Left, &[line, Point { x: line.x - 100.0, ..line }]);
     assert_eq!(player.value("space"), Value::Number(0.25));

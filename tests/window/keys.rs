@@ -16,11 +16,8 @@ fn every_keystroke() -> impl Iterator<Item = Keystroke> {
     let named = [Left, Right, Up, Down, PageUp, PageDown, Home, Enter, Tab, Escape];
     let keycaps = (' '..='~').map(Char).chain((1..=12).map(Function)).chain(named);
     keycaps.flat_map(|keycap| {
-        [(false, false), (true, false), (false, true)].map(|(shift, control)| Keystroke {
-            shift,
-            control,
-            ..keycap.into()
-        })
+        [(false, false), (true, false), (false, true), (true, true)]
+            .map(|(shift, control)| Keystroke { shift, control, ..keycap.into() })
     })
 }
 

@@ -24,6 +24,9 @@ fn on_every_side(player: &mut Player, mut check: impl FnMut(&Player)) {
     player.type_text("p");
     check(player);
     player.key(Keycap::Escape);
+    player.type_text("i");
+    check(player);
+    player.key(Keycap::Escape);
 }
 
 fn assert_legible(drawing: &Drawing, context: &str) {

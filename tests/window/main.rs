@@ -9,6 +9,7 @@ mod editor;
 mod input;
 mod keys;
 mod layout;
+mod making;
 mod music;
 mod player;
 mod program;

@@ -89,7 +89,6 @@ fn a_setting_is_marked_in_the_panel_while_it_waits() {
     let mut player = Player::new(&piece("plain", &[]), WindowSettings::default());
     player.wait(100);
     player.key(Keycap::Tab);
-    player.key(Keycap::PageDown);
     player.command(Command::Set("scale".parse().unwrap(), "minor".into()));
     assert!(player.shows("scale …") && player.shows("waiting: scale minor"), "{}", player.text());
     player.wait_beats(1);
@@ -102,7 +101,7 @@ fn faults_show_beside_the_output_that_is_on_but_not_on_the_stage() {
         player.drawing().shapes().iter().find(|it| it.form == Form::Diamond).map(|it| it.area)
     };
     let working = || Link::Working("box".to_owned());
-    for (audio, name) in [(working(), "audio"), (Link::Off, "MIDI out")] {
+    for (audio, name) in [(working(), "audio"), (Link::Off, "MIDI")] {
         let mut player = Player::empty(&[]);
         (player.status.audio, player.status.midi) = (audio, working());
         assert_eq!(diamond(&player), None);

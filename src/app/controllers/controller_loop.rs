@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, TryRecvError};
 
 use super::lights::Lights;
 use crate::app::Ends;
-use crate::app::file_worker::FileJob;
+use crate::app::studio_worker::StudioJob;
 use crate::control::perform::{
     Controllers, Device, Input, LIGHTS_INTERVAL, PortId, Reply, Setup, Taps, Target, Throttle,
 };
@@ -21,6 +21,8 @@ const TURN: Duration = Duration::from_millis(4);
 /// The longest sleep once no controller has been used for [`IDLE_AFTER`].
 const IDLE_TURN: Duration = Duration::from_millis(10);
 const IDLE_AFTER: Duration = Duration::from_secs(1);
+/// How long a port shows as active after a message.
+const ACTIVE: Duration = Duration::from_millis(200);
 const INPUTS_IN_A_TURN: usize = 256;
 
 pub enum ControllerInput {
@@ -31,6 +33,8 @@ pub enum ControllerInput {
     Requests(Vec<Request>),
     Learn(Option<Learnable>),
     Tap(Instant),
+    /// The studio has other mappings or zones.
+    Setup(Setup),
 }
 
 struct ControllerPort {
@@ -39,6 +43,7 @@ struct ControllerPort {
     /// False for a second connection to the same port, which is ignored while the first lasts.
     is_heard: bool,
     lights: Option<Lights>,
+    last_message: Option<Instant>,
 }
 
 pub struct ControllerLoop {
@@ -98,7 +103,13 @@ impl ControllerLoop {
     fn take(&mut self, input: ControllerInput, snapshot: &Snapshot) {
         match input {
             ControllerInput::Plugged(id, name) => {
-                self.ports.push(ControllerPort { id, name, is_heard: false, lights: None });
+                self.ports.push(ControllerPort {
+                    id,
+                    name,
+                    is_heard: false,
+                    lights: None,
+                    last_message: None,
+                });
                 self.choose_connections();
             }
             ControllerInput::Unplugged(id) => {
@@ -109,17 +120,32 @@ impl ControllerLoop {
                 self.choose_connections();
             }
             ControllerInput::Midi(id, input, came) => {
+                self.ports
+                    .iter_mut()
+                    .filter(|it| it.id == id)
+                    .for_each(|it| it.last_message = Some(came));
                 let came = came.saturating_duration_since(self.epoch);
                 self.controllers.receive(id, input, came, snapshot, &mut self.reply);
             }
             ControllerInput::Requests(requests) => self.reply.requests.extend(requests),
             ControllerInput::Learn(wanted) => self.learn(wanted.as_ref()),
+            ControllerInput::Setup(setup) => self.set_up(&setup),
             ControllerInput::Tap(came) => {
                 let bpm = self.taps.tap(came.saturating_duration_since(self.epoch));
                 if let Some(bpm) = bpm {
                     self.ends.requests.send(Command::Set(Key::BPM, bpm.into()));
                 }
             }
+        }
+    }
+
+    /// Lets go of every key, and starts again with other mappings and zones.
+    fn set_up(&mut self, setup: &Setup) {
+        let mut before = std::mem::replace(&mut self.controllers, Controllers::new(setup));
+        for port in self.ports.iter().filter(|port| port.is_heard) {
+            before.disconnect(port.id, &mut self.reply);
+            let device = self.devices.iter().find(|device| device.has_port(&port.name)).cloned();
+            self.controllers.connect(port.id, &port.name, device);
         }
     }
 
@@ -153,7 +179,7 @@ impl ControllerLoop {
         notices.into_iter().for_each(|notice| self.ends.notices.say(notice));
         learned
             .into_iter()
-            .for_each(|learned| self.ends.requests.send_file_job(FileJob::Write(learned)));
+            .for_each(|learned| self.ends.requests.send_studio_job(StudioJob::Write(learned)));
     }
 
     fn learn(&mut self, wanted: Option<&Learnable>) {
@@ -162,7 +188,7 @@ impl ControllerLoop {
                 if target.is_some() && self.ports.is_empty() {
                     self.ends
                         .notices
-                        .warn("no controller is connected; name its port with --midi-in");
+                        .warn("no controller is connected; switch its port on under MIDI in, or name it with --midi-in");
                 }
                 self.controllers.learn(target, &mut self.reply);
             }
@@ -183,6 +209,10 @@ impl ControllerLoop {
         let learning = self.controllers.learning().map(ToString::to_string);
         let monitor = self.controllers.take_monitor();
         self.ends.notices.update_status(|status| {
+            let is_active =
+                |port: &ControllerPort| port.last_message.is_some_and(|it| it.elapsed() < ACTIVE);
+            let heard = self.ports.iter().filter(|port| port.is_heard);
+            status.inputs = heard.map(|port| (port.name.clone(), is_active(port))).collect();
             status.learning = learning;
             status.monitor = monitor.or(status.monitor.take());
         });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use crossbeam_channel::{Receiver, Sender, select};
 
 use super::ControllerInput;
 use crate::app::ServiceOptions;
@@ -18,6 +18,9 @@ use crate::midi::PortName;
 const SCAN: Duration = Duration::from_millis(500);
 /// How long a port's thread waits for room in the controller loop's inbox before it drops a message.
 const PATIENCE: Duration = Duration::from_millis(250);
+
+/// The ports that a studio names, and its mappings, which may name more.
+pub type WantedInputs = (Vec<PortName>, Vec<Mapping>);
 
 pub struct InputPorts {
     notices: Notices,
@@ -39,33 +42,56 @@ impl InputPorts {
             notices: notices.clone(),
             inbox: inbox.clone(),
             devices: devices.to_vec(),
-            mappings: setup.mappings.clone(),
+            mappings: Vec::new(),
             kept: Vec::new(),
         };
         options.midi_in.iter().try_for_each(|name| ports.keep(name.clone(), !options.wait))?;
-        // JACK's ports are not scanned, since each look at them disturbs the server.
-        let mapped = setup.mappings.iter().filter_map(|it| it.port.as_ref()?.parse().ok());
-        let on_jack = mapped.filter(|name| matches!(name, PortName::Jack(_)));
-        for name in options.studio.midi_in.iter().cloned().chain(on_jack) {
-            ports.keep(name, false).unwrap_or_else(|refusal| notices.warn(refusal));
-        }
+        let named = [&options.midi_in[..], &options.studio.midi_in].concat();
+        ports.want((named, setup.mappings.clone()));
         Ok(ports)
     }
 
+    /// Opens the ports that are wanted, and closes those that are neither wanted nor recognised.
+    fn want(&mut self, (mut named, mappings): WantedInputs) {
+        // JACK's ports are not scanned, since each look at them disturbs the server.
+        let mapped = mappings.iter().filter_map(|it| it.port.as_ref()?.parse().ok());
+        named.extend(mapped.filter(|name| matches!(name, PortName::Jack(_))));
+        self.mappings = mappings;
+        let mut kept = std::mem::take(&mut self.kept);
+        kept.retain(|(name, _)| {
+            named.contains(name) || matches!(name, PortName::System(port) if self.recognises(port))
+        });
+        self.kept = kept;
+        for name in named {
+            self.keep(name, false).unwrap_or_else(|refusal| self.notices.warn(refusal));
+        }
+    }
+
     /// Looks for new controllers until `stopped` closes, and then closes every port.
-    pub fn start(mut self, stopped: Receiver<()>) -> Worker {
+    pub fn start(mut self, wanted: Receiver<WantedInputs>, stopped: Receiver<()>) -> Worker {
         side_thread::spawn("port scan", &self.notices.clone(), move || {
-            self.scan();
-            while stopped.recv_timeout(SCAN) == Err(RecvTimeoutError::Timeout) {
+            loop {
                 self.scan();
+                select! {
+                    recv(wanted) -> wanted => match wanted {
+                        Ok(wanted) => self.want(wanted),
+                        Err(_) => return stopped.recv().unwrap_or_default(),
+                    },
+                    recv(stopped) -> _ => return,
+                    default(SCAN) => {}
+                }
             }
         })
     }
 
+    fn recognises(&self, port: &str) -> bool {
+        let is_known = self.devices.iter().any(|device| device.has_port(port));
+        is_known || self.mappings.iter().any(|mapping| mapping.names(port))
+    }
+
     fn scan(&mut self) {
         for port in midi::inputs() {
-            let is_known = self.devices.iter().any(|device| device.has_port(&port));
-            if is_known || self.mappings.iter().any(|mapping| mapping.names(&port)) {
+            if self.recognises(&port) {
                 let kept = self.keep(PortName::System(port), false);
                 kept.unwrap_or_else(|refusal| self.notices.warn(refusal));
             }

@@ -7,4 +7,4 @@ mod lights;
 
 pub use catalogue::{known_devices, read_device};
 pub use controller_loop::{ControllerInput, ControllerLoop};
-pub use input_ports::InputPorts;
+pub use input_ports::{InputPorts, WantedInputs};

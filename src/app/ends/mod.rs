@@ -19,6 +19,10 @@ pub use state::State;
 use super::TimedEvent;
 use super::controllers::ControllerInput;
 use super::file_worker::FileJob;
+use super::midi_out::Outputs;
+use super::studio_worker::StudioJob;
+use crate::devices::AddedPorts;
+use crate::midi::{ClockSettings, Destination};
 use crate::protocol::{Command, Snapshot};
 use crate::sequencer::Sequencer;
 
@@ -41,6 +45,12 @@ pub(super) enum SchedulerJob {
     Command(Command),
     CopySequencer(Sender<Sequencer>),
     Subscribe(&'static str, Sender<TimedEvent>),
+    Unsubscribe(&'static str),
+    /// Other ports and destinations, and where to return the old ones.
+    Rewire(Box<Outputs>, Sender<Box<Outputs>>),
+    AddJackPorts(AddedPorts),
+    Follow(ClockSettings),
+    TestNote(Box<Destination>),
     /// At this instant it was so many seconds after midnight.
     TimeOfDay(Instant, f64),
 }
@@ -51,6 +61,7 @@ pub(super) struct Inboxes {
     pub scheduler: Receiver<SchedulerJob>,
     pub controllers: Receiver<ControllerInput>,
     pub files: Receiver<FileJob>,
+    pub studio: Receiver<StudioJob>,
 }
 
 /// Makes the ends, and what lies behind them. The state starts as `first`.
@@ -58,10 +69,21 @@ pub(super) fn connect(first: Snapshot) -> (Ends, Inboxes, Publisher) {
     let (to_scheduler, scheduler) = bounded(SCHEDULER_JOBS);
     let (to_controllers, controllers) = bounded(CONTROLLER_INPUTS);
     let (to_files, files) = bounded(FILE_JOBS);
+    let (to_studio, studio) = bounded(FILE_JOBS);
     let (notices, quitting) = (Notices::new(), Arc::<AtomicBool>::default());
     let (state, publisher) =
         State::new(first, to_scheduler.clone(), notices.clone(), quitting.clone());
-    let requests =
-        Requests { to_scheduler, to_controllers, to_files, quitting, notices: notices.clone() };
-    (Ends { requests, state, notices }, Inboxes { scheduler, controllers, files }, publisher)
+    let requests = Requests {
+        to_scheduler,
+        to_controllers,
+        to_files,
+        to_studio,
+        quitting,
+        notices: notices.clone(),
+    };
+    (
+        Ends { requests, state, notices },
+        Inboxes { scheduler, controllers, files, studio },
+        publisher,
+    )
 }

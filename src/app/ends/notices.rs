@@ -8,6 +8,7 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::engine::Faults;
 use crate::protocol::{Message, Status};
+use crate::view::WindowSettings;
 
 /// Messages that may wait to be shown, and to be printed.
 const WAITING: usize = 256;
@@ -19,10 +20,13 @@ const REPEAT_AFTER: f32 = 2.0;
 #[derive(Clone)]
 pub struct Notices(Arc<Shared>);
 
+/// A message, with when it was raised and what the window says of it.
+type Raised = (Instant, Message, Option<String>);
+
 struct Shared {
     /// Messages pass through a queue, so that the scheduler never waits for the lock.
-    sender: Sender<(Instant, Message)>,
-    receiver: Receiver<(Instant, Message)>,
+    sender: Sender<Raised>,
+    receiver: Receiver<Raised>,
     log: Mutex<Log>,
     faults: Arc<Faults>,
 }
@@ -32,6 +36,8 @@ struct Log {
     status: Status,
     shown: VecDeque<(Instant, Message)>,
     unprinted: VecDeque<Message>,
+    last: Option<(Instant, Message)>,
+    window: Option<WindowSettings>,
 }
 
 impl Notices {
@@ -48,6 +54,21 @@ impl Notices {
     /// Like [`Self::say`], for something that went wrong.
     pub fn warn(&self, text: impl ToString) {
         self.raise(text.to_string(), true);
+    }
+
+    /// Says something with a path on stderr, and only `brief`, if anything, in the window.
+    pub fn say_of_file(&self, text: String, brief: Option<String>) {
+        let message = Message { text, is_error: false, age: 0.0 };
+        let _ = self.0.sender.try_send((Instant::now(), message, brief));
+    }
+
+    /// Leaves the window new settings from the studio file.
+    pub(in crate::app) fn set_window_settings(&self, settings: WindowSettings) {
+        self.log().window = Some(settings);
+    }
+
+    pub(in crate::app) fn take_window_settings(&self) -> Option<WindowSettings> {
+        self.log().window.take()
     }
 
     pub fn faults(&self) -> &Arc<Faults> {
@@ -80,20 +101,22 @@ impl Notices {
     }
 
     fn raise(&self, text: String, is_error: bool) {
-        let _ = self.0.sender.try_send((Instant::now(), Message { text, is_error, age: 0.0 }));
+        let shown = Some(text.clone());
+        let _ =
+            self.0.sender.try_send((Instant::now(), Message { text, is_error, age: 0.0 }, shown));
     }
 
     /// Locks the log, and adds the messages that wait.
     fn log(&self) -> MutexGuard<'_, Log> {
         let mut log = self.0.log.lock().unwrap_or_else(PoisonError::into_inner);
-        self.0.receiver.try_iter().for_each(|(raised, message)| log.add(raised, message));
+        self.0.receiver.try_iter().for_each(|raised| log.add(raised));
         log
     }
 }
 
 impl Log {
-    fn add(&mut self, raised: Instant, message: Message) {
-        if self.shown.back().is_some_and(|(before, last)| {
+    fn add(&mut self, (raised, message, shown): Raised) {
+        if self.last.as_ref().is_some_and(|(before, last)| {
             *last == message && (raised - *before).as_secs_f32() < REPEAT_AFTER
         }) {
             return;
@@ -101,9 +124,11 @@ impl Log {
         if self.unprinted.len() < WAITING {
             self.unprinted.push_back(message.clone());
         }
+        self.last = Some((raised, message.clone()));
+        let Some(text) = shown else { return };
         if self.shown.len() == MESSAGES_SHOWN {
             self.shown.pop_front();
         }
-        self.shown.push_back((raised, message));
+        self.shown.push_back((raised, Message { text, ..message }));
     }
 }

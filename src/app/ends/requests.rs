@@ -9,6 +9,7 @@ use crossbeam_channel::Sender;
 use super::{Notices, SchedulerJob};
 use crate::app::controllers::ControllerInput;
 use crate::app::file_worker::FileJob;
+use crate::app::studio_worker::StudioJob;
 use crate::protocol::Request;
 
 /// How long a sender waits for room in a queue before its request is dropped.
@@ -20,6 +21,7 @@ pub struct Requests {
     pub(super) to_scheduler: Sender<SchedulerJob>,
     pub(in crate::app) to_controllers: Sender<ControllerInput>,
     pub(in crate::app) to_files: Sender<FileJob>,
+    pub(super) to_studio: Sender<StudioJob>,
     pub(in crate::app) quitting: Arc<AtomicBool>,
     pub(super) notices: Notices,
 }
@@ -41,6 +43,14 @@ impl Requests {
             Request::OpenPreset(name) => self.send_file_job(FileJob::OpenPreset(name)),
             Request::Save => self.send_file_job(FileJob::Save),
             Request::SaveLastBars => self.send_file_job(FileJob::SaveLastBars),
+            Request::SaveAs(name) => self.send_file_job(FileJob::SaveAs(name)),
+            Request::NewPiece => self.send_file_job(FileJob::New),
+            Request::ListPieces => self.send_file_job(FileJob::List),
+            Request::OpenPiece { source, from_top } => {
+                self.send_file_job(FileJob::Open(source, from_top))
+            }
+            Request::EditStudio(edit) => self.send_studio_job(StudioJob::Edit(edit)),
+            Request::Studio(request) => self.send_studio_job(StudioJob::Request(request)),
             Request::Quit => self.quitting.store(true, Ordering::Relaxed),
         }
     }
@@ -59,6 +69,18 @@ impl Requests {
         if self.to_files.try_send(job).is_err() {
             self.notices.warn("the disk is too slow for so many saves and changes of preset");
         }
+    }
+
+    /// Never waits, since opening a device can take seconds.
+    pub(in crate::app) fn send_studio_job(&self, job: StudioJob) {
+        if self.to_studio.try_send(job).is_err() {
+            self.notices.warn("changes to the studio come faster than they can be made");
+        }
+    }
+
+    /// Waits long for room, since the scheduler must agree with the wiring.
+    pub(in crate::app) fn send_job(&self, job: SchedulerJob) {
+        let _ = self.to_scheduler.send_timeout(job, 100 * PATIENCE);
     }
 
     fn send_to<T>(&self, queue: &Sender<T>, item: T) {

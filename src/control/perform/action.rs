@@ -8,8 +8,10 @@ use super::Target;
 use super::target::trial;
 use crate::life::{LIBRARY, Orientation, Pattern};
 use crate::music::Pitch;
-use crate::piece::{FileKind, Key, Kind, MOST_SCENES, MOST_TRACKS, Piece, Value};
-use crate::protocol::{Command, Learnable, Request};
+use crate::piece::{
+    Arrangement, FileKind, Key, Kind, MOST_SCENES, MOST_TRACKS, Piece, Role, Value,
+};
+use crate::protocol::{Command, Learnable, Request, StudioRequest};
 use crate::text::{Invalid, printable, same_name, unknown_name, words};
 
 const DIRECTIONS: [(&str, (i32, i32)); 4] =
@@ -60,10 +62,18 @@ pub const ACTIONS: &[Verb] = verbs! {
     "rotate" "" "Turns the cells clockwise": |_| Command::Orient(Orientation::CLOCKWISE);
     "mirror" "" "Swaps left and right": |_| Command::Orient(Orientation::MIRRORED);
     "flip" "" "Swaps top and bottom": |_| Command::Orient(Orientation::FLIPPED);
-    "mute" "TRACK" "Mutes or unmutes a track": |track| Command::Toggle(track_key(track, Key::TRACK_MUTE)?);
-    "solo" "TRACK" "Solos a track, or ends that": |track| Command::Toggle(track_key(track, Key::TRACK_SOLO)?);
+    "mute" "TRACK" "Mutes or unmutes a track":
+        |track| on_track(track, |index| Command::Toggle(Key::TRACK_MUTE.of_item(index)))?;
+    "solo" "TRACK" "Solos a track, or ends that":
+        |track| on_track(track, |index| Command::Toggle(Key::TRACK_SOLO.of_item(index)))?;
+    "add-track" "" "Adds a lead, after the other tracks":
+        |_| Command::Arrange(Arrangement::AddTrack(Role::Lead));
+    "copy-track" "TRACK" "Adds a copy of a track, after the others":
+        |track| on_track(track, |index| Command::Arrange(Arrangement::CopyTrack(index)))?;
+    "remove-track" "TRACK" "Removes a track":
+        |track| on_track(track, |index| Command::Arrange(Arrangement::RemoveTrack(index)))?;
     "hold" "TRACK" "Makes a track repeat its last sweep, or lets it go":
-        |track| Command::Toggle(track_key(track, Key::TRACK_HOLD)?);
+        |track| on_track(track, |index| Command::Toggle(Key::TRACK_HOLD.of_item(index)))?;
     "fill" "" "Plays a fill, for as long as it is held or to the end of the bar": |_| Command::Fill(None);
     "temp" "" "Takes back the changes made while it is on": |_| Command::ToggleTemp;
     "set" "KEY VALUE" "Sets a parameter, as in `set scale dorian`": |text| setting(text)?;
@@ -83,6 +93,8 @@ pub const ACTIONS: &[Verb] = verbs! {
     "save-bars" "" "Saves those bars as a MIDI file, with a preset that resumes there":
         |_| Request::SaveLastBars;
     "save" "" "Saves the piece, its cells and its scenes as a preset": |_| Request::Save;
+    "record" "" "Starts or ends a take": |_| Request::Studio(StudioRequest::Record);
+    "new" "" "Opens an unnamed piece with one track": |_| Request::NewPiece;
     "preset" "NAME" "Changes to a built-in preset on the next bar":
         |name| Request::OpenPreset(Piece::preset(name).map_err(Invalid::because)?.name().into());
     "next-preset" "" "Changes to the next preset": |_| Request::BrowsePresets(1);
@@ -104,15 +116,7 @@ impl NamedAction {
     /// For an action that flips something: the request that puts it on or off.
     pub fn switched(&self, is_on: bool) -> Option<Request> {
         let Request::Command(command) = &self.request else { return None };
-        Some(Request::Command(match command {
-            Command::Toggle(key) => Command::Set(*key, is_on.into()),
-            Command::ToggleLoop => Command::Loop(is_on),
-            Command::ToggleTemp => Command::Temp(is_on),
-            Command::Fill(_) => Command::Fill(Some(is_on)),
-            Command::StartOrStop if is_on => Command::Start,
-            Command::StartOrStop => Command::Stop,
-            _ => return None,
-        }))
+        switched(command, is_on).map(Request::Command)
     }
 
     /// For an action that a button can hold: the request of its press, or of its release.
@@ -144,6 +148,21 @@ impl NamedAction {
     pub fn misses(&self, piece: &Piece) -> bool {
         self.key().and_then(Key::track).is_some_and(|it| usize::from(it) >= piece.tracks.len())
     }
+}
+
+fn switched(command: &Command, is_on: bool) -> Option<Command> {
+    Some(match command {
+        Command::Toggle(key) => Command::Set(*key, is_on.into()),
+        Command::OnTrack(name, it) => {
+            Command::OnTrack(name.clone(), Box::new(switched(it, is_on)?))
+        }
+        Command::ToggleLoop => Command::Loop(is_on),
+        Command::ToggleTemp => Command::Temp(is_on),
+        Command::Fill(_) => Command::Fill(Some(is_on)),
+        Command::StartOrStop if is_on => Command::Start,
+        Command::StartOrStop => Command::Stop,
+        _ => return None,
+    })
 }
 
 /// The verb that `text` starts with, and the rest.
@@ -233,18 +252,13 @@ fn scene(text: &str) -> Result<u8, Invalid> {
     Ok(counted(text, "scene", MOST_SCENES.into())? as u8)
 }
 
-fn track_key(track: &str, key: Key) -> Result<Key, Invalid> {
-    let name = key.param().key;
-    let number = counted(track, "track", MOST_TRACKS as u64).map_err(|problem| {
-        if track.parse::<f64>().is_ok() {
-            return problem;
-        }
-        Invalid(format!(
-            "{problem}; by name, use the parameter `track.{}.{name}`",
-            printable(track)
-        ))
-    })?;
-    Ok(key.of_item(number as usize - 1))
+/// A command for a track that is given by its number or its name.
+fn on_track(track: &str, command: fn(usize) -> Command) -> Result<Command, Invalid> {
+    match counted(track, "track", MOST_TRACKS as u64) {
+        Ok(number) => Ok(command(number as usize - 1)),
+        Err(problem) if track.parse::<f64>().is_ok() || printable(track) != track => Err(problem),
+        Err(_) => Ok(Command::OnTrack(track.into(), Box::new(command(0)))),
+    }
 }
 
 pub(super) fn direction(text: &str) -> Result<(i32, i32), Invalid> {

@@ -8,7 +8,7 @@ use crate::life::{Edges, LIBRARY, MAX_BOARD_SIDE, Pattern, Size};
 use crate::music::{BEAT, Tick};
 use crate::piece::{Key, Kind};
 use crate::protocol::{Command, Learnable, Request};
-use crate::view::{Colouring, HeldPattern, SCALES, Side, Theme, WindowAction};
+use crate::view::{Colouring, HeldPattern, SCALES, Side, Theme, Topic, WindowAction};
 
 const ZOOM_STEP: f32 = 0.25;
 
@@ -87,6 +87,32 @@ impl Handler<'_> {
             WindowAction::Copy => {
                 self.effects.push(Effect::Copy(snapshot.board.to_pattern().to_rle()))
             }
+            WindowAction::ShowPage(page) => self.show_page(*page),
+            WindowAction::ShowSetting(key) => self.show_setting(*key),
+            WindowAction::Open(topic) => self.open_menu(*topic),
+            WindowAction::TrackMenu => {
+                let topic = Topic::Track(view.track);
+                self.open_menu(topic);
+            }
+            WindowAction::Save => {
+                match view.choosing || self.state.status.document(snapshot).has_file {
+                    true => self.request(Request::Save),
+                    false => self.open_menu(Topic::SaveAs),
+                }
+            }
+            WindowAction::EditRhythm(edit) => {
+                let key = Key::TRACK_RHYTHM.of_item(view.track);
+                if let Some(rhythm) = edit.applied(snapshot, view.track) {
+                    self.request(Command::Set(key, rhythm.into()));
+                }
+            }
+            WindowAction::ToggleItem(item) => {
+                view.open_item = Some(*item).filter(|item| view.open_item != Some(*item));
+            }
+            WindowAction::CopyFolder => {
+                let folder = self.state.status.last_take.as_deref().and_then(|take| take.parent());
+                self.effects.extend(folder.map(|it| Effect::Copy(it.display().to_string())));
+            }
             WindowAction::Paste => self.effects.push(Effect::Paste),
             WindowAction::Back => self.back(),
             WindowAction::ShowSide(side) => self.show_side(*side),
@@ -129,6 +155,9 @@ impl Handler<'_> {
     pub(super) fn request(&mut self, request: impl Into<Request>) {
         let request = request.into();
         if !std::mem::take(&mut self.state.view.choosing) {
+            if let Request::Command(Command::Arrange(change)) = &request {
+                self.expect(change);
+            }
             return self.ask(request);
         }
         match request {
@@ -152,7 +181,12 @@ impl Handler<'_> {
         let view = &mut self.state.view;
         match view.selected_key(&self.snapshot.piece).filter(|_| view.side == Side::Settings) {
             Some(key) => self.learn_key(key),
-            None => view.choosing ^= true,
+            None => {
+                view.choosing ^= true;
+                if matches!(view.side, Side::Devices(_)) {
+                    self.show_side(Side::Tracks);
+                }
+            }
         }
     }
 
@@ -241,6 +275,10 @@ impl Handler<'_> {
     }
 
     pub(super) fn show_side(&mut self, side: Side) {
+        if matches!(side, Side::Devices(_)) {
+            self.state.view.settings.stage = false;
+            self.list_ports();
+        }
         let view = &mut self.state.view;
         if view.side == Side::Patterns && side != Side::Patterns {
             view.held = None;
@@ -259,7 +297,9 @@ impl Handler<'_> {
 
     fn back(&mut self) {
         let view = &mut self.state.view;
-        if self.state.is_learning {
+        if view.menu.is_some() {
+            view.menu = None;
+        } else if self.state.status.learning.is_some() {
             self.ask(Request::Learn(None));
         } else if view.help || view.choosing {
             (view.help, view.choosing) = (false, false);

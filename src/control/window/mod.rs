@@ -2,6 +2,7 @@
 
 mod actions;
 mod input;
+mod menu;
 mod mouse;
 mod panel;
 
@@ -9,8 +10,9 @@ pub use input::{Button, Input, Keycap, Keystroke};
 use mouse::Drag;
 
 use crate::life::Size;
+use crate::piece::Piece;
 use crate::protocol::{Request, Snapshot, Status};
-use crate::view::{Drawing, Side, ViewState, WindowAction, WindowSettings};
+use crate::view::{Drawing, Page, Panel, Point, Side, ViewState, WindowAction, WindowSettings};
 
 /// What an input calls for, beyond a change in the view.
 #[derive(Debug, Clone, PartialEq)]
@@ -33,8 +35,10 @@ pub struct WindowInput {
     drag: Option<Drag>,
     /// The tempo last asked for. The snapshot lags behind quick presses.
     asked_tempo: Option<actions::AskedTempo>,
-    /// Whether MIDI learn waits for a control to move.
-    is_learning: bool,
+    /// As the player last saw it.
+    status: Status,
+    /// The page of a track or other item that has been asked for, to turn to once it is there.
+    awaited: Option<Page>,
 }
 
 /// The handling of one input, against what the player saw when they gave it.
@@ -43,6 +47,8 @@ struct Handler<'a> {
     snapshot: &'a Snapshot,
     drawing: &'a Drawing,
     effects: Vec<Effect>,
+    /// Where a menu would open, if a click is being handled.
+    anchor: Option<Point>,
 }
 
 impl WindowInput {
@@ -56,18 +62,42 @@ impl WindowInput {
 
     /// Drops a selected track, page or cell that the piece no longer has.
     pub fn follow(&mut self, snapshot: &Snapshot, status: &Status) {
-        self.is_learning = status.learning.is_some();
+        let mut newest = status.studio.fields.iter().rev().filter_map(|field| field.key.item);
+        let is_new =
+            |item: &_| self.status.studio.fields.iter().all(|it| it.key.item != Some(*item));
+        if matches!(self.view.side, Side::Devices(_)) && status.studio != self.status.studio {
+            self.view.open_item = newest.find(is_new).or(self.view.open_item);
+        }
+        self.status = status.clone();
+        match self.awaited.take_if(|page| page.item < snapshot.piece.count(page.section)) {
+            Some(page) if page.section.list() == Some("track") => self.view.track = page.item,
+            Some(page) => self.show_page(page, &snapshot.piece),
+            None => {}
+        }
         let (view, Size { width, height }) = (&mut self.view, snapshot.board.size());
         view.track = view.track.min(snapshot.tracks.len().saturating_sub(1));
         view.cursor = view.cursor.filter(|(x, y)| *x < width && *y < height);
         if view.side == Side::Settings && view.selected_key(&snapshot.piece).is_none() {
-            view.panel = Default::default();
+            let page = view.panel.page.min(view.pages(&snapshot.piece).len().saturating_sub(1));
+            view.panel = Panel { page, ..Panel::default() };
         }
+    }
+
+    fn show_page(&mut self, wanted: Page, piece: &Piece) {
+        let view = &mut self.view;
+        let page = view.pages(piece).iter().position(|page| *page == wanted).unwrap_or_default();
+        (view.panel, view.scroll) = (Panel { page, ..Panel::default() }, 0);
+    }
+
+    /// Takes the settings of a studio file that has been edited.
+    pub fn set_settings(&mut self, settings: WindowSettings) {
+        self.view.settings = settings;
     }
 
     /// `drawing` is the picture that the player was looking at.
     pub fn handle(&mut self, input: Input, snapshot: &Snapshot, drawing: &Drawing) -> Vec<Effect> {
-        let mut handler = Handler { state: self, snapshot, drawing, effects: Vec::new() };
+        let mut handler =
+            Handler { state: self, snapshot, drawing, effects: Vec::new(), anchor: None };
         match input {
             Input::Key(keystroke) => handler.key(keystroke),
             Input::Move(x, y) => handler.move_pointer((x, y)),
@@ -95,7 +125,7 @@ impl Handler<'_> {
     }
 
     fn key(&mut self, keystroke: Keystroke) {
-        if self.panel_key(keystroke) {
+        if self.menu_key(keystroke) || self.panel_key(keystroke) {
             return;
         }
         let action = WindowAction::of_key(&keystroke.to_string());

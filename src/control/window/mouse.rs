@@ -2,10 +2,10 @@
 
 use super::actions::stamp;
 use super::{Button, Handler};
-use crate::life::{Edges, LIBRARY};
-use crate::piece::{Key, Kind};
+use crate::life::Edges;
+use crate::piece::{Arrangement, Key, Kind, Region};
 use crate::protocol::Command;
-use crate::view::{HitTarget, Point, Side, WindowAction};
+use crate::view::{Handle, HitTarget, Point, Rect, Topic, WindowAction};
 
 /// Layout units of dragging that turn a knob through its whole range.
 const TRAVEL: f32 = 200.0;
@@ -33,6 +33,12 @@ enum Gesture {
         last: (i32, i32),
     },
     Turn(Grip),
+    /// `region` is the selected track's as it was at `from`.
+    Reframe {
+        handle: Handle,
+        from: Point,
+        region: Region,
+    },
 }
 
 /// A drag of a parameter. The value moves from where it was, and never jumps to the pointer.
@@ -85,6 +91,13 @@ impl Handler<'_> {
                 Gesture::Pan { last: place }
             }
             Gesture::Turn(grip) => Gesture::Turn(self.turn(grip)),
+            Gesture::Reframe { handle, from, region } => {
+                let (point, grid) = (self.point(), self.drawing.grid);
+                let cells = |distance: f32| (distance / grid.pitch).round() as i32;
+                let moved = (cells(point.x - from.x), cells(point.y - from.y));
+                self.state.view.dragged_region = Some(handle.dragged(region, moved, grid.size));
+                gesture
+            }
         };
         self.state.drag = Some(Drag { button, gesture });
     }
@@ -131,7 +144,18 @@ impl Handler<'_> {
         self.end_drag();
         self.state.view.panel.typed = None;
         let Some(target) = self.target() else { return };
+        self.anchor_below_pointer();
         let gesture = match (target, button) {
+            (HitTarget::Entry(action), Button::Left) => return self.choose(&action),
+            (HitTarget::Strip(track), Button::Left) => {
+                return self.act(&WindowAction::SelectTrack(track));
+            }
+            (HitTarget::Strip(track), Button::Right) => return self.open_menu(Topic::Track(track)),
+            (HitTarget::Fader(key), Button::Left) => self.grip(key, true, false),
+            (HitTarget::Handle(handle), Button::Left) => {
+                let track = self.snapshot.tracks.get(self.state.view.track);
+                track.map(|it| Gesture::Reframe { handle, from: self.point(), region: it.region })
+            }
             (HitTarget::Board, _) => self.press_board(button),
             (HitTarget::Knob(key), Button::Left) => self.grip(key, false, false),
             (ref target @ (HitTarget::Line(key) | HitTarget::Value(key)), Button::Left) => {
@@ -148,6 +172,12 @@ impl Handler<'_> {
             _ => None,
         };
         self.state.drag = gesture.map(|gesture| Drag { button, gesture });
+    }
+
+    fn anchor_below_pointer(&mut self) {
+        let point = self.point();
+        let below = |area: Rect| Point { x: area.x, y: area.bottom() + 4.0 };
+        self.anchor = self.drawing.hit_at(point).map(|hit| below(hit.area));
     }
 
     fn grip(&mut self, key: Key, is_sideways: bool, opens: bool) -> Option<Gesture> {
@@ -190,12 +220,25 @@ impl Handler<'_> {
     fn end_drag(&mut self) {
         match self.state.drag.take().map(|drag| drag.gesture) {
             Some(Gesture::Stroke { .. }) => self.ask(Command::EndStroke),
-            Some(Gesture::Turn(grip)) if grip.opens && !grip.has_moved => self.open_value(grip.key),
+            Some(Gesture::Turn(grip)) if grip.opens && !grip.has_moved => {
+                self.anchor_below_pointer();
+                self.open_value(grip.key);
+            }
+            Some(Gesture::Reframe { region: before, .. }) => {
+                let view = &mut self.state.view;
+                if let Some(region) = view.dragged_region.take().filter(|it| *it != before) {
+                    let change = Arrangement::SetRegion(view.track, region);
+                    self.ask(Command::Arrange(change));
+                }
+            }
             _ => {}
         }
     }
 
     pub(super) fn wheel(&mut self, notches: i32) {
+        if self.state.view.menu.is_some() {
+            return self.scroll_menu(notches.saturating_mul(-WHEEL));
+        }
         let point = self.point();
         let mut hits = self.drawing.hits().iter();
         if hits.any(|hit| hit.target == HitTarget::List && hit.area.contains(point)) {
@@ -203,7 +246,9 @@ impl Handler<'_> {
         }
         match self.target() {
             Some(HitTarget::Knob(Key::BPM)) => self.change_tempo(notches),
-            Some(HitTarget::Knob(key)) => self.nudge(key, notches.saturating_mul(WHEEL)),
+            Some(HitTarget::Knob(key) | HitTarget::Fader(key)) => {
+                self.nudge(key, notches.saturating_mul(WHEEL))
+            }
             Some(HitTarget::Board) if self.state.view.held.is_some() => {
                 self.act(&WindowAction::BrowsePatterns(-notches.signum()))
             }
@@ -213,11 +258,7 @@ impl Handler<'_> {
 
     fn scroll(&mut self, lines: i32) {
         let view = &mut self.state.view;
-        let length = match view.side {
-            Side::Patterns => LIBRARY.len(),
-            _ => view.page(&self.snapshot.piece).map_or(0, |page| page.keys().count()),
-        };
-        let last = length.saturating_sub(self.drawing.list_room);
+        let last = self.drawing.list_length.saturating_sub(self.drawing.list_room);
         view.scroll = view.scroll.min(last).saturating_add_signed(lines as isize).min(last);
     }
 }

@@ -4,7 +4,7 @@ use super::actions::browse;
 use super::{Effect, Handler, Keycap, Keystroke};
 use crate::piece::{Key, Kind, Value};
 use crate::protocol::Command;
-use crate::view::{Panel, Side};
+use crate::view::{Page, Panel, Side};
 
 /// Bytes that can be typed or pasted for one value.
 const MOST_TYPED: usize = 4096;
@@ -60,7 +60,12 @@ impl Handler<'_> {
 
     /// Adds to the value being typed, and tells whether there is one.
     pub(super) fn type_text(&mut self, text: &str) -> bool {
-        let Some(typed) = &mut self.state.view.panel.typed else { return false };
+        let view = &mut self.state.view;
+        let in_menu = view.menu.as_mut().map(|menu| {
+            (menu.line, menu.scroll) = (0, 0);
+            &mut menu.typed
+        });
+        let Some(typed) = in_menu.or(view.panel.typed.as_mut()) else { return false };
         if typed.len() + text.len() <= MOST_TYPED {
             typed.extend(text.chars().filter(|letter| !letter.is_control() || *letter == '\n'));
         } else {
@@ -69,10 +74,11 @@ impl Handler<'_> {
         true
     }
 
-    /// Flips a switch, or opens any other value for typing.
+    /// Flips a switch, lists a choice, or opens any other value for typing.
     pub(super) fn open_value(&mut self, key: Key) {
-        match key.param().kind {
-            Kind::Toggle => self.ask(Command::Toggle(key)),
+        match (key.param().kind, Self::topic_of(key)) {
+            (Kind::Toggle, _) => self.ask(Command::Toggle(key)),
+            (_, Some(topic)) => self.open_menu(topic),
             _ => self.state.view.panel.typed = Some(String::new()),
         }
     }
@@ -88,12 +94,13 @@ impl Handler<'_> {
 
     /// Selects a parameter of the page that is shown.
     pub(super) fn select_line(&mut self, key: Key) {
-        let line = key.section().keys(key.item()).position(|other| other == key);
+        let line = Page::of(key).keys(&self.snapshot.piece).iter().position(|other| *other == key);
         self.state.view.panel.line = line.unwrap_or_default();
     }
 
     fn move_line(&mut self, from: Key, lines: i32) {
-        let line = browse(self.state.view.panel.line, lines, from.section().params().len());
+        let length = Page::of(from).keys(&self.snapshot.piece).len();
+        let line = browse(self.state.view.panel.line, lines, length);
         self.state.view.panel.line = line;
         self.scroll_to(line);
     }

@@ -1,6 +1,8 @@
 //! Sound out through cpal.
 
 mod hosts;
+#[cfg(target_os = "linux")]
+mod pulse;
 mod stream;
 
 pub use hosts::{hosts, list, with_choices};

@@ -40,23 +40,38 @@ pub struct Stream {
 }
 
 impl Stream {
-    /// Opens and starts a host's default output, or the one whose name holds `part`.
+    /// Opens and starts a host's default output, or the one whose name holds `part`. The left
+    /// channel goes to its output `first`, from zero.
     pub fn open(
         host: &str,
         part: Option<&str>,
         buffer: Option<u32>,
+        first: usize,
         faults: &Arc<Faults>,
     ) -> Result<(Self, Attachment), DeviceError> {
         let device = find(host, part)?;
         let name = format!("{host}:{}", device_name(&device));
         let unopened = |cause| DeviceError::unopened(&name, cause);
-        let supported = choose_config(&device).map_err(unopened)?;
+        let supported = choose_config(&device, first, host == "pulseaudio").map_err(unopened)?;
+        if first >= supported.channels().into() {
+            return Err(DeviceError::too_few_channels(&name, supported.channels().into(), first));
+        }
+        #[cfg(target_os = "linux")]
+        let supported = match (host == "pulseaudio")
+            .then(|| super::pulse::channels_for(&device_name(&device)))
+        {
+            Some(Some(channels)) => {
+                let (rate, sizes) = (supported.sample_rate(), *supported.buffer_size());
+                SupportedStreamConfig::new(channels, rate, sizes, supported.sample_format())
+            }
+            _ => supported,
+        };
         let frames = match (buffer.unwrap_or(USUAL_BUFFER), supported.buffer_size()) {
             (frames, &SupportedBufferSize::Range { min, max }) => frames.min(max).max(min),
             (frames, SupportedBufferSize::Unknown) => frames,
         };
         let thread = Arc::<CallbackThread>::default();
-        let start = |size| start(&device, &supported, size, host == "alsa", &thread, faults);
+        let start = |size| start(&device, &supported, size, first, host == "alsa", &thread, faults);
         let started = start(BufferSize::Fixed(frames)).or_else(|_| start(BufferSize::Default));
         let (stream, progress, feed) = started.map_err(unopened)?;
         let name = format!("{name} at {} Hz", progress.rate);
@@ -80,17 +95,32 @@ impl Connection for Stream {
 }
 
 /// The device's own configuration, or failing that the nearest to 48 kHz stereo that we can play.
-fn choose_config(device: &Device) -> Result<SupportedStreamConfig, cpal::Error> {
+/// One with two channels from `first` on is preferred, except on a sound server, which takes any
+/// number and mixes them down.
+fn choose_config(
+    device: &Device,
+    first: usize,
+    is_server: bool,
+) -> Result<SupportedStreamConfig, cpal::Error> {
     let is_playable = |config: &SupportedStreamConfig| {
         SAMPLE_RATES.contains(&config.sample_rate()) && filler(config.sample_format()).is_some()
     };
-    if let Some(own) = device.default_output_config().ok().filter(is_playable) {
+    let reaches =
+        |it: &SupportedStreamConfig| first == 0 || usize::from(it.channels()) >= first + 2;
+    if let Some(own) = device
+        .default_output_config()
+        .ok()
+        .filter(is_playable)
+        .filter(|it| is_server || reaches(it))
+    {
         return Ok(own);
     }
     let nearest = device.supported_output_configs()?.map(|range| {
         range.with_sample_rate(USUAL_RATE.min(range.max_sample_rate()).max(range.min_sample_rate()))
     });
-    let merit = |it: &SupportedStreamConfig| (it.channels() == 2, it.sample_format().sample_size());
+    let merit = |it: &SupportedStreamConfig| {
+        (reaches(it), usize::from(it.channels()) == first + 2, it.sample_format().sample_size())
+    };
     let best = nearest.filter(is_playable).max_by_key(merit);
     best.ok_or_else(|| ErrorKind::UnsupportedConfig.into())
 }
@@ -99,6 +129,7 @@ fn start(
     device: &Device,
     supported: &SupportedStreamConfig,
     buffer_size: BufferSize,
+    first: usize,
     may_be_unpaced: bool,
     thread: &Arc<CallbackThread>,
     faults: &Arc<Faults>,
@@ -112,6 +143,7 @@ fn start(
         reporter,
         fill: filler(supported.sample_format()).ok_or(ErrorKind::UnsupportedConfig)?,
         channels: config.channels.max(1).into(),
+        first,
         rate: config.sample_rate.into(),
         runs_dry: None,
         pace: may_be_unpaced.then(Instant::now),
@@ -150,13 +182,15 @@ struct Errors {
     has_run_dry: AtomicBool,
 }
 
-type Fill = fn(&mut Renderer, &mut Data, usize);
+type Fill = fn(&mut Renderer, &mut Data, usize, usize);
 
 struct Callback {
     renderer: Renderer,
     reporter: Reporter,
     fill: Fill,
     channels: usize,
+    /// The one that gets the left.
+    first: usize,
     rate: f64,
     /// When the device will have played all that it has, if it tells its latency.
     runs_dry: Option<Instant>,
@@ -178,7 +212,7 @@ impl Callback {
         self.errors.in_a_row.store(0, Ordering::Relaxed);
         self.faults.dropouts.add((had_error || self.runs_dry.is_some_and(|dry| now > dry)).into());
 
-        (self.fill)(&mut self.renderer, data, self.channels);
+        (self.fill)(&mut self.renderer, data, self.channels, self.first);
         let frames = data.len() / self.channels;
         let length = Duration::from_secs_f64(frames as f64 / self.rate);
         let stamp = info.timestamp();
@@ -217,11 +251,12 @@ fn filler(format: SampleFormat) -> Option<Fill> {
     })
 }
 
-/// A single channel gets the mix, and those after the second get silence.
+/// Two channels from `first` on get the sound, or the last alone its mix. The others get silence.
 fn fill<S: SizedSample + FromSample<f32>>(
     renderer: &mut Renderer,
     data: &mut Data,
     channels: usize,
+    first: usize,
 ) {
     let (mut left, mut right) = ([0.0; CHUNK], [0.0; CHUNK]);
     for chunk in data.as_slice_mut::<S>().unwrap_or_default().chunks_mut(CHUNK * channels) {
@@ -229,11 +264,11 @@ fn fill<S: SizedSample + FromSample<f32>>(
         renderer.process(&mut left[..frames], &mut right[..frames]);
         for (frame, (left, right)) in chunk.chunks_exact_mut(channels).zip(left.iter().zip(&right))
         {
-            match frame {
+            frame.fill(S::EQUILIBRIUM);
+            match frame.get_mut(first..).unwrap_or_default() {
                 [only] => *only = S::from_sample((left + right) / 2.0),
-                [first, second, rest @ ..] => {
-                    (*first, *second) = (S::from_sample(*left), S::from_sample(*right));
-                    rest.fill(S::EQUILIBRIUM);
+                [first, second, ..] => {
+                    (*first, *second) = (S::from_sample(*left), S::from_sample(*right))
                 }
                 [] => {}
             }

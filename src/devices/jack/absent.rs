@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub use plan::{HOST, Plan, Socket};
 
 use super::midi::{Halves, Input, Listener};
-use super::{Attachment, Connection, DeviceError, DeviceKind};
+use super::{AddedPorts, Attachment, Connection, DeviceError, DeviceKind};
 use crate::engine::Faults;
 
 #[derive(Debug, Clone, Default)]
@@ -24,6 +24,16 @@ impl Patchbay {
     ) -> Result<(Box<dyn Connection>, Attachment), DeviceError> {
         Err(refusal())
     }
+
+    pub fn is_open(&self) -> bool {
+        false
+    }
+
+    pub fn provide(&self, _: usize, _: bool) -> Result<Option<AddedPorts>, DeviceError> {
+        Ok(None)
+    }
+
+    pub fn disconnect(&self, _: Socket) {}
 
     pub fn connect(&self, _: Socket, _: &str) -> Result<Box<dyn Connection>, DeviceError> {
         Err(refusal())

@@ -3,14 +3,16 @@
 /// The name of JACK as an audio host.
 pub const HOST: &str = "jack";
 
-/// The ports of a client.
+/// The audio of a client. Its MIDI ports are the patchbay's to provide.
 #[derive(Debug, Clone, Default)]
 pub struct Plan {
     pub has_audio: bool,
     /// The client to which audio goes, in place of the system's playback ports.
     pub audio_to: Option<String>,
-    pub outlets: usize,
-    pub has_inlet: bool,
+    /// Which of its ports gets the left channel, from zero.
+    pub first_channel: usize,
+    /// How many tracks have outputs of their own.
+    pub track_outputs: usize,
 }
 
 /// One of its MIDI ports.

@@ -13,6 +13,8 @@ use ringbuf::{HeapCons, HeapProd};
 use crate::devices::progress::Reporter;
 use crate::engine::{Faults, Renderer};
 use crate::midi::{AT_ONCE, Message, Outbox, Post};
+use crate::piece::MOST_TRACKS;
+use crate::synth::Stem;
 
 /// What other threads tell the callback.
 #[derive(Debug, Default)]
@@ -34,9 +36,19 @@ pub struct Inlet {
     pub received: HeapProd<(i64, Message)>,
 }
 
+/// A MIDI port for a client that is running.
+pub enum Addition {
+    Outlet(Box<Outlet>),
+    Inlet(Inlet),
+}
+
 pub struct Process {
     pub audio: Option<(Renderer, [Port<AudioOut>; 2])>,
-    pub outlets: Vec<Outlet>,
+    pub tracks: Vec<[Port<AudioOut>; 2]>,
+    pub additions: HeapCons<Addition>,
+    /// With room for every addition. They stay boxed, since unboxing would free memory.
+    #[allow(clippy::vec_box)]
+    pub outlets: Vec<Box<Outlet>>,
     pub inlet: Option<Inlet>,
     pub reporter: Reporter,
     pub rate: f64,
@@ -52,6 +64,12 @@ impl ProcessHandler for Process {
         let heard = Instant::now() + seconds(latency);
         let heard = heard.checked_sub(seconds(passed)).unwrap_or(heard);
 
+        for addition in self.additions.pop_iter() {
+            match addition {
+                Addition::Outlet(outlet) => self.outlets.push(outlet),
+                Addition::Inlet(inlet) => self.inlet = Some(inlet),
+            }
+        }
         // We count frames ourselves, since the server's count skips the periods that we miss.
         let first = self.reporter.frame() as i64;
         if let Some(Inlet { port, received }) = &mut self.inlet {
@@ -66,7 +84,22 @@ impl ProcessHandler for Process {
             outlet.send(scope, first, is_closing, &self.faults);
         }
         if let Some((renderer, [left, right])) = &mut self.audio {
-            renderer.process(left.as_mut_slice(scope), right.as_mut_slice(scope));
+            self.tracks.iter_mut().flatten().for_each(|port| port.as_mut_slice(scope).fill(0.0));
+            let (has_tracks, mut filled) = (!self.tracks.is_empty(), [0; MOST_TRACKS]);
+            let mut copy = |stem: Stem, left: &[f32], right: &[f32]| {
+                let Stem::Track(track) = stem else { return };
+                let Some((ports, filled)) = self.tracks.get_mut(track).zip(filled.get_mut(track))
+                else {
+                    return;
+                };
+                for (port, samples) in ports.iter_mut().zip([left, right]) {
+                    let room = port.as_mut_slice(scope).iter_mut().skip(*filled);
+                    room.zip(samples).for_each(|(to, from)| *to = *from);
+                }
+                *filled += left.len();
+            };
+            let stems = has_tracks.then_some(&mut copy as _);
+            renderer.process_with_stems(left.as_mut_slice(scope), right.as_mut_slice(scope), stems);
         }
         self.reporter.report(scope.n_frames() as usize, heard);
         Control::Continue

@@ -7,7 +7,7 @@ mod sender;
 mod system;
 
 pub use presence::Presence;
-pub use scan::{inputs, outputs};
+pub use scan::{has_virtual_ports, inputs, outputs};
 pub use sender::{Sender, Sink};
 
 use super::{Connection, DeviceError, DeviceKind, jack};

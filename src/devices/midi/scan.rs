@@ -27,6 +27,11 @@ pub fn inputs() -> Vec<String> {
     scan(DeviceKind::MidiIn).unwrap_or_default().into_iter().map(|port| port.name).collect()
 }
 
+/// Whether the system lets a program make ports of its own.
+pub fn has_virtual_ports() -> bool {
+    cfg!(unix) && scan(DeviceKind::MidiOut).is_ok()
+}
+
 pub fn find(kind: DeviceKind, part: &str) -> Result<Found, DeviceError> {
     let mut ports = scan(kind).map_err(|_| no_midi(&format!("no {kind} matches `{part}`")))?;
     let names: Vec<&str> = ports.iter().map(|port| port.name.as_str()).collect();

@@ -1,5 +1,6 @@
 //! What minifb lacks on X11: every click in order, a wait that input ends, sending only the
-//! pixels that changed, and surviving the loss of the display.
+//! pixels that changed, and surviving the loss of the display. `docs/architecture.md` names the
+//! test that shows the need for each.
 
 use std::cell::OnceCell;
 use std::ffi::{CStr, c_int, c_long, c_uint};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::piece::{Param, settings, text_settings};
+use crate::piece::{MOST_TRACKS, Param, settings, text_settings};
 use crate::text::{Invalid, printable};
 
 settings! {
@@ -15,6 +15,10 @@ settings! {
         device "audio.device": Option<AudioName> = None, Param::text().or("auto").local();
         /// Frames in a buffer. Fewer answer sooner, and more ride out a busy machine.
         buffer "audio.buffer": Option<u32> = None, Param::whole(16, 16384).unit("frames").or("auto").local();
+        /// The output that gets the left channel; the next gets the right.
+        channel "audio.channel": u8 = 1, Param::whole(1, 63).local();
+        /// Under JACK, how many of the first tracks also get two outputs of their own, without effects.
+        track_outputs "audio.track-outputs": u8 = 0, Param::whole(0, MOST_TRACKS as i64).local();
     }
 }
 

@@ -1,6 +1,7 @@
 //! The studio file: what belongs to the room and not to the music.
 
 mod audio;
+mod edit;
 mod read;
 
 use std::io;
@@ -45,6 +46,30 @@ impl Studio {
         let text = if named.is_some() || path.exists() { read_text(&path)? } else { String::new() };
         let studio = Self::from_text(&text).map_err(|error| FileError::invalid(&path, error))?;
         Ok(Self { path: Some(path), ..studio })
+    }
+
+    /// As its file has it.
+    pub fn without_options(&self) -> Self {
+        Self { path: self.path.clone(), ..Self::from_text(&self.text).unwrap_or_default() }
+    }
+
+    /// What its file holds now, if that has changed. Editors remove or empty a file before they
+    /// write it, so that is no change.
+    pub fn read_again(&self) -> Result<Option<Self>, FileError> {
+        let Some(path) = self.path.as_deref().filter(|path| path.is_file()) else {
+            return Ok(None);
+        };
+        let again = Self::load(Some(path))?;
+        Ok((again.text != self.text && !again.text.trim().is_empty()).then_some(again))
+    }
+
+    /// Replaces the file with this studio's text.
+    pub fn write(&self) -> Result<(), FileError> {
+        self.edit(|document| *document = self.text.parse().unwrap_or_default())
+    }
+
+    pub fn has_path(&self) -> bool {
+        self.path.is_some()
     }
 
     /// Where the studio file is, unless another is named.
@@ -92,6 +117,12 @@ impl Studio {
             }
         }
         ports
+    }
+
+    /// The ports that a clock comes from or goes to.
+    pub fn clocked_ports(&self) -> Vec<PortName> {
+        let sent = self.output_ports().into_iter().filter(|port| self.clock_offset(port).is_some());
+        sent.chain(self.clock.input.clone()).collect()
     }
 
     /// If a port gets clock: the seconds by which that is offset, as the notes of its synth are.

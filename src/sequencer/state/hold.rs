@@ -56,6 +56,17 @@ impl Holds {
         self.recent.iter_mut().for_each(|note| _ = note.end.get_or_insert(self.bar_line + offset));
     }
 
+    /// As [`PlayState::follow_tracks`].
+    pub fn follow_tracks(&mut self, moves: &[Option<usize>]) {
+        let moved = |track: usize| moves.get(track).copied().flatten();
+        self.recent.retain_mut(|it| moved(it.track.into()).map(|to| it.track = to as u8).is_some());
+        for (track, sweep) in std::mem::take(&mut self.sweeps).into_iter().enumerate() {
+            if let Some(to) = moved(track) {
+                self.sweeps[to] = sweep;
+            }
+        }
+    }
+
     pub fn is_in_range(&self) -> bool {
         let sweeps = || self.sweeps.iter().flatten();
         let mut notes = sweeps().flat_map(|sweep| &sweep.notes).chain(&self.recent);

@@ -5,6 +5,7 @@
 //! and says which notes start and end.
 
 mod arc;
+mod arranging;
 mod chords;
 mod clock_face;
 mod ending;

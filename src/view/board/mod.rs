@@ -3,6 +3,7 @@
 mod caption;
 mod cells;
 mod grid;
+mod handles;
 mod notes;
 mod playheads;
 mod rulers;
@@ -10,6 +11,7 @@ mod touches;
 
 pub(super) use cells::colour_of;
 pub use grid::Grid;
+pub use handles::Handle;
 
 use super::{Drawing, Form, Frame, HitTarget, Rect};
 
@@ -34,6 +36,7 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     rulers::draw_rows(drawing, frame, LABELS);
     rulers::draw_beats(drawing, frame, RULER);
     playheads::draw_lanes(drawing, frame);
+    handles::draw(drawing, frame);
     caption::draw(
         drawing,
         frame,

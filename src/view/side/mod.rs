@@ -1,5 +1,6 @@
-//! What stands beside the board: tracks, settings or patterns, under their tabs.
+//! What stands beside the board: tracks, settings, patterns or devices, under their tabs.
 
+mod devices;
 mod macros;
 mod meters;
 mod panel;
@@ -8,7 +9,8 @@ mod tracks;
 
 use std::ops::Range;
 
-use super::{Colour, Drawing, Frame, HitTarget, Rect, Side, Type, WindowAction};
+use super::widgets::scroll_bar;
+use super::{Colour, DevicePage, Drawing, Frame, HitTarget, Rect, Side, Type, WindowAction};
 
 const TABS: f32 = 26.0;
 /// Between the parts of a side.
@@ -23,16 +25,31 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
         Side::Tracks => draw_overview(drawing, frame, area),
         Side::Settings => panel::draw(drawing, frame, area),
         Side::Patterns => patterns::draw(drawing, frame, area),
+        Side::Devices(page) => devices::draw(drawing, frame, area, page),
     }
 }
 
 fn draw_tabs(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
+    let devices = [
+        (Side::Devices(DevicePage::Audio), "audio", "Where the built-in sound goes."),
+        (Side::Devices(DevicePage::MidiOut), "MIDI out", "Synths outside the program."),
+        (Side::Devices(DevicePage::MidiIn), "MIDI in", "Keyboards and controllers."),
+        (Side::Devices(DevicePage::Clock), "clock", "MIDI clock, in and out."),
+        (Side::Devices(DevicePage::Record), "record", "Takes, and their export."),
+    ];
+    let is_devices = matches!(frame.state.side, Side::Devices(_));
+    if is_devices {
+        let close = area.cut_right(18.0);
+        let is_hovered = drawing.button(close, WindowAction::Back, "Back to the tracks.");
+        let ink = if is_hovered { frame.palette.text } else { frame.palette.quiet };
+        drawing.text(close, "×", Type::Title, ink);
+    }
     let tabs = [
         (Side::Tracks, "tracks", "The tracks, the eight macros and the scenes."),
         (Side::Settings, "settings", "Every setting of the piece. Key: tab"),
         (Side::Patterns, "patterns", "Patterns to stamp on the board. Key: p"),
     ];
-    for (side, name, tip) in tabs {
+    for &(side, name, tip) in if is_devices { &devices[..] } else { &tabs[..] } {
         let mut tab = area.cut_left(drawing.measure(name, Type::Body));
         area.cut_left(20.0);
         let is_hovered = drawing.button(tab.inset(-8.0, 0.0), WindowAction::ShowSide(side), tip);
@@ -70,18 +87,12 @@ fn scrolled(
 ) -> Range<usize> {
     drawing.offer(area, HitTarget::List, String::new);
     let room = (area.height / height) as usize;
-    drawing.list_room = room;
+    (drawing.list_room, drawing.list_length) = (room, lines);
     let first = frame.state.scroll.min(lines.saturating_sub(room));
-    if room < lines {
-        let bar = Rect::new(area.right() + 6.0, area.y, 2.0, room as f32 * height);
-        let share = |count: usize| bar.height * count as f32 / lines as f32;
-        drawing.block(bar, frame.palette.raised);
-        drawing.block(
-            Rect { y: bar.y + share(first), height: share(room), ..bar },
-            frame.palette.quiet,
-        );
-    }
-    first..lines.min(first + room)
+    let shown = first..lines.min(first + room);
+    let bar = Rect::new(area.right() + 6.0, area.y, 2.0, room as f32 * height);
+    scroll_bar(drawing, frame, bar, shown.clone(), lines);
+    shown
 }
 
 /// Writes as much of a small paragraph as fits, and takes its room from the top of an area.

@@ -1,10 +1,13 @@
 //! Every setting of the piece, a page for each section, made from the parameter table.
 
 use super::{NOTE_LINE, scrolled, write_note};
-use crate::piece::{Key, Kind, Value};
+use crate::piece::{Arrangement, Key, Kind, Section, Value};
 use crate::protocol::Command;
 use crate::text::printable;
-use crate::view::{Align, Colour, Drawing, Frame, HitTarget, Page, Rect, Type, WindowAction};
+use crate::view::widgets::{draw_field, draw_pill, draw_switch};
+use crate::view::{
+    Align, Colour, Drawing, Frame, HitTarget, Page, Rect, Topic, Type, WindowAction,
+};
 
 const LINE: f32 = 27.0;
 const HELP_LINES: f32 = 6.0;
@@ -13,13 +16,14 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let (piece, panel) = (&frame.snapshot.piece, &frame.state.panel);
     let pages = frame.state.pages(piece);
     let Some(page) = pages.get(panel.page).copied() else { return };
-    let keys: Vec<Key> = page.keys().collect();
+    let keys = page.keys(piece);
     let accent = match keys.first().and_then(|key| key.track()) {
         Some(track) => frame.palette.track(track.into()),
         None => frame.palette.text,
     };
     draw_title(drawing, frame, area.cut_top(24.0), page, accent);
     draw_page_marks(drawing, frame, area.cut_top(14.0), &pages, accent);
+    draw_tools(drawing, frame, area.cut_top(26.0), page);
     if let Some(key) = keys.get(panel.line).filter(|_| area.height >= 200.0) {
         draw_help(drawing, frame, area.cut_bottom(HELP_LINES * NOTE_LINE + 26.0), *key);
     }
@@ -29,13 +33,30 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     }
 }
 
-fn title(frame: Frame, page: Page) -> String {
-    let (title, number) = (page.section.title(), page.item + 1);
-    match (page.section.list(), frame.snapshot.tracks.get(page.item)) {
-        (Some("track"), Some(track)) => format!("{title}: {}", printable(&track.name)),
-        (Some(_), _) => format!("{title} {number}"),
-        (None, _) => title.to_owned(),
+/// Finding a setting, and adding or removing an item of a list.
+fn draw_tools(drawing: &mut Drawing, frame: Frame, mut area: Rect, page: Page) {
+    let open = |topic| HitTarget::Button(WindowAction::Open(topic));
+    let removal = match page.section {
+        Section::Modulate => Some(Arrangement::RemoveModulation(page.item)),
+        Section::Place => Some(Arrangement::RemovePlace(page.item)),
+        _ => None,
+    };
+    if let Some(removal) = removal {
+        let remove = HitTarget::Button(WindowAction::Ask(Command::Arrange(removal).into()));
+        draw_pill(drawing, frame, &mut area, "remove", remove, "Takes this out of the piece.");
     }
+    if matches!(page.section, Section::World | Section::Place) {
+        let tip = "Places a pattern among the first cells, and starts the board again.";
+        draw_pill(drawing, frame, &mut area, "+ pattern", open(Topic::AddPlace), tip);
+    } else {
+        let tip = "Lets a wave or the board move a setting.";
+        draw_pill(drawing, frame, &mut area, "+ modulation", open(Topic::AddModulation), tip);
+    }
+    let field = area.centred(area.width, 18.0);
+    let is_hovered = drawing.button(field, WindowAction::Open(Topic::Find), "Finds a setting.");
+    let edge = if is_hovered { frame.palette.quiet } else { frame.palette.line };
+    drawing.outline(field, 4.0, 1.0, edge);
+    drawing.text(field.inset(8.0, 0.0), "find…", Type::Caption, frame.palette.quiet);
 }
 
 fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect, page: Page, accent: Colour) {
@@ -48,7 +69,8 @@ fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect, page: Page, a
         let ink = if is_hovered { frame.palette.text } else { frame.palette.quiet };
         drawing.aligned(place, arrow, Type::Title, Align::Centre, ink);
     }
-    drawing.aligned(area, &title(frame, page), Type::Figure, Align::Centre, accent);
+    drawing.button(area, WindowAction::Open(Topic::Pages), "Lists the pages.");
+    drawing.aligned(area, &page.title(&frame.snapshot.piece), Type::Figure, Align::Centre, accent);
 }
 
 fn draw_page_marks(
@@ -64,7 +86,7 @@ fn draw_page_marks(
         let (place, away) = (row.cut_left(pitch), index as i32 - frame.state.panel.page as i32);
         let is_hovered =
             drawing.offer(place, HitTarget::Button(WindowAction::BrowsePages(away)), || {
-                title(frame, *page)
+                page.title(&frame.snapshot.piece)
             });
         let ink = if away == 0 || is_hovered { accent } else { frame.palette.line };
         drawing.block(place.centred(pitch * 0.7, 2.0), ink);
@@ -98,10 +120,12 @@ fn draw_line(
 
     let value = frame.snapshot.piece.get(key);
     if let Some(typed) = frame.state.panel.typed.as_ref().filter(|_| is_selected) {
-        return draw_field(drawing, frame, area, typed, &shown(key, &value));
+        return draw_field(drawing, frame, area.inset(-4.0, 2.0), typed, &shown(key, &value));
     }
     if let Value::Toggle(is_on) = value {
-        return draw_switch(drawing, frame, area.cut_right(24.0), key, is_on.then_some(accent));
+        let switch = area.cut_right(24.0);
+        drawing.offer(switch, HitTarget::Value(key), || param.help().to_owned());
+        return draw_switch(drawing, frame, switch, is_on.then_some(accent));
     }
     let ink = if value == Value::Unset { palette.quiet } else { palette.text };
     let has_arrows = matches!(param.kind, Kind::Named(_)) && (is_selected || is_hovered);
@@ -120,7 +144,7 @@ fn draw_line(
     }
     let width = drawing.aligned(area, &shown(key, &value), Type::Body, Align::Right, ink);
     drawing.offer(area.cut_right(width.max(24.0)), HitTarget::Value(key), || {
-        "Click to type a value.".to_owned()
+        "Click to choose or type a value.".to_owned()
     });
     if let (Value::Number(_), Some(position)) = (&value, param.position_of(&value)) {
         drawing.block(rail, palette.line);
@@ -141,45 +165,14 @@ fn shown(key: Key, value: &Value) -> String {
     }
 }
 
-fn draw_switch(drawing: &mut Drawing, frame: Frame, area: Rect, key: Key, lit: Option<Colour>) {
-    drawing.offer(area, HitTarget::Value(key), || key.param().help().to_owned());
-    let mut switch = area.centred(area.width, 14.0);
-    drawing.rounded(switch, 7.0, lit.unwrap_or(frame.palette.line));
-    match lit {
-        Some(_) => drawing.dot(switch.cut_right(14.0).inset(2.0, 2.0), frame.palette.ground),
-        None => drawing.dot(switch.cut_left(14.0).inset(2.0, 2.0), frame.palette.quiet),
-    }
-}
-
-/// Until something is typed, the field shows the value that it will replace.
-fn draw_field(drawing: &mut Drawing, frame: Frame, area: Rect, typed: &str, old: &str) {
-    let field = area.inset(-4.0, 2.0);
-    drawing.rounded(field, 4.0, frame.palette.ground);
-    drawing.outline(field, 4.0, 1.0, frame.palette.quiet);
-    let mut area = field.inset(5.0, 3.0);
-    let hidden = typed.chars().count().saturating_sub(drawing.room(area.width - 2.0, Type::Body));
-    let end: String = typed.chars().skip(hidden).collect();
-    let width = drawing.text(area, &end, Type::Body, frame.palette.text);
-    area.cut_left(width);
-    drawing.block(area.cut_left(1.0), frame.palette.text);
-    if typed.is_empty() {
-        drawing.text(area, old, Type::Body, frame.palette.quiet.faded(0.7));
-    }
-}
-
 fn draw_help(drawing: &mut Drawing, frame: Frame, mut area: Rect, key: Key) {
     let (palette, param) = (frame.palette, key.param());
     drawing.block(area.cut_top(1.0), palette.raised);
     let mut head = area.cut_top(24.0);
     if !matches!(param.kind, Kind::Text) {
-        let button = head.cut_right(72.0).centred(72.0, 18.0);
-        let is_hovered = drawing.button(
-            button,
-            WindowAction::Learn,
-            "Maps the next control that moves to this.",
-        );
-        drawing.rounded(button, 4.0, if is_hovered { palette.line } else { palette.raised });
-        drawing.aligned(button, "MIDI learn", Type::Caption, Align::Centre, palette.text);
+        let (learn, tip) =
+            (WindowAction::Learn, "Maps the next control that moves to this. Key: l");
+        draw_pill(drawing, frame, &mut head, "MIDI learn", HitTarget::Button(learn), tip);
     }
     drawing.text(head, &key.to_string(), Type::Caption, palette.text);
     write_note(drawing, &mut area, &param.help().replace('`', ""), palette.quiet);

@@ -1,25 +1,27 @@
-//! A strip for each track: its voice, its last notes, mute and solo.
+//! A strip for each track: its voice, its last notes, level, mute and solo.
 
-use crate::piece::{Key, Output, Track};
+use crate::piece::{Key, MOST_TRACKS, Output, Track};
 use crate::protocol::{Link, Row, TrackView};
 use crate::text::printable;
 use crate::view::frame::MEMORY;
-use crate::view::{Align, Drawing, Frame, HitTarget, Rect, Type, WindowAction};
+use crate::view::{Align, Drawing, Frame, HitTarget, Rect, Topic, Type, WindowAction};
 
 /// The height of a strip: at least, for two lines, and at most.
 const LEAST: f32 = 18.0;
 const TWO_LINES: f32 = 36.0;
-const MOST: f32 = 64.0;
+const MOST: f32 = 56.0;
+/// The height of the button that adds a track.
+const ADD: f32 = 22.0;
 /// The least range, in semitones, of a strip's piano roll.
 const OCTAVE: f64 = 12.0;
 
 pub(super) fn least_height(frame: Frame) -> f32 {
-    LEAST * frame.snapshot.tracks.len() as f32
+    LEAST * frame.snapshot.tracks.len() as f32 + ADD
 }
 
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let tracks = &frame.snapshot.tracks;
-    let height = (area.height / tracks.len().max(1) as f32).floor().clamp(12.0, MOST);
+    let height = ((area.height - ADD) / tracks.len().max(1) as f32).floor().clamp(12.0, MOST);
     for (index, (track, settings)) in tracks.iter().zip(&frame.snapshot.piece.tracks).enumerate() {
         if area.height >= height {
             draw_strip(
@@ -31,6 +33,34 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
                 settings,
             );
         }
+    }
+    if tracks.len() < MOST_TRACKS && area.height >= ADD - 1.0 {
+        let (place, add) = (area.cut_top(ADD).inset(0.0, 1.0), WindowAction::Open(Topic::AddTrack));
+        let is_hovered = drawing.button(place, add, "Adds a lead, a bass, a pad or drums.");
+        drawing.rounded(place, 5.0, frame.palette.surface.faded(is_hovered.into()));
+        let ink = if is_hovered { frame.palette.text } else { frame.palette.newborn };
+        drawing.text(place.inset(11.0, 0.0), "+  add a track", Type::Body, ink);
+    }
+}
+
+fn draw_fader(drawing: &mut Drawing, frame: Frame, area: Rect, index: usize, level: f32) {
+    let (key, palette) = (Key::TRACK_LEVEL.of_item(index), frame.palette);
+    let tip = || format!("Level: {level:.1} dB. Drag sideways.");
+    let is_hovered = drawing.offer(area, HitTarget::Fader(key), tip);
+    let rail = area.centred(area.width - 6.0, 2.0);
+    let filled = rail.width * frame.snapshot.piece.position(key).unwrap_or_default() as f32;
+    drawing.block(rail, palette.line);
+    drawing.block(Rect { width: filled, ..rail }, palette.track(index).faded(0.7));
+    let cap = Rect { x: rail.x + filled, width: 0.0, ..rail }.centred(4.0, 10.0);
+    drawing.rounded(cap, 1.0, if is_hovered { palette.text } else { palette.newborn });
+}
+
+fn draw_menu_button(drawing: &mut Drawing, frame: Frame, area: Rect, index: usize) {
+    let tip = "Its voice and destination; rename, copy, move or remove it. Key: e";
+    let is_hovered = drawing.button(area, WindowAction::Open(Topic::Track(index)), tip);
+    let ink = if is_hovered { frame.palette.text } else { frame.palette.newborn };
+    for down in [-4.0, 0.0, 4.0] {
+        drawing.block(Rect { y: area.y + down, ..area }.centred(2.0, 2.0), ink);
     }
 }
 
@@ -45,14 +75,13 @@ fn draw_strip(
     let (palette, colour) = (frame.palette, frame.palette.track(index));
     let (name, play) = (printable(&track.name), &settings.play);
     let instrument = instrument(frame, settings);
-    let is_hovered =
-        drawing.offer(area, HitTarget::Button(WindowAction::SelectTrack(index)), || {
-            format!(
-                "{name}: {instrument}, a step every {}; it hears: {}",
-                play.rate,
-                play.hears.help().to_lowercase()
-            )
-        });
+    let is_hovered = drawing.offer(area, HitTarget::Strip(index), || {
+        format!(
+            "{name}: {instrument}, a step every {}; it hears: {}",
+            play.rate,
+            play.hears.help().to_lowercase()
+        )
+    });
     if index == frame.state.track || is_hovered {
         drawing.rounded(
             area,
@@ -70,10 +99,11 @@ fn draw_strip(
     let ink = if is_heard { palette.surface } else { colour };
     drawing.aligned(badge, &(index + 1).to_string(), Type::Body, Align::Centre, ink);
     area.cut_left(8.0);
+    draw_menu_button(drawing, frame, area.cut_right(12.0), index);
     draw_switches(drawing, frame, area.cut_right(57.0), index, settings);
 
     let ink = if is_heard { palette.text } else { palette.quiet };
-    let mut words = area.cut_left(104.0);
+    let mut words = area.cut_left(96.0);
     if area.height >= TWO_LINES - 2.0 {
         let state = if track.resting { "resting".to_owned() } else { play.rate.to_string() };
         words = words.centred(words.width, 30.0);
@@ -86,7 +116,11 @@ fn draw_strip(
             drawing.text(words, &instrument, Type::Caption, palette.quiet);
         }
     }
-    draw_roll(drawing, frame, area.inset(4.0, area.height * 0.2), index, track);
+    if area.height >= TWO_LINES - 2.0 {
+        let roll = area.cut_top(area.height - 18.0);
+        draw_roll(drawing, frame, Rect { y: roll.y + 3.0, ..roll }.inset(4.0, 2.0), index, track);
+    }
+    draw_fader(drawing, frame, area, index, settings.sound.level);
 }
 
 /// The destination that a track names, or its voice. Without any MIDI output, the voice plays.

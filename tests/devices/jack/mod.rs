@@ -1,7 +1,9 @@
 //! The program against a real JACK server and real peers.
 
 mod faults;
+mod rewiring;
 mod tap;
+mod window;
 
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
