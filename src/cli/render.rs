@@ -49,6 +49,9 @@ pub struct Args {
     /// The time of day at bar 1, for a piece that shows it [default: 12:00]
     #[arg(long, value_name = "HH:MM", value_parser = minute_of_day)]
     time: Option<u32>,
+    /// In a MIDI file, write drums by the drum maps of this studio file, not as General MIDI
+    #[arg(long, value_name = "FILE")]
+    studio: Option<PathBuf>,
     #[command(flatten)]
     look: Look,
     #[command(flatten)]
@@ -113,7 +116,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if is_for_audio && !is_audio_path(output) {
         return Err(Failure::usage("--stems, --depth and fades are for .wav and .flac files"));
     }
-    let options = args.options();
+    let mut options = args.options();
+    if let Some(studio) = &args.studio {
+        if !is_midi_path(output) {
+            return Err(Failure::usage("--studio is for .mid files"));
+        }
+        options.destinations = Studio::load(Some(studio))?.destinations;
+    }
     if let Some(path) = args.piece.preset.as_deref().filter(|path| is_take(path)) {
         if is_picture || args.piece.has_overrides() || args.from_bar > 1 || args.time.is_some() {
             return Err(Failure::usage(

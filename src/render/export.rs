@@ -47,9 +47,11 @@ impl Export {
         title: &str,
         origin: Tick,
         audio: AudioOptions,
+        destinations: &[Destination],
     ) -> Result<Self, RenderError> {
         let file = if is_midi_path(path) {
-            let export = Box::new(MidiExport::create(path, title)?);
+            let mut export = Box::new(MidiExport::create(path, title)?);
+            export.map_drums(destinations);
             File::Midi { export, origin }
         } else if is_audio_path(path) {
             let sample_rate = audio.sample_rate.into();

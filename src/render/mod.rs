@@ -14,6 +14,7 @@ pub use take::render_take;
 
 use crate::files::FileError;
 use crate::files::audio::{AudioOptions, Depth};
+use crate::midi::Destination;
 use crate::piece::Piece;
 use crate::text::printable_path;
 
@@ -38,6 +39,8 @@ pub struct RenderOptions {
     pub(crate) start_minute: u32,
     /// Whether an audio file takes a numbered name rather than replace a file.
     pub(crate) spares_earlier: bool,
+    /// Those whose drum maps a MIDI file follows.
+    pub(crate) destinations: Vec<Destination>,
 }
 
 impl Default for RenderOptions {
@@ -51,6 +54,7 @@ impl Default for RenderOptions {
             fade_out: 0.0,
             start_minute: 12 * 60,
             spares_earlier: false,
+            destinations: Vec::new(),
         }
     }
 }
@@ -133,7 +137,7 @@ pub fn render_watched(
         .max_by_key(|it| it.tracks.len());
     let names = most_tracks.unwrap_or(piece).tracks.iter().map(|track| track.name().to_owned());
     let (origin, audio) = (performance.origin(), options.audio(seconds, names.collect()));
-    let mut export = Export::create(path, piece.name(), origin, audio)?;
+    let mut export = Export::create(path, piece.name(), origin, audio, &options.destinations)?;
     while performance.advance(&mut export) {
         export.run_to(performance.seconds())?;
         if !goes_on(performance.seconds() / seconds) {

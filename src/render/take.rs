@@ -15,7 +15,7 @@ pub fn render_take(
     goes_on: &dyn Fn(f64) -> bool,
 ) -> Result<Vec<PathBuf>, RenderError> {
     let audio = options.audio(take.seconds, take.tracks.clone());
-    let mut export = Export::create(path, &take.title, Tick(0), audio)?;
+    let mut export = Export::create(path, &take.title, Tick(0), audio, &options.destinations)?;
     let mut timeline = Timeline::new(Tick(0), 0.0, USUAL_BPM);
     let mut reached = Tick(0);
     for event in take.events()? {

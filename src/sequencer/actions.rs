@@ -64,11 +64,11 @@ fn nothing_to(action: &str) -> CommandError {
 impl Sequencer {
     /// Applies a command at [`Self::now`]. Its events come from the next [`Self::advance_to`].
     pub fn apply(&mut self, command: Command) -> Result<(), CommandError> {
+        let command = self.made_definite(command)?;
         if let Command::Momentary { key, value, is_down } = &command {
             self.pass_on_if_lasting(&command);
             return self.momentary(*key, value, *is_down)?.map_or(Ok(()), |set| self.apply(set));
         }
-        let command = self.made_definite(command)?;
         self.check(&command)?;
         self.pass_on_if_lasting(&command);
         let is_no_change =

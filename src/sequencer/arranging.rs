@@ -54,6 +54,9 @@ impl Sequencer {
         Ok(match command {
             Command::Toggle(key) => Command::Toggle(key.of_item(index)),
             Command::Set(key, value) => Command::Set(key.of_item(index), value),
+            Command::Momentary { key, value, is_down } => {
+                Command::Momentary { key: key.of_item(index), value, is_down }
+            }
             Command::Arrange(Arrangement::CopyTrack(_)) => {
                 Command::Arrange(Arrangement::CopyTrack(index))
             }

@@ -3,7 +3,7 @@
 //! It lies over the piece and changes nothing in it, so it plays over a kept loop or a held track.
 
 use super::plan::Cue;
-use super::track::note_from;
+use super::track::{note_from, traits_of};
 use super::{Sequencer, is_audible};
 use crate::music::{BEAT, Pitch, Tick, Tones};
 use crate::piece::{Piece, Style, Track};
@@ -135,6 +135,8 @@ impl Sequencer {
         ));
         let swell = SWELL.0 + (SWELL.1 - SWELL.0) * offset as f32 / bar as f32;
         let velocity = (track.play.velocity * swell).clamp(1.0, 127.0) as u8;
-        Note { id: ID, ..note_from(index as u8, track, region, cell, pitch, velocity) }
+        let step = state.material_tick().0 / track.play.rate.ticks(state.meter()).max(1);
+        let traits = traits_of(track, region, cell, state.board().cell(cell.0, cell.1), step);
+        Note { id: ID, traits, ..note_from(index as u8, track, region, cell, pitch, velocity) }
     }
 }

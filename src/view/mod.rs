@@ -38,7 +38,7 @@ pub use palette::Palette;
 pub use settings::{Colouring, LONGEST_SIDE, SCALES, Theme, WallSettings, WindowSettings};
 pub use shortcuts::{SHORTCUTS, Shortcut};
 pub use state::{DevicePage, HeldPattern, Panel, Side, ViewState};
-pub use steps::RhythmEdit;
+pub use steps::{RhythmEdit, hits_of};
 pub use wall::light_wall;
 
 use crate::protocol::{Snapshot, Status};

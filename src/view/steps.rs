@@ -23,7 +23,8 @@ pub enum RhythmEdit {
     Rotate(i32),
 }
 
-fn hits_of(snapshot: &Snapshot, track: usize) -> Option<Vec<Hit>> {
+/// The steps of a track's rhythm, as they are shown and edited.
+pub fn hits_of(snapshot: &Snapshot, track: usize) -> Option<Vec<Hit>> {
     let in_bar = snapshot.meter.bar() / snapshot.tracks.get(track)?.step_ticks.max(1);
     let all = || vec![Hit::Plain; in_bar.clamp(USUAL_STEPS.0, USUAL_STEPS.1) as usize];
     let rhythm = snapshot.piece.tracks.get(track)?.play.rhythm.as_ref();

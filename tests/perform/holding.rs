@@ -8,7 +8,7 @@ use crate::mappings::learn;
 const RHYTHM: &str = "track.1.rhythm";
 const ROLLS: &str = "map = [
     { control = 'note 36', target = 'set track.1.rhythm x.xx', mode = 'momentary' },
-    { control = 'note 37', target = 'set track.1.rhythm XxXx', mode = 'momentary' },
+    { control = 'note 37', target = 'set track.sine.rhythm XxXx', mode = 'momentary' },
     { control = 'cc 64', target = 'set scale Dorian', mode = 'momentary' },
 ]";
 
@@ -117,4 +117,19 @@ fn a_button_that_is_released_under_temp_does_not_come_back_with_the_rest() {
     desk.send(&[&[0x80, 36, 0]]);
     desk.sequencer.apply(Command::Temp(false)).unwrap();
     assert_eq!(desk.get(RHYTHM), "x...");
+}
+
+#[test]
+fn fill_is_the_action_for_a_button_and_the_parameter_for_a_knob() {
+    let mut desk = Desk::new("", "pads");
+    let studio = learn(&mut desk, "", "fill", &[&[0xB0, 1, 20], &[0xB0, 1, 21]]);
+    let studio = learn(&mut desk, &studio, "fill", &[&[0xB0, 2, 127], &[0xB0, 2, 0]]);
+    for mut desk in [Desk::new(&studio, "pads"), desk] {
+        assert_eq!(desk.send(&[&[0xB0, 2, 127]]), asking([Command::Fill(Some(true))]));
+        desk.turn(1, &[0, 127]);
+        assert_eq!(desk.get("fill"), "1");
+    }
+    let mut desk = Desk::new("map = [{ control = 'note 36', target = 'fill', to = 0.5 }]", "pads");
+    desk.send(&[&[0x90, 36, 99]]);
+    assert_eq!(desk.get("fill"), "0.5");
 }

@@ -32,3 +32,9 @@ mod ports;
 mod program;
 #[cfg(target_os = "linux")]
 mod stage;
+#[cfg(all(target_os = "linux", feature = "jack"))]
+#[allow(dead_code)]
+#[path = "../devices/jack/tap.rs"]
+mod tap;
+#[cfg(all(target_os = "linux", feature = "jack"))]
+mod techno;

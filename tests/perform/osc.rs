@@ -124,6 +124,7 @@ fn files_and_wild_numbers_are_refused() {
         ("/save", &["other.toml".into()], "true or false"),
         ("/save/other.toml", &[], "of the form `save`"),
         ("/learn", &["set track.1.destination x".into()], "over the network"),
+        ("/set", &["track.sine.destination".into(), "x".into()], "over the network"),
         ("/set/bpm", &[Float(f32::NAN)], "from 1 to 600"),
         ("/knob/bpm", &[Float(f32::INFINITY)], "from 0 to 1"),
         ("/cell", &[Int(17), Int(1), Int(1)], "a column from 1 to 16"),

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use lifesynth::unstable::control::perform::Device;
+use lifesynth::unstable::midi::Message;
 use lifesynth::unstable::protocol::Request;
-use lifesynth::{Command, Tick};
+use lifesynth::{Command, Piece, Tick};
 
 use crate::desk::{Desk, asking, device_on};
 
@@ -189,4 +190,53 @@ fn a_wrong_device_file_says_why() {
         let error = Device::from_toml(&format!("name = 'x'\n{text}")).unwrap_err().to_string();
         assert!(error.contains(advice), "{error}");
     }
+}
+
+#[test]
+fn the_step_page_edits_and_shows_the_selected_tracks_rhythm() {
+    let mut desk = Desk::new("", MINI);
+    let piece = Piece::from_toml(&"[[track]]\nrhythm = 'x...'\n".repeat(10)).unwrap();
+    desk.sequencer.apply(Command::Load(piece.into())).unwrap();
+    for (status, number) in [(0xB0, 95), (0xB0, 94), (0x90, 82), (0x90, 52), (0x90, 51), (0x90, 55)]
+    {
+        tap(&mut desk, status, number);
+    }
+    assert_eq!([desk.get("track.1.rhythm"), desk.get("track.2.rhythm")], ["x...", "Xx.."]);
+    let lit = all_lights(&mut desk);
+    let wanted = [(82, 3), (51, 5), (52, 21), (53, 1), (55, 0)];
+    assert!(wanted.iter().all(|(pad, colour)| lit.contains(&[0x90, *pad, *colour])), "{lit:?}");
+    for (pad, rhythm) in [(14, "Xx.. ."), (18, ".Xx. ."), (16, "3 in 5")] {
+        tap(&mut desk, 0x90, pad);
+        assert_eq!(desk.get("track.2.rhythm"), rhythm);
+    }
+
+    // Two fingers at once, on the tenth track.
+    tap(&mut desk, 0x90, 82);
+    let snapshot = desk.sequencer.snapshot();
+    for key in [53, 54] {
+        let press = Message::NoteOn { channel: 0, key, velocity: 127 };
+        desk.controllers.receive(0, press, desk.now, &snapshot, &mut desk.reply);
+    }
+    desk.send(&[&[0x80, 53, 0], &[0x80, 54, 0]]);
+    assert_eq!(desk.get("track.10.rhythm"), "x.xx");
+    desk.sequencer.apply(Command::Start).unwrap();
+    desk.sequencer.advance_to(desk.sequencer.now() + 970, &mut Vec::new());
+    assert!(all_lights(&mut desk).contains(&[0x90, 52, 3]), "the step that plays");
+
+    tap(&mut desk, 0xB0, 93);
+    assert_eq!(tap(&mut desk, 0x90, 17), [Request::Save], "back on the controls");
+}
+
+#[test]
+fn pads_hold_a_track_and_keep_fill_and_temp_until_they_are_let_go_or_unplugged() {
+    let mut desk = Desk::new("", "LPProMK3 MIDI");
+    tap(&mut desk, 0xB0, 97);
+    tap(&mut desk, 0x90, 61);
+    assert!(desk.get("track.1.hold") == "true" && all_lights(&mut desk).contains(&[0x90, 61, 21]));
+    // The page is left while the pad is down.
+    let asked = desk.send(&[&[0x90, 11, 127], &[0xB0, 97, 127], &[0x90, 11, 0], &[0xB0, 95, 127]]);
+    let fill = |is_on| Command::Fill(Some(is_on));
+    assert_eq!(asked, asking([fill(true), fill(false), Command::Temp(true)]));
+    desk.controllers.disconnect(0, &mut desk.reply);
+    assert_eq!(desk.wait(1), asking([Command::Temp(false)]));
 }

@@ -11,7 +11,7 @@ use crate::music::{held, keys};
 use crate::program::{Process, under_rig, wait_for};
 use crate::stage::*;
 
-const LAUNCHPAD: &str = "Launchpad X LPX MIDI In";
+pub const LAUNCHPAD: &str = "Launchpad X LPX MIDI In";
 const PROGRAMMER_MODE: [u8; 9] = [0xF0, 0, 0x20, 0x29, 2, 0x0C, 0x0E, 1, 0xF7];
 const OWN_MODE: [u8; 9] = [0xF0, 0, 0x20, 0x29, 2, 0x0C, 0x0E, 0, 0xF7];
 
@@ -19,8 +19,8 @@ type Log = Arc<Mutex<Vec<Vec<u8>>>>;
 type Cable = Box<dyn FnMut(&[u8])>;
 
 /// A device with a port each way.
-struct Simulated {
-    send: Cable,
+pub struct Simulated {
+    pub send: Cable,
     received: Log,
 }
 
@@ -41,7 +41,7 @@ impl Simulated {
     }
 
     #[cfg(feature = "jack")]
-    fn on_jack(name: &str) -> Self {
+    pub fn on_jack(name: &str) -> Self {
         use jack::{Client, ClientOptions, Control, MidiIn, MidiOut, ProcessScope, RawMidi};
         let (client, _) = Client::new(name, ClientOptions::NO_START_SERVER).unwrap();
         let input = client.register_port("in", MidiIn::default()).unwrap();
@@ -67,7 +67,7 @@ impl Simulated {
         Self { send: Box::new(send), received }
     }
 
-    fn play(&mut self, messages: &[[u8; 3]]) {
+    pub fn play(&mut self, messages: &[[u8; 3]]) {
         messages.iter().for_each(|bytes| (self.send)(bytes));
     }
 
@@ -80,7 +80,7 @@ impl Simulated {
     }
 
     #[track_caller]
-    fn wait_to_get(&self, bytes: &[u8]) {
+    pub fn wait_to_get(&self, bytes: &[u8]) {
         wait_for(&format!("{bytes:02X?}"), || self.log().iter().any(|it| it == bytes));
     }
 }

@@ -1,6 +1,6 @@
 //! Controllers that send more than one plain message: NRPN, MPE, prefixes and transport.
 
-use lifesynth::unstable::control::perform::{Controllers, Setup};
+use lifesynth::unstable::control::perform::{Controllers, NamedAction, Setup};
 use lifesynth::{Command, Tick};
 
 use crate::desk::{Desk, asking, setup};
@@ -126,6 +126,8 @@ fn transport_buttons_work_with_no_set_up_and_yield_to_a_mapping_or_a_clock() {
             asking([Command::Restart, stop(), start()])
         );
     }
+    let record = "record".parse::<NamedAction>().unwrap().request;
+    assert_eq!(Desk::new("", "keys").send(&[&mmc(6)]), [record]);
     let mut desk = mapped("control = 'mmc stop', target = 'step'");
     assert_eq!(desk.send(&[&mmc(1), &mmc(1)]), asking([Command::Step, Command::Step]));
 

@@ -121,12 +121,8 @@ impl NamedAction {
 
     /// For an action that a button can hold: the request of its press, or of its release.
     pub fn held(&self, is_down: bool) -> Option<Request> {
-        match &self.request {
-            Request::Command(Command::Set(key, value)) => {
-                Some(Command::Momentary { key: *key, value: value.clone(), is_down }.into())
-            }
-            _ => self.switched(is_down),
-        }
+        let Request::Command(command) = &self.request else { return None };
+        held(command, is_down).map(Request::Command)
     }
 
     /// Whether a button holds it unless it is told otherwise.
@@ -147,6 +143,18 @@ impl NamedAction {
     /// Whether it concerns a track that `piece` does not have.
     pub fn misses(&self, piece: &Piece) -> bool {
         self.key().and_then(Key::track).is_some_and(|it| usize::from(it) >= piece.tracks.len())
+    }
+}
+
+fn held(command: &Command, is_down: bool) -> Option<Command> {
+    match command {
+        Command::Set(key, value) => {
+            Some(Command::Momentary { key: *key, value: value.clone(), is_down })
+        }
+        Command::OnTrack(name, it) => {
+            Some(Command::OnTrack(name.clone(), Box::new(held(it, is_down)?)))
+        }
+        _ => switched(command, is_down),
     }
 }
 
@@ -277,8 +285,16 @@ fn chord(notes: &str) -> Result<Vec<u8>, Invalid> {
 
 fn setting(text: &str) -> Result<Command, Invalid> {
     let (name, value) = split_word(text);
-    let key = key(name)?;
-    Ok(Command::Set(key, checked(key, &value.into())?))
+    let set = |key| Ok::<_, Invalid>(Command::Set(key, checked(key, &value.into())?));
+    match name.splitn(3, '.').collect::<Vec<_>>()[..] {
+        [list, track, rest]
+            if same_name(list, "track") && track.starts_with(char::is_alphabetic) =>
+        {
+            let command = set(key(&format!("track.1.{rest}"))?)?;
+            Ok(Command::OnTrack(printable(track).into(), Box::new(command)))
+        }
+        _ => set(key(name)?),
+    }
 }
 
 /// A value that a parameter can take. Patterns are taken by name alone.

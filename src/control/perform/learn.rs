@@ -127,7 +127,7 @@ impl Learner {
             port: Some(heard.port.clone()),
             channel: heard.channel.filter(|_| !heard.is_mpe).map(|channel| channel + 1),
             control: heard.control,
-            target: self.target.clone(),
+            target: self.target.clone().for_control(heard.control, mode),
             mode,
             range: ends,
             curve: 0.0,

@@ -101,6 +101,8 @@ impl Mapping {
         let (Some(control), Some(target)) = (control, target) else {
             return Err(Invalid::because("each needs a `control` and a `target`"));
         };
+        let target =
+            if from.is_some() || to.is_some() { target } else { target.for_control(control, mode) };
         let end = |value: Option<String>, usual| match (value, &target) {
             (None, _) => Ok(usual),
             (Some(value), Target::Param(address)) => address.position_of(&value),

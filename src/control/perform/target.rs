@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::action::split_verb;
 use super::outlet::Outlet;
-use super::{ACTIONS, NamedAction};
+use super::{ACTIONS, Control, Mode, NamedAction};
 use crate::piece::{Key, Kind, Param, Piece, text_settings};
 use crate::protocol::Learnable;
 use crate::text::{Invalid, did_you_mean, printable, same_name};
@@ -21,6 +21,17 @@ pub enum Target {
 }
 
 text_settings!(Target);
+
+impl Target {
+    /// `fill` names both a parameter and an action. A knob turns the one, and a button does the other.
+    pub(super) fn for_control(self, control: Control, mode: Mode) -> Self {
+        let is_key = matches!(control, Control::Note(_)) || !control.has_release();
+        let is_button =
+            matches!(mode, Mode::Momentary | Mode::Toggle) || (is_key && mode == Mode::Auto);
+        let namesake = self.to_string().parse::<NamedAction>().ok();
+        namesake.filter(|it| is_button && it.lasts_while_held()).map_or(self, Self::Action)
+    }
+}
 
 /// A key that suits any piece: its track may be given by name, or as `*`.
 #[derive(Debug, Clone, PartialEq)]

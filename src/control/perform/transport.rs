@@ -3,7 +3,7 @@
 use super::{Input, Mmc};
 use crate::midi::Message;
 use crate::music::Tick;
-use crate::protocol::{Command, Request};
+use crate::protocol::{Command, Request, StudioRequest};
 
 /// On a port that `has_clock`, Start, Continue and Stop belong to that clock, or are its echo.
 pub fn usual_request(input: Input, has_clock: bool) -> Option<Request> {
@@ -15,6 +15,7 @@ pub fn usual_request(input: Input, has_clock: bool) -> Option<Request> {
         }
         Input::Message(Message::Stop) | Input::Mmc(Mmc::Stop | Mmc::Pause) => Command::Stop,
         Input::Mmc(Mmc::Rewind | Mmc::Home) => Command::Locate(Tick(0)),
+        Input::Mmc(Mmc::Record) => return Some(Request::Studio(StudioRequest::Record)),
         _ => return None,
     };
     Some(command.into())

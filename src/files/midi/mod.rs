@@ -61,6 +61,20 @@ impl MidiExport {
         })
     }
 
+    /// Writes drums by the maps of these destinations, and not as General MIDI. Call it before
+    /// the first event.
+    pub fn map_drums(&mut self, studio: &[Destination]) {
+        let drums_alone = |it: &Destination| Destination {
+            name: it.name.clone(),
+            port: it.port.clone(),
+            drums: it.drums.clone(),
+            ..Destination::default()
+        };
+        // The first without a name is the one that counts.
+        let all = studio.iter().map(drums_alone).chain([Destination::default()]);
+        self.router = Router::new(&all.collect::<Vec<_>>());
+    }
+
     /// Takes the next event, in the order of their ticks.
     pub fn handle(&mut self, event: &Event) -> Result<(), FileError> {
         if let EventKind::Tempo(bpm @ ..SLOWEST_BPM) = event.kind {
@@ -142,7 +156,7 @@ impl MidiExport {
             state.chunk = Some(Chunk::new(name, self.draft.folder())?);
         }
         let route = Arc::new(TrackRoute {
-            destination: None,
+            destination: route.destination.clone().filter(|_| state.voice == Some(Voice::Drums)),
             output: Output::Both,
             program: route.program.or(state.voice.and_then(general_midi_program)),
             ..TrackRoute::clone(route)

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{CONTROL_TICKS, PlayState};
 use crate::music::{BEAT, Pitch, Rhythm};
 use crate::piece::{MOST_TRACKS, Piece, Track};
-use crate::protocol::{Note, NoteId};
+use crate::protocol::{Note, NoteId, NoteTraits};
 use crate::sequencer::plan::Cue;
 
 /// Recent notes that are kept, of all tracks together. Every checkpoint has a copy.
@@ -26,6 +26,8 @@ struct Struck {
     velocity: u8,
     cell: (u32, u32),
     pan: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    traits: Option<NoteTraits>,
     start: u64,
     /// `None` while it sounds.
     end: Option<u64>,
@@ -128,7 +130,16 @@ impl PlayState {
         let recent = &mut self.holds.recent;
         for cue in cues {
             match *cue {
-                Cue::Start(Note { id, track, pitch, velocity, cell: Some(cell), pan, .. }) => {
+                Cue::Start(Note {
+                    id,
+                    track,
+                    pitch,
+                    velocity,
+                    cell: Some(cell),
+                    pan,
+                    traits,
+                    ..
+                }) => {
                     let (id, pitch, end) = (id.0, pitch.0, None);
                     recent.push_back(Struck {
                         id,
@@ -137,6 +148,7 @@ impl PlayState {
                         velocity,
                         cell,
                         pan,
+                        traits,
                         start: now,
                         end,
                     });
@@ -202,6 +214,7 @@ impl PlayState {
                 let note = Note {
                     cell: Some(self.on_board(held.cell)),
                     pan: held.pan.clamp(-1.0, 1.0),
+                    traits: held.traits,
                     ..Note::new(
                         NoteId(0),
                         index,

@@ -1,7 +1,7 @@
 //! How the chosen cells are played: timing, velocity, length and place.
 
-use super::Step;
 use super::hearing::Candidate;
+use super::{Step, traits_of};
 use crate::music::{BEAT, Hit, Pitch};
 use crate::piece::{Region, Style, Track};
 use crate::protocol::{Note, NoteId};
@@ -101,7 +101,8 @@ pub fn perform(step: &Step, hit: Hit, chosen: &[Candidate], plan: &mut Plan) {
             let cell = (candidate.x, candidate.y);
             let note =
                 note_from(step.index, step.track, step.region, cell, candidate.pitch, velocity);
-            plan.add(Note { traits: super::traits::of(step, candidate), ..note }, start, end);
+            let traits = traits_of(step.track, step.region, cell, candidate.cell, step.number);
+            plan.add(Note { traits, ..note }, start, end);
         }
     }
 }

@@ -18,6 +18,7 @@ pub use expression::note_from;
 pub use line::Counterpoint;
 pub use memory::Memory;
 pub use ride::Ride;
+pub use traits::traits_of;
 
 use super::plan::Plan;
 use crate::life::Board;

@@ -157,6 +157,7 @@ fn allow(request: &Request) -> Result<(), Invalid> {
         {
             Err(Invalid(format!("`{key}` cannot be set over the network")))
         }
+        Request::Command(Command::OnTrack(_, command)) => allow(&Command::clone(command).into()),
         Request::Learn(Some(Learnable::Action(name))) => {
             name.parse().map_or(Ok(()), |action: NamedAction| allow(&action.request))
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::role::{Role, USUAL_PAGE};
+use super::role::{Role, USUAL_PAGE, USUAL_STEPS};
 use crate::control::perform::setup::read_mappings;
 use crate::control::perform::{Control, Mapping};
 use crate::life::Size;
@@ -15,8 +15,17 @@ use crate::text::{Invalid, same_name, unknown_name, words};
 /// The version of the format of device files.
 const FORMAT: i64 = 1;
 /// Keys that are not one plain value.
-const OTHER_KEYS: [&str; 8] =
-    ["version", "ports", "except", "enter", "leave", "grid.controls", "map", "buttons"];
+const OTHER_KEYS: [&str; 9] = [
+    "version",
+    "ports",
+    "except",
+    "enter",
+    "leave",
+    "grid.controls",
+    "grid.steps",
+    "map",
+    "buttons",
+];
 const LONGEST_MESSAGE: usize = 256;
 
 macro_rules! devices {
@@ -119,6 +128,7 @@ pub struct Device {
     pub(super) buttons: Vec<(Control, Role)>,
     /// From the top row down.
     page: Vec<Vec<Role>>,
+    step_page: Vec<Vec<Role>>,
     pub(super) mappings: Vec<Mapping>,
     /// Every pad and button that has a light.
     pub(super) lamps: Vec<Control>,
@@ -132,6 +142,7 @@ impl Device {
     pub fn from_toml(text: &str) -> Result<Self, PieceError> {
         let (document, mut device) = (parse(text, FORMAT)?, Self::default());
         device.page = page(USUAL_PAGE).map_err(PieceError::new)?;
+        device.step_page = page(USUAL_STEPS).map_err(PieceError::new)?;
         for entry in entries(document.as_table(), text) {
             device.read_entry(&entry, text)?;
         }
@@ -179,6 +190,7 @@ impl Device {
             Some("enter") => self.enter = messages()?,
             Some("leave") => self.leave = messages()?,
             Some("grid.controls") => self.page = page(texts(entry)?).map_err(refuse)?,
+            Some("grid.steps") => self.step_page = page(texts(entry)?).map_err(refuse)?,
             Some("map") => self.mappings = read_mappings(entry, text)?,
             Some(_) => {
                 return Err(entry.error("write lines like `\"cc 91\" = \"undo\"` under [buttons]"));
@@ -242,9 +254,10 @@ impl Device {
         Some((index % width, index / width))
     }
 
-    /// A pad's role on the page of controls. A small grid shows the page's bottom left.
-    pub(super) fn page_role(&self, (column, row): (u32, u32)) -> Option<&Role> {
-        self.page.iter().rev().nth(row as usize)?.get(column as usize)
+    /// A pad's role on the page of controls, or of steps. A small grid shows the page's bottom left.
+    pub(super) fn page_role(&self, (column, row): (u32, u32), is_steps: bool) -> Option<&Role> {
+        let page = if is_steps { &self.step_page } else { &self.page };
+        page.iter().rev().nth(row as usize)?.get(column as usize)
     }
 
     /// The message that gives a light a colour.

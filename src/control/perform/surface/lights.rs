@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use super::device::Traits;
-use super::{LONG_PRESS, Role, Surface};
+use super::{LONG_PRESS, Role, Surface, leads_to_steps};
 use crate::control::perform::{Control, NamedAction};
-use crate::music::BEAT;
+use crate::music::{BEAT, Hit};
 use crate::piece::{Key, Value};
 use crate::protocol::{Command, Request, Snapshot};
+use crate::view::{RhythmEdit, hits_of};
 
 /// The least time between two updates of the lights.
 pub const LIGHTS_INTERVAL: Duration = Duration::from_millis(34);
@@ -109,9 +110,29 @@ impl Surface {
             Role::Scene(number) if !snapshot.piece.scenes.contains_key(number) => Light::Off,
             Role::Scene(number) if snapshot.scene == Some(*number) => Light::Green,
             Role::Scene(_) => Light::Amber,
+            Role::Select(track) => {
+                let (selected, pads) =
+                    (self.steps.track(snapshot), self.device.grid().width as usize);
+                match *track {
+                    track if track == selected => Light::Note,
+                    track if track + pads == selected => Light::Red,
+                    track if track < snapshot.tracks.len() => Light::Playhead(track),
+                    _ => Light::Off,
+                }
+            }
+            Role::Rhythm(RhythmEdit::Cycle(step)) => {
+                step_light(*step, self.steps.track(snapshot), snapshot).unwrap_or(Light::Off)
+            }
+            Role::Steps if self.shows_controls && self.is_on_steps => Light::Green,
+            Role::Page(way) if self.shows_controls => {
+                match leads_to_steps(*way) == self.is_on_steps {
+                    true => Light::Off,
+                    false => Light::Cell,
+                }
+            }
             Role::Page(way) if self.paged(*way, board) != self.paged((0, 0), board) => Light::Cell,
             Role::Controls if self.shows_controls => Light::Green,
-            Role::Controls => Light::Dim,
+            Role::Controls | Role::Steps | Role::Rhythm(_) => Light::Dim,
             Role::Page(_) | Role::Nothing => Light::Off,
         }
     }
@@ -131,6 +152,19 @@ fn cell_light((x, y): (u32, u32), snapshot: &Snapshot) -> Light {
     }
 }
 
+/// `None` past the end of the rhythm.
+fn step_light(step: usize, track: usize, snapshot: &Snapshot) -> Option<Light> {
+    let hits = hits_of(snapshot, track)?;
+    let is_playing =
+        snapshot.playing && snapshot.tracks[track].step % hits.len() as u64 == step as u64;
+    Some(match hits.get(step)? {
+        _ if is_playing => Light::Note,
+        Hit::Accent => Light::Red,
+        Hit::Plain => Light::Green,
+        Hit::Rest => Light::Dim,
+    })
+}
+
 fn action_light(action: &NamedAction, snapshot: &Snapshot) -> Light {
     let Request::Command(command) = &action.request else { return Light::Dim };
     let lit_if = |is_on: bool| if is_on { Light::Green } else { Light::Dim };
@@ -146,13 +180,17 @@ fn action_light(action: &NamedAction, snapshot: &Snapshot) -> Light {
             match (key.of_item(0), key.track().map(usize::from)) {
                 (Key::TRACK_MUTE, _) if is_on => Light::Red,
                 (Key::TRACK_MUTE, Some(track)) => Light::Track(track),
-                (Key::TRACK_SOLO, Some(track)) if !is_on => Light::Playhead(track),
+                (Key::TRACK_SOLO | Key::TRACK_HOLD, Some(track)) if !is_on => {
+                    Light::Playhead(track)
+                }
                 _ => lit_if(is_on),
             }
         }
         Command::Start | Command::StartOrStop => lit_if(snapshot.playing),
         Command::Stop if !snapshot.playing => Light::Red,
         Command::ToggleLoop => lit_if(snapshot.looping.is_some()),
+        Command::Fill(_) => lit_if(snapshot.is_filling),
+        Command::ToggleTemp => lit_if(snapshot.is_temporary),
         Command::Clear | Command::Panic => Light::Red,
         _ => Light::Dim,
     }

@@ -3,6 +3,7 @@
 mod device;
 mod lights;
 mod role;
+mod steps;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,6 +16,7 @@ use super::{Control, Input};
 use crate::life::Size;
 use crate::protocol::{Command, Request, Snapshot};
 use role::Role;
+use steps::StepPage;
 
 /// A press of at least this long stores a scene, or clears the board.
 const LONG_PRESS: Duration = Duration::from_millis(700);
@@ -38,6 +40,9 @@ pub struct Surface {
     corner: (u32, u32),
     /// Whether the pads are buttons for now, and not cells.
     shows_controls: bool,
+    /// Whether those buttons are the step page's.
+    is_on_steps: bool,
+    steps: StepPage,
     presses: Vec<Press>,
     /// The colour that each light was last given.
     lit: Vec<Option<u8>>,
@@ -51,6 +56,8 @@ impl Surface {
             bindings: device.mappings.iter().cloned().map(Binding::new).collect(),
             corner: (0, 0),
             shows_controls: false,
+            is_on_steps: false,
+            steps: StepPage::default(),
             presses: Vec::new(),
             lit: vec![None; device.lamps.len()],
             next_light: 0,
@@ -80,7 +87,7 @@ impl Surface {
         }
         match (self.role_of(control).cloned(), self.device.pad_of(control)) {
             (Some(role), _) => {
-                self.press(&role, snapshot, requests);
+                self.press(&role, now, snapshot, requests);
                 self.presses.push(Press { control, role, since: now, is_spent: false });
             }
             (None, Some(pad)) if !self.shows_controls => {
@@ -110,14 +117,29 @@ impl Surface {
     }
 
     fn role_of(&self, control: Control) -> Option<&Role> {
-        let on_page = || self.device.page_role(self.device.pad_of(control)?);
+        let on_page = || self.device.page_role(self.device.pad_of(control)?, self.is_on_steps);
         let button = self.device.buttons.iter().find(|(button, _)| *button == control);
         button.map(|(_, role)| role).or_else(|| on_page().filter(|_| self.shows_controls))
     }
 
-    fn press(&mut self, role: &Role, snapshot: &Snapshot, requests: &mut Vec<Request>) {
+    fn press(
+        &mut self,
+        role: &Role,
+        now: Duration,
+        snapshot: &Snapshot,
+        requests: &mut Vec<Request>,
+    ) {
         match role {
             Role::Controls => self.shows_controls ^= true,
+            Role::Steps => {
+                self.shows_controls = !(self.shows_controls && self.is_on_steps);
+                self.is_on_steps = self.shows_controls;
+            }
+            Role::Select(track) => {
+                self.steps.select(*track, self.device.grid().width as usize, snapshot)
+            }
+            Role::Rhythm(edit) => requests.extend(self.steps.edit(*edit, now, snapshot)),
+            Role::Page(way) if self.shows_controls => self.is_on_steps = leads_to_steps(*way),
             Role::Page(way) => self.corner = self.paged(*way, snapshot.board.size()),
             Role::Action(action)
                 if role.when_held().is_none() && !action.misses(&snapshot.piece) =>
@@ -132,7 +154,8 @@ impl Surface {
     fn release(&mut self, press: &Press, now: Duration, requests: &mut Vec<Request>) {
         requests.extend(press.role.when_let_go());
         // Held like a shift key, the page lasts only as long as the press.
-        if press.role == Role::Controls && now >= press.since + LONG_PRESS / 2 {
+        if matches!(press.role, Role::Controls | Role::Steps) && now >= press.since + LONG_PRESS / 2
+        {
             self.shows_controls = false;
         } else if let (Role::Scene(number), false) = (&press.role, press.is_spent) {
             requests.push(Command::RecallScene(*number).into());
@@ -158,4 +181,9 @@ impl Surface {
         let y = board.height.checked_sub(bottom + row + 1)?;
         (left + column < board.width).then_some((left + column, y))
     }
+}
+
+/// Whether an arrow, given to the right and up, leads from the controls to the step page.
+fn leads_to_steps((right, up): (i32, i32)) -> bool {
+    right > up
 }

@@ -3,9 +3,11 @@
 use std::str::FromStr;
 
 use crate::control::perform::NamedAction;
-use crate::control::perform::action::direction;
+use crate::control::perform::action::{counted, direction};
+use crate::piece::MOST_TRACKS;
 use crate::protocol::{Command, Request};
 use crate::text::{Invalid, same_name};
+use crate::view::RhythmEdit;
 
 /// The page of controls for a grid whose file has none, from the top row down.
 pub const USUAL_PAGE: [&str; 8] = [
@@ -21,15 +23,46 @@ pub const USUAL_PAGE: [&str; 8] = [
     "start, stop, restart, panic, loop, save-bars, save, clear",
 ];
 
+/// The step page for a grid whose file has none.
+pub const USUAL_STEPS: [&str; 8] = [
+    "select 1, select 2, select 3, select 4, select 5, select 6, select 7, select 8",
+    "mute 1, mute 2, mute 3, mute 4, mute 5, mute 6, mute 7, mute 8",
+    "hold 1, hold 2, hold 3, hold 4, hold 5, hold 6, hold 7, hold 8",
+    "rhythm 1, rhythm 2, rhythm 3, rhythm 4, rhythm 5, rhythm 6, rhythm 7, rhythm 8",
+    "rhythm 9, rhythm 10, rhythm 11, rhythm 12, rhythm 13, rhythm 14, rhythm 15, rhythm 16",
+    "rhythm 17, rhythm 18, rhythm 19, rhythm 20, rhythm 21, rhythm 22, rhythm 23, rhythm 24",
+    "rhythm 25, rhythm 26, rhythm 27, rhythm 28, rhythm 29, rhythm 30, rhythm 31, rhythm 32",
+    "fill, temp, rhythm shorter, rhythm longer, rhythm fewer, rhythm more, rhythm earlier, \
+     rhythm later",
+];
+
+const RHYTHM_EDITS: [(&str, RhythmEdit); 6] = [
+    ("shorter", RhythmEdit::Steps(-1)),
+    ("longer", RhythmEdit::Steps(1)),
+    ("fewer", RhythmEdit::Pulses(-1)),
+    ("more", RhythmEdit::Pulses(1)),
+    ("earlier", RhythmEdit::Rotate(-1)),
+    ("later", RhythmEdit::Rotate(1)),
+];
+/// Steps in the longest rhythm.
+const MOST_STEPS: u64 = 256;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Role {
     Action(NamedAction),
     /// A tap recalls the scene, and a long press stores it.
     Scene(u8),
-    /// Moves the pads over the board by a page, to the right and up.
+    /// Moves the pads over the board by a page, to the right and up. While the pads are buttons,
+    /// right and down go to the step page, and left and up to the controls.
     Page((i32, i32)),
     /// Turns the pads into a page of controls, or back into cells.
     Controls,
+    /// The same for the step page.
+    Steps,
+    /// Chooses the track of the step page, from zero.
+    Select(usize),
+    /// Changes that track's rhythm.
+    Rhythm(RhythmEdit),
     Nothing,
 }
 
@@ -64,6 +97,16 @@ impl FromStr for Role {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         match text.trim().split_once(' ') {
             _ if same_name(text, "controls") => Ok(Self::Controls),
+            _ if same_name(text, "steps") => Ok(Self::Steps),
+            Some((first, track)) if same_name(first, "select") => {
+                Ok(Self::Select(counted(track, "track", MOST_TRACKS as u64)? as usize - 1))
+            }
+            Some((first, word)) if same_name(first, "rhythm") => {
+                let named = RHYTHM_EDITS.iter().find(|(name, _)| same_name(name, word));
+                let step =
+                    || Ok(RhythmEdit::Cycle(counted(word, "step", MOST_STEPS)? as usize - 1));
+                named.map_or_else(step, |(_, edit)| Ok(*edit)).map(Self::Rhythm)
+            }
             _ if same_name(text, "nothing") => Ok(Self::Nothing),
             Some((first, way)) if same_name(first, "page") => {
                 direction(way).map(|(right, down)| Self::Page((right, -down)))
