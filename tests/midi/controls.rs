@@ -6,7 +6,7 @@ use lifesynth::unstable::music::Tick;
 use lifesynth::unstable::piece::TrackRoute;
 use lifesynth::unstable::protocol::EventKind;
 use lifesynth::unstable::protocol::TrackControl::{self, Bend, Cc, Nrpn, Pressure};
-use lifesynth::{Command, Piece, Sequencer};
+use lifesynth::{Command, Event, Piece, Sequencer};
 
 use crate::bench::*;
 
@@ -188,4 +188,29 @@ fn a_change_of_piece_rests_the_wheel_on_its_bar_line() {
     events.retain(|event| matches!(event.kind, EventKind::Control { .. }));
     let moves: Vec<_> = events.into_iter().map(|event| (event.tick.0, event.kind)).collect();
     assert_eq!(moves, [(100, moved(Bend, 0)), (3840, moved(Bend, 8192))]);
+}
+
+#[test]
+fn a_cell_that_lives_on_turns_its_controller_up_also_in_a_saved_piece() {
+    let preset = "size = '4x4'\npattern = 'block'\ngeneration = '1/4'\ngardener = 'off'
+                  [[track]]\npick = 'lowest'\nreach = 2\nswing = 1\ncc = '74=age'";
+    let ages = |sequencer: &mut Sequencer, ticks: u64| {
+        let mut events = Vec::new();
+        sequencer.advance_to(sequencer.now() + ticks, &mut events);
+        let age = |event: Event| match event.kind {
+            EventKind::NoteOn(note) => Some(note.traits.unwrap().age),
+            _ => None,
+        };
+        events.into_iter().filter_map(age).collect::<Vec<u8>>()
+    };
+    let piece = Piece::from_toml(preset).unwrap();
+    let all = ages(&mut Sequencer::new(&piece), 3 * 3840);
+    assert!(all.is_sorted() && all[0] < 32 && all.last() == Some(&127), "{all:?}");
+
+    // A swung note has been planned, and has yet to start.
+    let mut sequencer = Sequencer::new(&piece);
+    ages(&mut sequencer, 1000);
+    sequencer.apply(Command::Set("track.1.velocity".parse().unwrap(), 80.0.into())).unwrap();
+    let saved = Piece::from_toml(&sequencer.saved().to_toml()).unwrap();
+    assert_eq!(ages(&mut Sequencer::new(&saved), 3840)[0], all[1]);
 }

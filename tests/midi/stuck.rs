@@ -45,6 +45,8 @@ enum Step {
     Load(Index),
     Keyboard(Message),
     Replug,
+    /// Sets every track's `output`.
+    Outputs(&'static str),
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -114,7 +116,7 @@ fn step() -> impl Strategy<Value = Step> {
     );
     prop_oneof![
         8 => keyboard.prop_map(Step::Keyboard),
-        1 => Just(Step::Replug),
+        1 => select(vec![Step::Replug, Step::Outputs("synth")]),
         8 => (0..2000_u64).prop_map(Step::Wait),
         2 => plain.prop_map(Step::Command),
         2 => played.prop_map(Step::Command),
@@ -128,7 +130,7 @@ fn step() -> impl Strategy<Value = Step> {
 /// The command for a step, unless the piece lacks its track.
 fn command(step: Step, piece: &Piece) -> Option<Command> {
     Some(match step {
-        Step::Wait(_) | Step::Keyboard(_) | Step::Replug => return None,
+        Step::Wait(_) | Step::Keyboard(_) | Step::Replug | Step::Outputs(_) => return None,
         Step::Command(command) => command,
         Step::Set(_, key @ ("scale" | "transpose" | "transpose-steps"), value) => {
             let (key, mut changed) = (piece.key(key).unwrap(), piece.clone());
@@ -149,6 +151,11 @@ fn command(step: Step, piece: &Piece) -> Option<Command> {
 
 /// Gives the count of notes that each port's synth played.
 fn play(steps: Vec<Step>) -> [usize; 3] {
+    let and_back = |step: Step| {
+        let back = matches!(step, Step::Outputs(_)).then_some(Step::Outputs("auto"));
+        std::iter::once(step).chain(back)
+    };
+    let steps: Vec<Step> = steps.into_iter().flat_map(and_back).collect();
     let drums = Some("volca-sample".parse().unwrap());
     let mut router = Router::new(&[
         destination("", "a"),
@@ -169,6 +176,7 @@ fn play(steps: Vec<Step>) -> [usize; 3] {
         steps.into_iter().chain([Step::Command(Command::Stop), Step::Wait(1)]).enumerate()
     {
         let wait = if let Step::Wait(ticks) = step { ticks } else { 0 };
+        let was_loading = wait > 0 && is_loading(&sequencer);
         match step {
             Step::Keyboard(message) => {
                 controllers.receive(0, message, Duration::ZERO, &sequencer.snapshot(), &mut reply);
@@ -177,10 +185,18 @@ fn play(steps: Vec<Step>) -> [usize; 3] {
                 controllers.disconnect(0, &mut reply);
                 controllers.connect(0, "keys", None);
             }
+            Step::Outputs(output) => {
+                for track in 1..=16 {
+                    let set = command(Step::Set(track, "output", output), sequencer.piece());
+                    reply.requests.extend(set.map(Request::from));
+                }
+            }
             _ => {}
         }
-        let rests = matches!(step, Step::Replug | Step::Command(Command::Stop | Command::Panic))
-            || matches!(step, Step::Load(_)) && !sequencer.is_playing();
+        let rests = matches!(
+            step,
+            Step::Replug | Step::Outputs(_) | Step::Command(Command::Stop | Command::Panic)
+        ) || matches!(step, Step::Load(_)) && !sequencer.is_playing();
         let requests =
             reply.requests.drain(..).chain(command(step, sequencer.piece()).map(Request::from));
         for request in requests {
@@ -205,6 +221,7 @@ fn play(steps: Vec<Step>) -> [usize; 3] {
             }
         }
         assert!(synths[1].0.down.len() <= MOST_NOTES.into());
+        let rests = rests || was_loading && !is_loading(&sequencer);
         for (synth, _) in synths.iter().filter(|_| rests) {
             assert_eq!(synth.restless(TUNING), [0_u8; 0], "after step {index}");
         }
@@ -215,6 +232,10 @@ fn play(steps: Vec<Step>) -> [usize; 3] {
         assert!(quitting.down.is_empty() && quitting.restless(0).is_empty());
     }
     synths.map(|(synth, _)| synth.struck)
+}
+
+fn is_loading(sequencer: &Sequencer) -> bool {
+    sequencer.snapshot().pending.iter().any(|command| matches!(command, Command::Load(_)))
 }
 
 fn taken(synth: &mut StrictSynth, message: Message) -> bool {
