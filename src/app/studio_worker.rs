@@ -123,7 +123,7 @@ impl StudioWorker {
         let all = devices::list();
         let of_kind = |kind| all.iter().filter(move |it| it.kind == kind).map(|it| it.name.clone());
         let mut ports = Ports {
-            audio: of_kind(DeviceKind::Audio).collect(),
+            audio: of_kind(DeviceKind::Audio).filter(|name| !is_alsa_filter(name)).collect(),
             outputs: of_kind(DeviceKind::MidiOut).collect(),
             inputs: of_kind(DeviceKind::MidiIn).collect(),
         };
@@ -255,4 +255,11 @@ impl StudioWorker {
             self.carry_out(StudioJob::Reload);
         }
     }
+}
+
+/// ALSA lists its resamplers and the like among its outputs. They can still be typed.
+fn is_alsa_filter(name: &str) -> bool {
+    const FILTERS: [&str; 8] =
+        ["null", "lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix", "oss"];
+    name.strip_prefix("alsa:").is_some_and(|name| FILTERS.contains(&name))
 }

@@ -134,7 +134,8 @@ fn read_value(text: &str) -> Result<ControllerValue, Invalid> {
         let named = named.or_else(|_| text.parse().map(ControllerValue::Cell));
         return named.map_err(|_| Invalid(unknown_name("source", text, names)));
     }
-    let values = text.split_whitespace().map(|it| it.parse().ok().filter(|value| *value < 128));
+    let values =
+        text.split_whitespace().map(|it| it.parse::<u8>().ok().filter(|value| *value < 128));
     match values.collect::<Option<Vec<u8>>>() {
         Some(values) if values.len() == 1 => Ok(ControllerValue::Fixed(values[0])),
         Some(values) if (2..=MOST_STEPS).contains(&values.len()) => {

@@ -6,7 +6,7 @@ use lifesynth::unstable::control::window::{Button, Effect, Input, Keycap, Keystr
 use lifesynth::unstable::files::studio::Studio;
 use lifesynth::unstable::piece::{Section, Value};
 use lifesynth::unstable::protocol::{
-    ListedPiece, PieceSource, Ports, Request, StudioEdit, StudioKey, StudioList,
+    Link, ListedPiece, PieceSource, Ports, Request, StudioEdit, StudioKey, StudioList,
 };
 use lifesynth::unstable::view::{
     DevicePage, Handle, HitTarget, Page, Point, RhythmEdit, Side, Topic, WindowAction,
@@ -178,4 +178,14 @@ fn a_track_is_sent_to_a_port_and_a_destination_is_edited() {
     player.press(WindowAction::Open(Topic::Studio(key)));
     player.choose("1");
     assert_eq!(player.asked(), Request::EditStudio(StudioEdit::Set(key, "1".into())));
+}
+
+#[test]
+fn the_clock_lamp_tells_of_clock_that_is_sent() {
+    let mut player = Player::empty(&[]);
+    player.status.clock_out = Link::Working("TR-8".into());
+    let lamp = WindowAction::ShowSide(Side::Devices(DevicePage::Clock));
+    let Point { x, y } = player.place_of(&HitTarget::Button(lamp));
+    player.input(Input::Move(x, y));
+    assert!(player.shows("clock: sent to TR-8"));
 }

@@ -148,6 +148,10 @@ impl Studio {
                 put(document.as_table_mut(), &MIDI_OUT, value)
             }
             StudioEdit::Set(StudioKey { name, .. }, value) => {
+                // Another device may not have that channel.
+                if *name == "audio.device" {
+                    remove_at(document.as_table_mut(), "audio.channel");
+                }
                 let mut params = self.audio.params().iter().chain(self.clock.params());
                 put(
                     document.as_table_mut(),

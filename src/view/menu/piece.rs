@@ -26,7 +26,10 @@ pub(super) fn pieces(status: &Status, typed: &str) -> Offer {
         opening("Save as…", "ctrl+shift+s", Topic::SaveAs),
     ];
     let (mut entries, mut recovered) = (Vec::new(), 0);
-    for listed in status.pieces.iter() {
+    let mut pieces: Vec<_> = status.pieces.iter().collect();
+    // A name that is typed finds the piece itself before its recovered copies.
+    pieces.sort_by_key(|listed| listed.is_recovered && !typed.is_empty());
+    for listed in pieces {
         recovered += usize::from(listed.is_recovered);
         if !listed.is_recovered || recovered <= RECOVERED_SHOWN || !typed.is_empty() {
             let open = |from_top| Request::OpenPiece { source: listed.source.clone(), from_top };

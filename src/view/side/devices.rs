@@ -2,8 +2,8 @@
 
 use super::scrolled;
 use crate::protocol::{
-    Link, PortList, Request, Status, StudioEdit, StudioField, StudioItem, StudioKey, StudioList,
-    StudioRequest, TakeFormat,
+    Link, PortList, Request, Status, StudioEdit, StudioField, StudioKey, StudioList, StudioRequest,
+    TakeFormat,
 };
 use crate::text::printable;
 use crate::view::widgets::{draw_pill, draw_switch};
@@ -102,25 +102,23 @@ fn tables(frame: Frame, list: StudioList) -> Vec<Line> {
             StudioList::Keyboard => (value("mode"), format!("{} keys", value("keys"))),
             StudioList::Map => (value("target"), value("control").to_owned()),
         };
-        let (open, tip) = (WindowAction::ToggleItem(item), "Click to edit it.");
+        let (open, tip) = (WindowAction::ToggleItem(item), "Click to edit or remove it.");
         let mut head = Control::new(label, Shows::Value(summary), open, tip);
-        head.pills = pills(frame.status, item);
+        if list == StudioList::Destination {
+            let test = ask(StudioRequest::TestNote(value("name").to_owned()));
+            head.pills.push(("test note", test, "Plays middle C on it."));
+        }
         lines.push(head.into());
         let fields = studio.fields.iter().filter(|it| it.key.item == Some(item));
         if frame.state.open_item == Some(item) {
             lines.extend(fields.map(|it| field(it.key.name, it)));
+            let (remove, tip) =
+                (edit(StudioEdit::Remove(item)), "Takes it out of the studio. There is no undo.");
+            let remove = Control::new("Remove", Shows::Button, remove, tip);
+            lines.push(Control { is_indented: true, ..remove }.into());
         }
     }
     lines
-}
-
-fn pills(status: &Status, item: StudioItem) -> Vec<(&'static str, WindowAction, &'static str)> {
-    let mut pills = vec![("remove", edit(StudioEdit::Remove(item)), "Takes it out of the studio.")];
-    if item.0 == StudioList::Destination {
-        let test = ask(StudioRequest::TestNote(status.studio.value(item, "name").to_owned()));
-        pills.push(("test", test, "Plays middle C on it."));
-    }
-    pills
 }
 
 /// A switch for each port that is listed or could be.
@@ -156,6 +154,7 @@ fn lines(frame: Frame, page: DevicePage) -> Vec<Line> {
             };
             let (on, device) = (("built-in sound", "audio.on"), ("device", "audio.device"));
             lines = top_fields(status, &[on, device, ("left channel", "audio.channel"), last]);
+            lines.extend(is_jack.then(|| Line::Note("JACK itself sets the buffer".to_owned())));
             lines.extend(state(&status.audio, "playing through "));
             lines.extend(status.faults.clone().map(Line::Warning));
         }
@@ -254,7 +253,8 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect, page: De
     }
 }
 
-fn draw_control(drawing: &mut Drawing, frame: Frame, area: Rect, control: &Control) {
+fn draw_control(drawing: &mut Drawing, frame: Frame, mut area: Rect, control: &Control) {
+    area.cut_left(if control.is_indented { INDENT } else { 0.0 });
     let (palette, target) = (frame.palette, HitTarget::Button(control.action.clone()));
     let is_button = matches!(control.shows, Shows::Button);
     let width =
@@ -265,7 +265,6 @@ fn draw_control(drawing: &mut Drawing, frame: Frame, area: Rect, control: &Contr
     }
     drawing.outline(area, 5.0, 1.0, palette.quiet.faded(if is_button { 0.6 } else { 0.0 }));
     let mut area = area.inset(8.0, 0.0);
-    area.cut_left(if control.is_indented { INDENT } else { 0.0 });
     for (label, action, tip) in &control.pills {
         draw_pill(drawing, frame, &mut area, label, HitTarget::Button(action.clone()), tip);
     }
@@ -278,7 +277,9 @@ fn draw_control(drawing: &mut Drawing, frame: Frame, area: Rect, control: &Contr
         Some((false, lamp)) => drawing.outline(lamp, 7.0, 1.0, palette.quiet),
         None => {}
     }
-    let is_title = !control.pills.is_empty() || is_button;
+    let is_title = is_button
+        || !control.pills.is_empty()
+        || matches!(control.action, WindowAction::ToggleItem(_));
     let (label_ink, value_ink) =
         if is_title { (palette.text, palette.quiet) } else { (palette.newborn, palette.text) };
     let width = drawing.text(area, &printable(&control.label), Type::Body, label_ink);

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use super::{Tap, connect, with_jack};
 use crate::music::{held, piece};
-use crate::program::wait_for;
+use crate::program::{Process, wait_for};
 
 struct Room {
     _instrument: Instrument,
@@ -178,5 +178,40 @@ fn a_take_that_starts_late_has_the_settings_and_the_bars_and_is_exported_while_p
             });
         }
         assert!(room.ends.state.snapshot().playing);
+    });
+}
+
+#[test]
+#[ignore = "needs jackd"]
+fn an_input_is_switched_on_and_off_and_its_mapping_is_edited_and_removed() {
+    with_jack(|| {
+        let _keys = Process::run("jack_midiseq keys 24000 0 60 8000");
+        let text = "audio.on = false\n[[map]]\ncontrol = 'note 60'\ntarget = 'set space 0.9'\n";
+        let room = Room::open(text, &[], false);
+        let listen = |is_listed| StudioEdit::List {
+            list: PortList::MidiIn,
+            port: "jack:keys:out".into(),
+            is_listed,
+        };
+        let becomes = |key: &str, value: &str| {
+            wait_for(key, || {
+                room.ends.state.snapshot().piece.get(key.parse().unwrap()).to_string() == value
+            })
+        };
+        room.edit(listen(true));
+        becomes("space", "0.9");
+        wait_for("activity", || {
+            room.ends.state.status().inputs == [("jack:keys:out".into(), true)]
+        });
+        let map = (StudioList::Map, 0);
+        room.edit(StudioEdit::Set(
+            StudioKey { item: Some(map), name: "target" },
+            "set echo 0.1".into(),
+        ));
+        becomes("echo", "0.1");
+        room.edit(StudioEdit::Remove(map));
+        wait_for("the key to set the chord", || room.ends.state.snapshot().is_chord_held);
+        room.edit(listen(false));
+        wait_for("the port to close", || room.ends.state.status().inputs.is_empty());
     });
 }

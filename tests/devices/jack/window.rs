@@ -5,7 +5,7 @@ use std::process::Command;
 use lifesynth::unstable::midi::Message;
 use tempfile::TempDir;
 
-use super::{Tap, with_rigs};
+use super::{Tap, connect, with_rigs};
 use crate::music::held;
 use crate::program::{Process, lifesynth, wait_for};
 
@@ -68,6 +68,10 @@ fn a_piece_is_built_sent_to_a_port_saved_and_reopened_with_the_same_notes() {
 
         let (first, _program) = (phrase(&tap), start());
         focus("plain");
+        // The list of pieces is filled once the music has begun.
+        let so_far = tap.frames();
+        connect("lifesynth:out_left", "tap:sound");
+        wait_for("sound", || tap.sound()[so_far..].iter().any(|it| it.abs() > 0.01));
         choose("ctrl+o", &["night"]);
         play_notes(10);
         let again = &phrase(&tap)[first.len() + 1..][..8];
