@@ -173,7 +173,8 @@ fn keys_follow_their_labels_on_other_layouts() {
         let corner = Point { x: corner.x - 8.0, y: corner.y - 8.0 };
         screen.await_colour(corner, palette.surface.channels());
         screen.xdotool("key question");
-        screen.await_colour(corner, palette.ground.channels());
+        let rule_under_the_header = Point { x: 25.0, y: 63.0 };
+        screen.await_colour(rule_under_the_header, palette.ground.channels());
     }
 }
 

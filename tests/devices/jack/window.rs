@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::{Tap, connect, with_rigs};
 use crate::music::held;
-use crate::program::{Process, lifesynth, wait_for};
+use crate::program::{Process, wait_for};
 
 fn xdotool(arguments: &[&str]) -> String {
     String::from_utf8(Command::new("xdotool").args(arguments).output().unwrap().stdout).unwrap()
@@ -43,9 +43,11 @@ fn a_piece_is_built_sent_to_a_port_saved_and_reopened_with_the_same_notes() {
     with_rigs("with-display with-jack", || {
         let (tap, config) = (Tap::start(), TempDir::new().unwrap());
         let start = || {
-            let mut command = lifesynth("plain --seed 3 --audio jack");
-            command.env("DISPLAY", std::env::var_os("DISPLAY").unwrap());
-            Process::start(command.env("LIFESYNTH_CONFIG", config.path()))
+            // A `Process` would get a config folder of its own, and both runs need the same.
+            let (folder, program) = (config.path().display(), env!("CARGO_BIN_EXE_lifesynth"));
+            let mut command = Command::new("env");
+            command.args([&format!("LIFESYNTH_CONFIG={folder}"), program]);
+            Process::start(command.args(["plain", "--seed", "3", "--audio", "jack"]))
         };
         let play_notes = |count: usize| {
             let enough = phrase(&tap).len() + count;
@@ -68,7 +70,7 @@ fn a_piece_is_built_sent_to_a_port_saved_and_reopened_with_the_same_notes() {
 
         let (first, _program) = (phrase(&tap), start());
         focus("plain");
-        // The list of pieces is filled once the music has begun.
+        // The list of pieces cannot be filled until the music has begun.
         let so_far = tap.frames();
         connect("lifesynth:out_left", "tap:sound");
         wait_for("sound", || tap.sound()[so_far..].iter().any(|it| it.abs() > 0.01));
