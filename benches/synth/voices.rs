@@ -58,7 +58,10 @@ fn crowded(voice: Voice) -> (Synth, f64) {
 
 pub fn report() -> Outcome<()> {
     println!("\nVoice     notes   share of a core   to start a note");
-    for name in ["sine", "analog", "pad", "bass", "pluck", "keys", "bell", "mallet", "drums"] {
+    for name in [
+        "sine", "analog", "pad", "bass", "pluck", "keys", "bell", "mallet", "piano", "choir",
+        "noise", "drums",
+    ] {
         let voice = name.parse()?;
         let notes = crowded(voice).0.sounding_notes();
         let share = least(|| Ok(load(&mut crowded(voice).0, 0.25)))?;

@@ -25,6 +25,12 @@ choice! {
         Mallet "mallet",
         /// A drum kit on General MIDI note numbers.
         Drums "drums",
+        /// A piano, from felt to bright.
+        Piano "piano",
+        /// Singers on a vowel that slowly changes.
+        Choir "choir",
+        /// Weather, from wind through rain to surf.
+        Noise "noise",
     }
 }
 
@@ -54,6 +60,18 @@ settings! {
         decay "decay": f32 = 0.5, Param::amount();
         /// Drift, vibrato and beating.
         motion "motion": f32 = 0.3, Param::amount();
+        /// From clean, through warm, to fuzz, at about the same loudness.
+        drive "drive": f32 = 0.0, Param::amount();
+        /// Doubles the sound with a wavering copy on each side.
+        chorus "chorus": f32 = 0.0, Param::amount();
+        /// Cuts the bass below this; the lowest value is off.
+        low_cut "low-cut": f32 = 20.0, Param::logarithmic(20.0, 2000.0).unit("Hz");
+        /// Cuts the treble above this; the highest value is off.
+        high_cut "high-cut": f32 = 20_000.0, Param::logarithmic(200.0, 20_000.0).unit("Hz");
+        /// How far it gives way while a `sidechain` track sounds.
+        duck "duck": f32 = 0.0, Param::amount();
+        /// Makes the tracks with a `duck` give way to this one.
+        sidechain "sidechain": bool = false, Param::toggle();
     }
 }
 
@@ -65,6 +83,8 @@ settings! {
         level "master.level": f32 = 0.0, Param::number(-60.0, 12.0).unit("dB").effect(CarriesOver);
         /// Low-pass below zero, high-pass above, open at zero.
         filter "master.filter": f32 = 0.0, Param::number(-1.0, 1.0).effect(CarriesOver);
+        /// From new tape to worn: wow, flutter, saturation, duller treble and hiss.
+        tape "tape": f32 = 0.0, Param::amount();
         /// Time between echoes.
         delay_time "delay.time": f32 = 0.75, Param::logarithmic(0.125, 4.0).unit("beats");
         /// How much of each echo comes round again.

@@ -80,7 +80,7 @@ impl Synth {
                     self.mixer.settle();
                 }
                 if self.orchestra.tracks() >> strike.track & 1 == 0 {
-                    self.mixer.settle_sends(strike.track);
+                    self.mixer.settle_track(strike.track);
                 }
                 if strike.hertz < 0.45 * self.sample_rate as f32 || !strike.is_pitched() {
                     self.orchestra.start(&strike);
@@ -89,7 +89,7 @@ impl Synth {
             Instruction::NoteOff(id) => self.orchestra.release(Some(id)),
             Instruction::TrackSound(track, sound) => {
                 self.orchestra.set_sound(track, &sound);
-                self.mixer.set_sends(track, &sound);
+                self.mixer.set_track(track, &sound);
             }
             Instruction::Control(track, control, position) => {
                 self.orchestra.set_control(track, control, position);
@@ -123,7 +123,7 @@ impl Synth {
             let size = (frames - done).min(BLOCK - self.misalignment);
             let tracks = self.orchestra.process(size, &mut self.buses);
             let (left, right) = (&mut left[done..done + size], &mut right[done..done + size]);
-            self.mixer.process(&self.buses, tracks, left, right);
+            self.mixer.process(&mut self.buses, tracks, left, right);
             if let Some(stems) = &mut stems {
                 self.mixer.each_stem(&self.buses, size, stems);
             }

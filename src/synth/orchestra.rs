@@ -1,4 +1,4 @@
-//! The nine voices together: which gets a note, and which note gives way when there are too many.
+//! The voices together: which gets a note, and which note gives way when there are too many.
 
 use fearless_simd::Level;
 use fundsp::buffer::BufferRef;
@@ -6,13 +6,15 @@ use fundsp::combinator::An;
 
 use super::dsp::Clock;
 use super::notes::{Bank, CUT, HeldKeys, Instrument, Model, POLYPHONY, Strike, TRACKS, TrackBuses};
-use super::voices::{Analog, Bass, Bell, Drums, Keys, Mallet, Pad, Pluck, Sine, Struck};
+use super::voices::{
+    Analog, Bass, Bell, Choir, Drums, Keys, Mallet, Noise, Pad, Piano, Pluck, Sine, Struck,
+};
 use crate::piece::{TrackSound, Voice};
 use crate::protocol::{NoteId, TrackControl};
 
 /// Notes in, a stereo bus for each track out.
 pub struct Orchestra {
-    instruments: [(Voice, Box<dyn Instrument>); 9],
+    instruments: [(Voice, Box<dyn Instrument>); 12],
     /// How many notes each track has started. It seeds the next, so that what one track plays
     /// does not change the sound of another.
     started: [u32; TRACKS],
@@ -36,6 +38,9 @@ impl Orchestra {
             (Voice::Bell, bank::<Struck<Bell>>(clock, level)),
             (Voice::Mallet, bank::<Struck<Mallet>>(clock, level)),
             (Voice::Drums, bank::<Drums>(clock, level)),
+            (Voice::Piano, bank::<Struck<Piano>>(clock, level)),
+            (Voice::Choir, bank::<Choir>(clock, level)),
+            (Voice::Noise, bank::<Noise>(clock, level)),
         ];
         Self {
             instruments,

@@ -12,7 +12,7 @@ fn lists_have_the_name_first_and_the_same_rows_as_json() {
         ("patterns", "gosper-glider-gun", 40),
         ("rules", "life", 10),
         ("scales", "dorian", 30),
-        ("voices", "sine", 9),
+        ("voices", "sine", 12),
         ("params", "track.N.rate", 80),
     ] {
         let text = desk.output(&format!("list {topic}"));

@@ -9,7 +9,7 @@ const C7: f64 = 96.0;
 
 /// The level, against the whole note, of everything below 10 kHz that is in the sound at 48 kHz and
 /// not in the sound at 192 kHz.
-fn aliases(render: impl Fn(u32) -> Audio) -> f64 {
+pub fn aliases(render: impl Fn(u32) -> Audio) -> f64 {
     let (usual, reference) = (Spectrum::of(&render(48_000)), Spectrum::of(&render(192_000)));
     let bins = (10_000.0 / usual.step) as usize;
     let is_absent = |&bin: &usize| {

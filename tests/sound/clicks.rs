@@ -13,7 +13,7 @@ use crate::score::{Audio, KNOBS, PITCHED, Score, dry, frame, pure, turned};
 /// The treble that counts as a click, in decibels against the sound's peak.
 const CLICK: f64 = -60.0;
 /// When the event under test comes: on no boundary of a block or a control period.
-const EVENT: f64 = 0.5003;
+pub const EVENT: f64 = 0.5003;
 const LENGTH: f64 = 0.8;
 
 /// The level of a click in the 100 ms after `at`: 12 ms with a peak above 6 kHz that is louder than
@@ -29,7 +29,7 @@ fn click(audio: &Audio, at: f64) -> Option<f64> {
 }
 
 #[track_caller]
-fn assert_smooth(what: &str, score: &Score) {
+pub fn assert_smooth(what: &str, score: &Score) {
     assert_eq!(click(&score.render(LENGTH), EVENT), None, "{what} clicks");
 }
 

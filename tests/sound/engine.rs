@@ -159,37 +159,46 @@ fn any_event() -> impl Strategy<Value = EventKind> {
         },
     );
     let amounts = || prop::array::uniform8(knob(0.0, 1.0).boxed());
-    let track = (0..3_u8, voice(), knob(-60.0, 12.0), knob(-1.0, 1.0), amounts()).prop_map(
-        |(
-            track,
-            voice,
-            level,
-            pan,
-            [spread, delay, reverb, brightness, colour, attack, decay, motion],
-        )| {
-            let sound = TrackSound {
+    let track = (0..3_u8, voice(), knob(-60.0, 12.0), knob(-1.0, 1.0), amounts(), amounts())
+        .prop_map(
+            |(
+                track,
                 voice,
                 level,
                 pan,
-                spread,
-                delay,
-                reverb,
-                brightness,
-                colour,
-                attack,
-                decay,
-                motion,
-            };
-            EventKind::TrackSound { track, sound }
-        },
-    );
+                [spread, delay, reverb, brightness, colour, attack, decay, motion],
+                [drive, chorus, duck, low, high, sidechain, ..],
+            )| {
+                let sound = TrackSound {
+                    voice,
+                    level,
+                    pan,
+                    spread,
+                    delay,
+                    reverb,
+                    brightness,
+                    colour,
+                    attack,
+                    decay,
+                    motion,
+                    drive,
+                    chorus,
+                    duck,
+                    low_cut: 20.0 * 100_f32.powf(low),
+                    high_cut: 200.0 * 100_f32.powf(high),
+                    sidechain: sidechain > 0.5,
+                };
+                EventKind::TrackSound { track, sound }
+            },
+        );
     let times = (knob(0.125, 4.0), knob(0.3, 30.0));
     let master = (knob(-60.0, 12.0), knob(-1.0, 1.0), times, amounts(), any::<bool>()).prop_map(
         |(level, filter, (delay_time, reverb_decay), amounts, reverb_freeze)| {
-            let [delay_feedback, delay_tone, reverb_tone, reverb_shimmer, ..] = amounts;
+            let [delay_feedback, delay_tone, reverb_tone, reverb_shimmer, tape, ..] = amounts;
             EventKind::MasterSound(MasterSound {
                 level,
                 filter,
+                tape,
                 delay_time,
                 delay_feedback,
                 delay_tone,

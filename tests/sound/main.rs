@@ -2,6 +2,7 @@
 
 mod aliases;
 mod clicks;
+mod colour;
 mod effects;
 mod engine;
 mod files;

@@ -7,7 +7,7 @@ use lifesynth::unstable::synth::{Stem, Synth, SynthEvent};
 
 pub const RATE: u32 = 48_000;
 
-pub const VOICES: [Voice; 9] = [
+pub const VOICES: [Voice; 12] = [
     Voice::Sine,
     Voice::Analog,
     Voice::Pad,
@@ -16,9 +16,12 @@ pub const VOICES: [Voice; 9] = [
     Voice::Keys,
     Voice::Bell,
     Voice::Mallet,
+    Voice::Piano,
+    Voice::Choir,
     Voice::Drums,
+    Voice::Noise,
 ];
-pub const PITCHED: &[Voice] = VOICES.split_at(8).0;
+pub const PITCHED: &[Voice] = VOICES.split_at(10).0;
 
 /// The five knobs of a voice, by name.
 pub type Knob = (&'static str, fn(&mut TrackSound) -> &mut f32);
@@ -195,7 +198,12 @@ pub fn everything() -> Score {
     let mut score = Score::default().master(0.0, master);
     for (track, voice) in (0..).zip(VOICES) {
         let sound = TrackSound { voice, delay: 0.3, level: 4.0, ..TrackSound::default() };
-        score = score.track(0.0, track, sound);
+        let sound = match track % 4 {
+            0 => TrackSound { drive: 0.5, duck: 0.6, ..sound },
+            1 => TrackSound { chorus: 0.7, low_cut: 150.0, high_cut: 3000.0, ..sound },
+            _ => TrackSound { sidechain: voice == Voice::Drums, ..sound },
+        };
+        score = score.track(0.0, track, sound).track(2.9, track, dry(voice));
         for step in 0..14 {
             let at = f64::from(step) * 0.2013 + f64::from(track) * 0.0171;
             let key = f64::from(36 + (step * 7 + track * 5) % 40);
@@ -207,7 +215,7 @@ pub fn everything() -> Score {
     score
         .master(0.5, MasterSound { filter: -0.5, reverb_decay: 12.0, level: 6.0, ..master })
         .event(0.7, EventKind::Tempo(97.0))
-        .master(1.1, MasterSound { filter: 0.4, reverb_freeze: true, ..master })
+        .master(1.1, MasterSound { filter: 0.4, tape: 0.8, reverb_freeze: true, ..master })
         .master(1.6, MasterSound::default())
         .event(2.1, EventKind::Panic)
 }

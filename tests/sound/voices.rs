@@ -70,7 +70,7 @@ fn a_repeated_note_differs_but_keeps_its_weight() {
 
 #[test]
 fn the_upper_partials_of_a_struck_note_die_first() {
-    for voice in [Voice::Pluck, Voice::Keys, Voice::Bell, Voice::Mallet] {
+    for voice in [Voice::Pluck, Voice::Keys, Voice::Bell, Voice::Mallet, Voice::Piano] {
         let audio = one_note(dry(voice), 110);
         assert!(treble(&audio.part(0.0, 0.1)) > treble(&audio.part(0.5, 1.0)) + 5.0, "{voice:?}");
         assert!(level(&audio.part(0.0, 0.1)) > level(&audio.part(0.9, 1.0)) + 6.0, "{voice:?}");
@@ -216,4 +216,65 @@ fn spread_places_a_note_by_its_cell() {
     assert!(lean(0.0).abs() < 0.01);
     // Half way to the right is 67.5 degrees, whose tangent is 7.66 dB.
     assert!((lean(1.0) - 7.66).abs() < 0.01);
+}
+
+#[test]
+fn the_piano_has_stretched_partials_two_decays_and_a_pedal() {
+    let piano = TrackSound { brightness: 1.0, motion: 0.0, ..dry(Voice::Piano) };
+    let audio = Score::new(piano).note(0.0, 6.0, 60.0).render(6.0);
+    let tenth =
+        Spectrum::of(&audio.part(0.05, 0.55)).centroid(9.6 * hertz(60.0), 10.6 * hertz(60.0));
+    let stretch = 1200.0 * (tenth / (10.0 * hertz(60.0))).log2();
+    assert!((20.0..40.0).contains(&stretch), "{stretch} cents");
+    let [first, second, fifth, sixth] =
+        [0.1, 1.1, 4.1, 5.1].map(|at| level(&audio.part(at, at + 0.2)));
+    assert!(first - second > 1.8 * (fifth - sixth), "{first} {second} {fifth} {sixth}");
+
+    let after = |decay| {
+        level(
+            &Score::new(TrackSound { decay, ..piano })
+                .note(0.0, 0.2, 60.0)
+                .render(1.0)
+                .part(0.8, 1.0),
+        )
+    };
+    assert!(after(0.9) > after(0.5) + 40.0);
+}
+
+#[test]
+fn the_choir_sings_vowels_that_move() {
+    let sung = |colour, motion| {
+        Score::new(TrackSound { colour, motion, ..dry(Voice::Choir) })
+            .note(0.0, 12.0, 45.0)
+            .render(12.0)
+    };
+    // The second formant of "ah" against that of "ee".
+    let openness = |audio: &Audio, at: f64| {
+        let spectrum = Spectrum::of(&audio.part(at, at + 0.5));
+        spectrum.level(950.0, 1250.0) - spectrum.level(1800.0, 2300.0)
+    };
+    assert!(openness(&sung(0.5, 0.0), 1.0) > 10.0 && openness(&sung(1.0, 0.0), 1.0) < -5.0);
+    let moving = sung(0.6, 1.0);
+    let all = (1..12).map(|at| openness(&moving, at.into()));
+    assert!(all.clone().fold(f64::MIN, f64::max) > all.fold(f64::MAX, f64::min) + 15.0);
+}
+
+#[test]
+fn noise_is_wind_near_its_note_then_drops_of_rain_then_waves() {
+    let weather = |colour, motion| {
+        Score::new(TrackSound { colour, motion, ..dry(Voice::Noise) })
+            .note(0.0, 14.0, 69.0)
+            .render(14.0)
+    };
+    let wind = Spectrum::of(&weather(0.0, 0.0).part(1.0, 3.0));
+    assert!(wind.level(330.0, 550.0) > wind.level(0.0, 20_000.0) - 2.0);
+    let crest = |audio: Audio| peak(&audio) - level(&audio);
+    assert!(crest(weather(0.5, 0.0)) > crest(weather(1.0, 0.0)) + 3.0);
+    let surf = weather(1.0, 1.0);
+    let levels = (1..13).map(|at| level(&surf.part(at.into(), f64::from(at) + 0.5)));
+    assert!(levels.clone().fold(f64::MIN, f64::max) > levels.fold(f64::MAX, f64::min) + 12.0);
+    let [usual, high] = [44_100, 192_000].map(|rate| {
+        level(&Score::new(dry(Voice::Noise)).note(0.0, 2.0, 60.0).render_at(rate, 2.0))
+    });
+    assert!((usual - high).abs() < 1.5, "{usual:.1} and {high:.1} dB");
 }

@@ -200,14 +200,17 @@ fn time_signature(meter: Meter) -> MetaMessage<'static> {
 /// The nearest General MIDI instrument, counted from 1.
 fn general_midi_program(voice: Voice) -> Option<u8> {
     match voice {
+        Voice::Piano => Some(1),
         Voice::Keys => Some(5),
         Voice::Mallet => Some(13),
         Voice::Bell => Some(15),
         Voice::Bass => Some(39),
         Voice::Pluck => Some(47),
+        Voice::Choir => Some(53),
         Voice::Sine => Some(80),
         Voice::Pad => Some(90),
         Voice::Analog => Some(91),
+        Voice::Noise => Some(123),
         Voice::Drums => None,
     }
 }

@@ -63,6 +63,11 @@ impl Clock {
         self.frame as f64 / f64::from(self.rate)
     }
 
+    /// The present value of a sine of this frequency that began with the clock.
+    pub fn wave(&self, hertz: f64) -> f32 {
+        (std::f32::consts::TAU * (self.now() * hertz).fract() as f32).sin()
+    }
+
     /// The nearest whole number of frames to `seconds`, and at least one.
     pub fn frames(&self, seconds: f32) -> usize {
         ((seconds * self.rate).round() as usize).max(1)

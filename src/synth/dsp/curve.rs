@@ -96,6 +96,12 @@ impl Knob {
         }
     }
 
+    /// Whether it is at zero and will stay there.
+    #[inline]
+    pub fn is_off(&self) -> bool {
+        self.target == 0.0 && self.curve.is_zero()
+    }
+
     /// Its course through this period.
     #[inline(always)]
     pub fn curve(&self) -> Curve {

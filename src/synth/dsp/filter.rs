@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use fearless_simd::{f32x8, prelude::*};
 
-use super::{Lanes, Ramps, load};
+use super::{Clock, Lanes, Ramps, load};
 
 /// The coefficients of a trapezoidal state-variable filter. Any blend of two is stable.
 #[derive(Clone, Copy, Debug)]
@@ -110,5 +110,26 @@ impl OnePole {
     #[inline(always)]
     pub fn high(&mut self, input: f32) -> f32 {
         input - self.low(input)
+    }
+}
+
+/// Rises at once to each peak, and falls slowly.
+#[derive(Clone, Copy, Debug)]
+pub struct Follower {
+    kept: f32,
+    level: f32,
+}
+
+impl Follower {
+    /// For a fall with this time constant, in seconds.
+    pub fn new(clock: &Clock, fall: f32) -> Self {
+        Self { kept: (-clock.frame_seconds() / fall).exp(), level: 0.0 }
+    }
+
+    /// Takes the size of a sample, and gives the level.
+    #[inline(always)]
+    pub fn follow(&mut self, size: f32) -> f32 {
+        self.level = size.max(self.level * self.kept);
+        self.level
     }
 }

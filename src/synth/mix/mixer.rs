@@ -13,6 +13,8 @@ use super::guard::Guard;
 use super::limiter::Limiter;
 use super::master_filter::MasterFilter;
 use super::reverb::Reverb;
+use super::strips::Strips;
+use super::tape::Tape;
 use crate::piece::{MasterSound, TrackSound};
 use crate::synth::dsp::{Clock, Curve, Knob, Span, fader};
 use crate::synth::notes::{TRACKS, TrackBuses};
@@ -44,6 +46,8 @@ pub struct Mixer {
     clock: Clock,
     /// Each track's sends to the delay and to the reverb.
     sends: [[Knob; 2]; TRACKS],
+    strips: Strips,
+    tape: Tape,
     level: Knob,
     delay: Guard<Delay>,
     reverb: Guard<Reverb>,
@@ -62,13 +66,15 @@ impl Mixer {
         let mut mixer = Self {
             clock,
             sends: [[Knob::new(&clock, 0.0); 2]; TRACKS],
+            strips: Strips::new(clock),
+            tape: Tape::new(&clock),
             level: Knob::new(&clock, 1.0),
             delay: Guard::new(Delay::new(clock), clock),
             reverb: Guard::new(Reverb::new(clock, level), clock),
             master,
             returns: [Stereo::new(), Stereo::new()],
         };
-        (0..TRACKS).for_each(|track| mixer.set_sends(track, &TrackSound::default()));
+        (0..TRACKS).for_each(|track| mixer.set_track(track, &TrackSound::default()));
         mixer.set_sound(&MasterSound::default());
         mixer.settle();
         mixer
@@ -79,28 +85,32 @@ impl Mixer {
         self.master.right().delay()
     }
 
-    /// Sets where a track's sends glide to.
-    pub fn set_sends(&mut self, track: usize, sound: &TrackSound) {
+    /// Sets where a track's effects and sends glide to.
+    pub fn set_track(&mut self, track: usize, sound: &TrackSound) {
+        self.strips.each[track].set_sound(sound);
         let [delay, reverb] = &mut self.sends[track];
         (delay.target, reverb.target) = (sound.delay, sound.reverb);
     }
 
-    /// Ends the glide of a silent track's sends.
-    pub fn settle_sends(&mut self, track: usize) {
+    /// Ends the glide of a silent track's effects and sends.
+    pub fn settle_track(&mut self, track: usize) {
+        self.strips.each[track].settle();
         self.sends[track].iter_mut().for_each(Knob::settle);
     }
 
     /// Sets where the effects and the master chain glide to.
     pub fn set_sound(&mut self, sound: &MasterSound) {
         self.level.target = fader(sound.level);
+        self.tape.set_wear(sound.tape);
         self.filter().set_position(sound.filter);
         self.delay.node.set_sound(sound);
         self.reverb.node.set_sound(sound);
     }
 
-    /// Ends every glide but those of the sends. Only for when all is silent.
+    /// Ends every glide but those of the tracks. Only for when all is silent.
     pub fn settle(&mut self) {
         self.level.settle();
+        self.tape.settle();
         self.filter().settle();
         self.delay.node.settle();
         self.reverb.node.settle();
@@ -134,12 +144,13 @@ impl Mixer {
     /// Mixes at most a block of the buses whose bits are set in `tracks`.
     pub fn process(
         &mut self,
-        buses: &TrackBuses,
+        buses: &mut TrackBuses,
         tracks: u16,
         left: &mut [f32],
         right: &mut [f32],
     ) {
         let size = left.len();
+        let tracks = tracks | self.strips.process(size, buses);
         let (mut sum, mut sent) = (Stereo::new(), [Stereo::new(), Stereo::new()]);
         let (mut offset, mut sending) = (0, self.clock);
         while let Some(span) = sending.next_span(&mut offset, size) {
@@ -170,9 +181,11 @@ impl Mixer {
         while let Some(span) = self.clock.next_span(&mut offset, size) {
             if span.opens {
                 self.level.advance();
+                self.tape.steer(&span.began);
             }
             for side in 0..2 {
-                let sum = &sum.channel_f32(side)[span.range()];
+                let sum = &mut sum.channel_f32_mut(side)[span.range()];
+                self.tape.run(&span, side, sum);
                 send(&span, self.level.curve(), sum, faded.channel_f32_mut(side));
             }
         }

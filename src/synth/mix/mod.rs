@@ -8,6 +8,9 @@ mod master_filter;
 mod mixer;
 mod reverb;
 mod shimmer;
+mod strip;
+mod strips;
 mod tank;
+mod tape;
 
 pub use mixer::{Mixer, Stem, StemSink};

@@ -186,8 +186,10 @@ impl Note {
     fn follow(&mut self, track: &TrackSound, share: f32) -> bool {
         let own = &mut self.sound;
         // Most of the time nothing moves.
-        (own.delay, own.reverb) = (track.delay, track.reverb);
-        if own == track {
+        let knobs = |it: &TrackSound| {
+            [it.level, it.pan, it.spread, it.brightness, it.colour, it.attack, it.decay, it.motion]
+        };
+        if knobs(own) == knobs(track) {
             return false;
         }
         approach(&mut own.level, track.level, share)

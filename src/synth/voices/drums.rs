@@ -1,11 +1,11 @@
 //! `drums`: a synthesized kit. Each hit is a head of sines, and bands of noise and metal.
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+use fearless_simd::{f32x8, prelude::*};
 
 use super::kit::{self, Drum};
 use crate::synth::dsp::{
-    Coefficients, Filters, LANES, Lanes, Oscillators, RandomStream, Span, between, decay_factor,
-    fade, load, mix, sine,
+    Coefficients, Filters, LANES, Lanes, Oscillators, RandomStream, Span, WhiteNoise, between,
+    decay_factor, fade, load, mix, sine,
 };
 use crate::synth::notes::{Model, Rows, Shape, Succession, Tone};
 
@@ -39,7 +39,7 @@ struct Parts {
     head_levels: Decays,
     metal: Oscillators,
     last_metal: f32,
-    noise: [u32; LANES],
+    noise: WhiteNoise,
     /// How much noise and metal goes into each band.
     noise_share: Lanes,
     metal_share: Lanes,
@@ -83,7 +83,7 @@ impl Model for Drums {
         for (index, hertz) in METAL.into_iter().enumerate() {
             parts.metal.set_phase(index, random.unit());
             parts.metal.tune(index, tone.per_frame(hertz * drum.metal * tuning));
-            parts.noise[index] = (random.unit() * u32::MAX as f32) as u32 | 1;
+            parts.noise.seed(index, random);
         }
         let sheen = between(0.62, 1.0 / 0.62, timbre.brightness) * (0.4 * tone.force()).exp2();
         let presence = between(0.7, 1.0 / 0.7, timbre.brightness) * (1.0 + 0.5 * tone.force());
@@ -187,16 +187,7 @@ impl Parts {
         let metal = load(simd, &self.metal_share) * (squares - self.last_metal);
         self.last_metal = squares;
 
-        // Marsaglia's xorshift, scaled to a power of 1.
-        let mut bits = u32x8::load_array(simd, self.noise);
-        bits ^= bits << 13;
-        bits ^= bits >> 17;
-        bits ^= bits << 5;
-        self.noise = bits.to_array();
-        let signed: i32x8<S> = bits.cast_signed();
-        let noise = signed.to_float::<f32x8<S>>() * (1.732 / i32::MAX as f32);
-
-        let source = noise.mul_add(self.noise_share, metal);
+        let source = self.noise.advance(simd).mul_add(self.noise_share, metal);
         let once = self.filters[0].run(source, 0.0).band;
         let bands = self.filters[1].run(once, 0.0).band * self.band_levels.advance(simd);
         let (mid, side) = bands.split();

@@ -1,4 +1,4 @@
-//! What `pluck`, `bell` and `mallet` share: each note is a resonator, struck once.
+//! What `pluck`, `bell`, `mallet` and `piano` share: each note is a resonator, struck once.
 
 use std::marker::PhantomData;
 

@@ -1,0 +1,164 @@
+//! One track's own effects, in order: drive, low cut, high cut, chorus and ducking. One that is at
+//! zero is not run.
+
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use fundsp::audionode::AudioNode;
+use fundsp::delay::Tap;
+use fundsp::prelude64::{highpass, lowpass};
+use fundsp::svf::{HighpassMode, LowpassMode, Svf};
+use fundsp::typenum::{U1, U3};
+
+use crate::piece::TrackSound;
+use crate::synth::dsp::{Clock, Curve, Knob, Row, Saturator, Span, between, fade, fader};
+
+/// The amplitude of a small chord at `level = 0`, which drive leaves as loud as it is.
+const STEADY: f32 = 0.17;
+const HARDEST: f32 = 5.0;
+/// From off to the far end, in hertz.
+const LOW_CUT: (f32, f32) = (20.0, 2000.0);
+const HIGH_CUT: (f32, f32) = (20_000.0, 200.0);
+/// The chorus on each side: its mean delay and its swing in seconds, and its rate in hertz.
+const COPIES: [(f32, f32, f64); 2] = [(0.013, 0.0022, 0.53), (0.018, 0.0028, 0.41)];
+const LONGEST_COPY: f32 = 0.025;
+/// The share of the sound that is taken away at the deepest ducking: 20 dB.
+const DEEPEST: f32 = 0.9;
+
+/// A filter on each side, which its knob brings in.
+struct Cut<F> {
+    knob: Knob,
+    range: (f32, f32),
+    filters: [F; 2],
+}
+
+impl<F: AudioNode<Inputs = U3, Outputs = U1>> Cut<F> {
+    fn new(clock: &Clock, range: (f32, f32), mut filter: F) -> Self {
+        filter.set_sample_rate(clock.rate().into());
+        Self { knob: Knob::new(clock, 0.0), range, filters: [filter.clone(), filter] }
+    }
+
+    fn set(&mut self, hertz: f32) {
+        if self.knob.is_off() {
+            self.filters.iter_mut().for_each(F::reset);
+        }
+        self.knob.target = ((hertz / self.range.0).ln() / (self.range.1 / self.range.0).ln()).abs();
+    }
+
+    fn run(&mut self, span: &Span, side: usize, samples: &mut [f32]) {
+        let (knob, highest) = (self.knob.curve(), 0.45 * span.began.rate());
+        let cutoff = |position| between(self.range.0, self.range.1, position).min(highest);
+        let steady = cutoff(knob.at(0.0));
+        for (sample, &progress) in samples.iter_mut().zip(span.progress()) {
+            let position = knob.at(progress);
+            let hertz = if knob.is_level() { steady } else { cutoff(position) };
+            let cut = self.filters[side].tick(&[*sample, hertz, FRAC_1_SQRT_2].into())[0];
+            *sample += (cut - *sample) * fade(0.0, 0.1, position);
+        }
+    }
+}
+
+pub struct Strip {
+    pub is_sidechain: bool,
+    /// The track's fader, which its notes have been through already.
+    level: Knob,
+    drive: Knob,
+    saturators: [Saturator; 2],
+    low_cut: Cut<Svf<f64, HighpassMode<f64>>>,
+    high_cut: Cut<Svf<f64, LowpassMode<f64>>>,
+    chorus: Knob,
+    copies: [(Tap<U1>, Curve); 2],
+    duck: Knob,
+}
+
+impl Strip {
+    pub fn new(clock: &Clock) -> Self {
+        let mut tap = Tap::new(0.0, LONGEST_COPY);
+        tap.set_sample_rate(clock.rate().into());
+        Self {
+            is_sidechain: false,
+            level: Knob::new(clock, 1.0),
+            drive: Knob::new(clock, 0.0),
+            saturators: [Saturator::new(clock); 2],
+            low_cut: Cut::new(clock, LOW_CUT, highpass().0),
+            high_cut: Cut::new(clock, HIGH_CUT, lowpass().0),
+            chorus: Knob::new(clock, 0.0),
+            copies: COPIES.map(|(delay, ..)| (tap.clone(), Curve::new(delay))),
+            duck: Knob::new(clock, 0.0),
+        }
+    }
+
+    /// Sets where its knobs glide to.
+    pub fn set_sound(&mut self, sound: &TrackSound) {
+        self.level.target = fader(sound.level).max(1e-3);
+        if self.drive.is_off() {
+            self.level.settle();
+        }
+        if self.chorus.is_off() && sound.chorus > 0.0 {
+            self.copies.iter_mut().for_each(|(tap, _)| tap.reset());
+        }
+        (self.drive.target, self.chorus.target) = (sound.drive, sound.chorus);
+        (self.duck.target, self.is_sidechain) = (sound.duck, sound.sidechain);
+        self.low_cut.set(sound.low_cut);
+        self.high_cut.set(sound.high_cut);
+    }
+
+    fn knobs(&mut self) -> [&mut Knob; 6] {
+        let Self { level, drive, low_cut, high_cut, chorus, duck, .. } = self;
+        [level, drive, &mut low_cut.knob, &mut high_cut.knob, chorus, duck]
+    }
+
+    /// Ends every glide. Only for when the track is silent.
+    pub fn settle(&mut self) {
+        self.knobs().into_iter().for_each(Knob::settle);
+    }
+
+    pub fn is_off(&self) -> bool {
+        [&self.drive, &self.low_cut.knob, &self.high_cut.knob, &self.chorus, &self.duck]
+            .into_iter()
+            .all(Knob::is_off)
+    }
+
+    pub fn ducks(&self) -> bool {
+        !self.duck.is_off()
+    }
+
+    /// Begins a control period.
+    pub fn steer(&mut self, clock: &Clock) {
+        self.knobs().into_iter().for_each(Knob::advance);
+        for ((_, curve), (delay, swing, hertz)) in self.copies.iter_mut().zip(COPIES) {
+            curve.aim(delay + swing * clock.wave(hertz));
+        }
+    }
+
+    /// Works on a span of one side. `pressure` is how loud the sidechain is, from 0 to 1.
+    pub fn run(&mut self, span: &Span, side: usize, samples: &mut [f32], pressure: &Row) {
+        if !self.drive.curve().is_zero() {
+            for (sample, &progress) in samples.iter_mut().zip(span.progress()) {
+                let hardness = HARDEST * self.drive.curve().at(progress);
+                let steady = STEADY * self.level.curve().at(progress);
+                *sample += self.saturators[side].change(*sample, steady, hardness);
+            }
+        }
+        if !self.low_cut.knob.curve().is_zero() {
+            self.low_cut.run(span, side, samples);
+        }
+        if !self.high_cut.knob.curve().is_zero() {
+            self.high_cut.run(span, side, samples);
+        }
+        if !self.chorus.curve().is_zero() {
+            let (tap, delay) = &mut self.copies[side];
+            for (sample, &progress) in samples.iter_mut().zip(span.progress()) {
+                let wet = 0.8 * self.chorus.curve().at(progress);
+                let copy = tap.tick(&[*sample, delay.at(progress)].into())[0];
+                *sample = (*sample + wet * copy) / (1.0 + wet * wet).sqrt();
+            }
+        }
+        if !self.duck.curve().is_zero() {
+            for ((sample, &progress), pressure) in
+                samples.iter_mut().zip(span.progress()).zip(pressure)
+            {
+                *sample *= 1.0 - DEEPEST * self.duck.curve().at(progress) * pressure;
+            }
+        }
+    }
+}
