@@ -108,6 +108,9 @@ pub fn other_kind_of_file(path: &Path) -> Option<Failure> {
         ("a take", format!("hear it with `lifesynth render {name} -o FILE.wav`"))
     } else if is_audio_path(path) || is_midi_path(path) {
         ("a rendered file", "open it in a player or a DAW".to_owned())
+    } else if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) {
+        // A saved piece holds cells too, and its own mistake is the one to name.
+        return None;
     } else if pattern::read(path, None).is_ok_and(|cells| cells.population() > 0) {
         ("a pattern", format!("play it with --pattern {name}"))
     } else {

@@ -34,6 +34,13 @@ choice! {
     }
 }
 
+impl Voice {
+    /// Whether its notes are heard as pitches, which can clash.
+    pub(crate) fn is_pitched(self) -> bool {
+        !matches!(self, Self::Drums | Self::Noise)
+    }
+}
+
 settings! {
     /// How a track sounds in the built-in synth.
     #[derive(Copy)]

@@ -151,7 +151,7 @@ impl Plan {
     /// Whether `pitch` would clash with a note that sounds after `time`, on any track but `except`.
     pub fn clashes(&self, pitch: Pitch, time: Place, except: Option<u8>) -> bool {
         self.notes.iter().any(|Planned { note, end, .. }| {
-            let counts = *end > time && Some(note.track) != except && note.voice != Voice::Drums;
+            let counts = *end > time && Some(note.track) != except && note.voice.is_pitched();
             counts && is_clash(note.pitch, pitch)
         })
     }
@@ -193,7 +193,7 @@ impl Plan {
     /// The pitches that sound after `time` on every track but one.
     pub fn pitches_after(&self, time: Place, except: u8) -> impl Iterator<Item = Pitch> {
         let others = self.notes.iter().filter(move |it| it.end > time && it.note.track != except);
-        others.filter(|it| it.note.voice != Voice::Drums).map(|it| it.note.pitch)
+        others.filter(|it| it.note.voice.is_pitched()).map(|it| it.note.pitch)
     }
 
     /// The start and pitch of each note, oldest first.

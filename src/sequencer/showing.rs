@@ -120,7 +120,7 @@ impl Sequencer {
     fn track_view(&self, index: usize) -> TrackView {
         let (track, tuning) = (&self.playback.piece.tracks[index], self.playback.state.tuning());
         let playhead = self.playback.state.playhead(&self.playback.played, index);
-        let ride = self.playback.state.ride(self.piece(), index);
+        let ride = self.playback.state.ride(self.piece(), index).filter(|_| !track.play.hold);
         let stressed = if tuning.has_chords { Tones::Chord } else { Tones::Root };
         let row = |pitch: &Option<Pitch>| match *pitch {
             None => Row::Silent,

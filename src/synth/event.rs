@@ -38,6 +38,11 @@ impl SynthEvent {
                     &mut sound.attack,
                     &mut sound.decay,
                     &mut sound.motion,
+                    &mut sound.drive,
+                    &mut sound.chorus,
+                    &mut sound.low_cut,
+                    &mut sound.high_cut,
+                    &mut sound.duck,
                 ];
                 confine(numbers, TrackSound::PARAMS);
                 Instruction::TrackSound(track_index(track)?, sound)
@@ -46,6 +51,7 @@ impl SynthEvent {
                 let numbers = [
                     &mut sound.level,
                     &mut sound.filter,
+                    &mut sound.tape,
                     &mut sound.delay_time,
                     &mut sound.delay_feedback,
                     &mut sound.delay_tone,

@@ -8,7 +8,9 @@ fn a_near_miss_is_told_what_would_work() {
     desk.write("mine.toml", "bpm = 90");
     desk.write("set.take", "{\"lifesynth-take\":1}\n");
     desk.output("render plain --bars 1 -o plain.mid");
+    desk.write("saved.toml", "bpm = fast\npattern = '''\nx = 3, y = 1\n3o!\n'''\n");
     for (call, wanted) in [
+        ("saved.toml", "line 1"),
         ("rendr garden", "unknown command `rendr`; did you mean `render`?"),
         ("rendr garden -o a.wav", "did you mean `render`?"),
         ("monitr", "did you mean `monitor`?"),

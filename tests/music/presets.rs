@@ -56,7 +56,8 @@ fn audition(name: &str, seed: u64) -> Figures {
                 setting("name")
             );
         }
-        pitched.extend(own.into_iter().filter(|_| setting("voice") != "drums"));
+        pitched
+            .extend(own.into_iter().filter(|_| !["drums", "noise"].contains(&&*setting("voice"))));
     }
     pitched.sort_by_key(|note| note.start);
     let figures = Figures::of(&pitched, bar);

@@ -149,8 +149,9 @@ impl Strip {
             let (tap, delay) = &mut self.copies[side];
             for (sample, &progress) in samples.iter_mut().zip(span.progress()) {
                 let wet = 0.8 * self.chorus.curve().at(progress);
-                let copy = tap.tick(&[*sample, delay.at(progress)].into())[0];
-                *sample = (*sample + wet * copy) / (1.0 + wet * wet).sqrt();
+                // Scaled on the way in, so that an empty line fills without a click.
+                let copy = tap.tick(&[wet * *sample, delay.at(progress)].into())[0];
+                *sample = (*sample + copy) / (1.0 + wet * wet).sqrt();
             }
         }
         if !self.duck.curve().is_zero() {

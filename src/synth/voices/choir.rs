@@ -111,9 +111,9 @@ impl Model for Choir {
     fn tune(&mut self, lane: usize, tone: &Tone) -> Shape {
         self.controls[lane].evenness.1 = f32::MAX;
         Shape {
-            gain: 1.6 * tone.treble_trim() / (1.0 + 2.0 * ensemble(tone).powi(2)).sqrt(),
+            gain: 1.41 * tone.treble_trim() / (1.0 + 2.0 * ensemble(tone).powi(2)).sqrt(),
             attack: between(0.07, 5.0, tone.timbre.attack.powf(0.8)),
-            release: between(0.3, 12.0, tone.timbre.decay),
+            release: between(0.35, 10.0, tone.timbre.decay),
             ..Shape::OPEN
         }
     }

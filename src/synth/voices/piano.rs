@@ -34,7 +34,7 @@ fn loss(hertz: f32) -> f32 {
 }
 
 impl Body for Piano {
-    const GAIN: f32 = 1.9;
+    const GAIN: f32 = 1.24;
     const RESTRIKE: f32 = 0.15;
 
     fn ring(tone: &Tone) -> f32 {
@@ -68,7 +68,7 @@ impl Body for Piano {
                 let (hertz, level) = (hertz + 0.5 * beat * ratio, level * AFTERSOUND);
                 modes.add(Mode { hertz, level, ring, side: -1.5 * side });
             }
-            let ring = ring * mix(FIRST_SOUND, 0.5, fade(6.0, 16.0, number));
+            let ring = ring * mix(FIRST_SOUND, 0.85, fade(7.0, 14.0, number));
             modes.add(Mode { hertz: hertz - 0.1 * beat * ratio, level, ring, side });
         }
 
