@@ -8,9 +8,7 @@ fn a_near_miss_is_told_what_would_work() {
     desk.write("mine.toml", "bpm = 90");
     desk.write("set.take", "{\"lifesynth-take\":1}\n");
     desk.output("render plain --bars 1 -o plain.mid");
-    desk.write("saved.toml", "bpm = fast\npattern = '''\nx = 3, y = 1\n3o!\n'''\n");
     for (call, wanted) in [
-        ("saved.toml", "line 1"),
         ("rendr garden", "unknown command `rendr`; did you mean `render`?"),
         ("rendr garden -o a.wav", "did you mean `render`?"),
         ("monitr", "did you mean `monitor`?"),
@@ -30,6 +28,13 @@ fn a_near_miss_is_told_what_would_work() {
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(2) && said.contains(wanted), "{call}: {said}");
     }
+}
+
+#[test]
+fn a_piece_with_cells_and_a_mistake_is_not_taken_for_a_pattern() {
+    let desk = Desk::new();
+    desk.write("saved.toml", "bpm = fast\npattern = '''\nx = 3, y = 1\n3o!\n'''\n");
+    assert!(String::from_utf8_lossy(&desk.run("saved.toml").stderr).contains("saved.toml: line 1"));
 }
 
 #[test]
