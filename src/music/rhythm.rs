@@ -24,11 +24,6 @@ pub struct Rhythm {
 }
 
 impl Rhythm {
-    /// Steps after which it comes round.
-    pub fn steps(&self) -> u64 {
-        self.hits.len() as u64
-    }
-
     pub fn hits(&self) -> &[Hit] {
         &self.hits
     }

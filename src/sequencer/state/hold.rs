@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{CONTROL_TICKS, PlayState};
-use crate::music::{BEAT, Pitch, Rhythm};
+use crate::music::{BEAT, Pitch};
 use crate::piece::{MOST_TRACKS, Piece, Track};
 use crate::protocol::{Note, NoteId, NoteTraits};
 use crate::sequencer::plan::Cue;
@@ -110,7 +110,7 @@ impl PlayState {
 
     /// Ticks in a sweep, rounded up to whole rounds of the rhythm, and with a style to whole bars.
     fn sweep_ticks(&self, piece: &Piece, track: &Track) -> u64 {
-        let round = track.play.rhythm.as_ref().map_or(1, Rhythm::steps);
+        let round = track.play.rhythm.as_ref().map_or(1, |rhythm| rhythm.hits().len() as u64);
         let steps = u64::from(track.region(self.board().size()).width).next_multiple_of(round);
         let keeps_bars = (track.has_style() || track.play.rides) && track.play.seconds.is_none();
         let ticks = (steps * self.next_step(piece, track).ticks).max(CONTROL_TICKS);
