@@ -1,4 +1,4 @@
-//! `chords = "life"`: the board chooses each chord and key, as one would harmonise a tune.
+//! `chords = "life"`: the board chooses each chord, as one would harmonise a tune.
 //!
 //! Rows climb the scale from the bottom of the board. A chord scores for the cells in its rows and
 //! for suiting the tune that the cells are about to play, and pays for an awkward succession.
@@ -6,7 +6,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::PlayState;
-use crate::music::{Chord, Harmony, Pitch, Progression, Scale, Tones};
+use super::keys::in_related_key;
+use crate::music::{Chord, Harmony, Pitch, Tones};
 use crate::piece::Piece;
 use crate::sequencer::plan::Plan;
 use crate::sequencer::track::is_tune;
@@ -28,19 +29,14 @@ const TUNE: f64 = 1.0;
 const GOING_BACK: f64 = 0.2;
 /// Steps of the tune that are tried ahead at most.
 const MOST_STEPS: u64 = 32;
-/// The degrees on which a related key may stand, and the cost of each: the dominant, the relative
-/// minor or major, and the subdominant come first.
-const RELATED_KEYS: [(u8, f64); 5] = [(4, 0.0), (5, 0.03), (2, 0.03), (3, 0.03), (6, 0.1)];
-/// What `key-change`, a recent eruption and the present energy must add up to for the key to move.
-const REASON_TO_MOVE: f64 = 0.75;
 
 /// The board's present choice. Degrees count from 0.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Chosen {
     /// The degree of the home key on which the present key stands.
-    key: u8,
+    pub key: u8,
     /// The letter of the phrase that it was chosen for; `None` before the first.
-    letter: Option<char>,
+    pub letter: Option<char>,
     degree: u8,
     degree_before: u8,
     has_seventh: bool,
@@ -53,6 +49,13 @@ pub(super) struct Chosen {
 impl Chosen {
     pub fn is_away(&self) -> bool {
         self.key != 0
+    }
+
+    /// The same chords, counted from the key on another degree of the home key.
+    pub fn in_other_key(self, key: u8) -> Self {
+        let renumbered = |degree: u8| (degree % 7 + self.key % 7 + 7 - key) % 7;
+        let (degree, degree_before) = (renumbered(self.degree), renumbered(self.degree_before));
+        Self { key, degree, degree_before, ..self }
     }
 
     fn chord(&self, key: &Harmony) -> Chord {
@@ -73,34 +76,7 @@ fn is_minor_scale(key: &Harmony) -> bool {
     key.scale_count() == 7 && [1, 2, 5].map(above) == [2.0, 3.0, 8.0]
 }
 
-/// A chord in the key on a degree of the piece's own: major or minor, as that degree's triad is.
-fn in_related_key(piece: &Piece, degree: u8, chord: &Chord) -> Harmony {
-    let (music, degree) = (&piece.music, i64::from(degree % 7));
-    if degree == 0 || music.scale.count() != 7 || music.keymap.is_some() {
-        return piece.harmony(music.root, chord);
-    }
-    let rise = music.scale.semitones(degree);
-    let mut moved = piece.clone();
-    moved.music.scale = if music.scale.semitones(degree + 2) - rise > 3.5 {
-        Scale::major()
-    } else {
-        Scale::minor()
-    };
-    moved.harmony(Pitch(music.root.0 + if rise > 6.0 { rise - 12.0 } else { rise }), chord)
-}
-
-/// Whether every note of a chord is in the scale of a key.
-fn belongs(chord: &Harmony, key: &Harmony) -> bool {
-    chord.ladder(Tones::Chord, 4).into_iter().all(|pitch| key.has(Tones::Scale, pitch))
-}
-
 impl PlayState {
-    /// A chord in the present key.
-    pub(super) fn in_key(&self, piece: &Piece, chord: &Chord) -> Harmony {
-        let is_chosen = piece.music.chords == Some(Progression::Life);
-        in_related_key(piece, if is_chosen { self.material.harmony.key } else { 0 }, chord)
-    }
-
     /// The board's chord in its key; or, as the piece is about to end, the one that leads home.
     pub(super) fn chosen_harmony(&self, piece: &Piece, is_ending: bool) -> Harmony {
         let mut chosen = self.material.harmony;
@@ -115,7 +91,7 @@ impl PlayState {
 
     /// For each note of the scale, how far the share of the live cells in its rows is above an
     /// even one.
-    fn census(&self, key: &Harmony) -> Vec<(Pitch, f64)> {
+    pub(super) fn census(&self, key: &Harmony) -> Vec<(Pitch, f64)> {
         let (board, count) = (self.board(), key.scale_count());
         let cells = board.viewport().live_cells();
         let mut shares = vec![if cells.is_empty() { 0.0 } else { -1.0 / count as f64 }; count];
@@ -123,35 +99,6 @@ impl PlayState {
             shares[(board.size().height - 1 - y) as usize % count] += 1.0 / cells.len() as f64;
         }
         shares.into_iter().enumerate().map(|(steps, share)| (key.note_of(steps), share)).collect()
-    }
-
-    /// At the start of a phrase. The form's first letter is at home. Another moves, if the board
-    /// gives reason, to a key that has the last chord and whose own is at home: both are pivots.
-    pub(super) fn choose_key(&mut self, piece: &Piece) {
-        let (form, before) = (&piece.form.form, self.material.harmony);
-        let letter = self.form.current.unwrap_or(form.at(self.phrase(piece).0).0);
-        if piece.music.chords != Some(Progression::Life) || before.letter == Some(letter) {
-            return;
-        }
-        let (energy, readiness) = (self.material.energy, f64::from(piece.music.key_change));
-        let reason = readiness + 0.3 * energy.level + if energy.has_erupted { 0.5 } else { 0.0 };
-        let moves = letter != form.at(0).0 && readiness > 0.0 && reason >= REASON_TO_MOVE;
-        let (home, last) =
-            (in_related_key(piece, 0, &Chord::TONIC), self.chosen_harmony(piece, false));
-        let census = self.census(&home);
-        let scored = RELATED_KEYS.into_iter().filter(|_| moves).filter_map(|(degree, cost)| {
-            let key = in_related_key(piece, degree, &Chord::TONIC);
-            let is_related =
-                key.tonic() != home.tonic() && belongs(&key, &home) && belongs(&last, &key);
-            let cells: f64 =
-                census.iter().filter(|it| key.has(Tones::Root, it.0)).map(|it| it.1).sum();
-            (is_related && degree != before.key).then_some((degree, cells - cost))
-        });
-        let key = scored.max_by(|first, second| first.1.total_cmp(&second.1)).map_or(0, |it| it.0);
-        let renumbered = |degree: u8| (degree % 7 + before.key % 7 + 7 - key) % 7;
-        let (degree, degree_before) = (renumbered(before.degree), renumbered(before.degree_before));
-        self.material.harmony = Chosen { key, degree, degree_before, ..before };
-        self.material.energy.has_erupted = false;
     }
 
     /// The notes that the first tune would play from now until `ticks` later under no chord, each

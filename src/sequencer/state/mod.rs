@@ -12,6 +12,7 @@ mod ending;
 mod energy;
 mod form;
 mod hold;
+mod keys;
 mod listening;
 mod playheads;
 mod saving;
