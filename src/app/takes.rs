@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 use super::ends::SchedulerJob;
-use crate::app::{Ends, TimedEvent, side_thread};
+use crate::app::{Ends, State, TimedEvent, side_thread};
 use crate::devices::threads::Worker;
 use crate::engine::Standing;
 use crate::files::take::{Take, TakeWriter, create_take};
@@ -23,6 +23,8 @@ const READER: &str = "the take";
 /// What a killed process loses at most, and what a power cut does.
 const FLUSH: Duration = Duration::from_millis(200);
 const SYNC: Duration = Duration::from_secs(10);
+/// How often the take notes what the window shows: more often than a video has frames.
+const LOOK: Duration = Duration::from_millis(20);
 
 type Writer = TakeWriter<BufWriter<File>>;
 
@@ -118,11 +120,12 @@ fn start(ends: &Ends, wanted: &Path, is_first: bool) -> Result<Worker, FileError
     ends.notices.say_of_file(notice, Some("recording".to_owned()));
     ends.notices.update_status(|status| status.recording = Link::Working(file_name(&path)));
     let (events, notices) = (ends.state.subscribe(READER), ends.notices.clone());
+    let state = ends.state.clone();
     let into_bar = if snapshot.playing { snapshot.position.offset } else { 0 };
     let bar_line = Tick(snapshot.tick.0.saturating_sub(into_bar));
     let mut origin = Origin { tick: bar_line, bpm: snapshot.piece.music.bpm, first: None };
     Ok(side_thread::spawn("take", &ends.notices, move || {
-        match record(&mut writer, &events, &mut origin) {
+        match record(&mut writer, &events, &state, &mut origin) {
             Ok(()) => {
                 notices.update_status(|it| {
                     (it.recording, it.last_take) = (Link::Off, Some(path.clone()))
@@ -168,11 +171,13 @@ impl Origin {
 fn record(
     writer: &mut Writer,
     events: &Receiver<TimedEvent>,
+    state: &State,
     origin: &mut Origin,
 ) -> io::Result<()> {
     let (mut flush_due, mut synced, mut is_unsynced) = (Instant::now(), Instant::now(), false);
+    let mut look_due = Instant::now();
     loop {
-        match events.recv_deadline(flush_due) {
+        match events.recv_deadline(look_due) {
             Ok(timed) => {
                 let (event, seconds) = origin.count(timed);
                 writer.write(&event, seconds)?;
@@ -180,6 +185,11 @@ fn record(
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
+        }
+        if Instant::now() >= look_due {
+            let snapshot = state.snapshot();
+            writer.write_view(&snapshot, Tick(snapshot.tick - origin.tick))?;
+            look_due = Instant::now() + LOOK;
         }
         if Instant::now() >= flush_due {
             writer.out().flush()?;

@@ -13,7 +13,7 @@ use crate::music::Tick;
 use crate::piece::Piece;
 use crate::protocol::EventKind;
 use crate::sequencer::Sequencer;
-use crate::text::{Invalid, with_decimal_points, without_controls};
+use crate::text::{Invalid, with_decimal_points};
 
 /// Bars over which density is measured, unless the piece ends sooner.
 const MEASURED_BARS: u64 = 32;
@@ -119,22 +119,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
         say("interrupted: these are the best so far");
     }
 
-    let words: String =
-        args.piece.words().iter().map(|word| format!(" {}", quoted(word))).collect();
     for Finding { seed, notes_a_bar, lifetime: (bars, lives_on), .. } in best {
         let over = if lives_on { "over " } else { "" };
+        let command = args.piece.play_command(seed);
         writeln!(
             io::stdout(),
-            "lifesynth play{words} --seed {seed}  # {notes_a_bar:.1} notes a bar, lives {over}{bars:.0} bars"
+            "{command}  # {notes_a_bar:.1} notes a bar, lives {over}{bars:.0} bars"
         )?;
     }
     Ok(())
-}
-
-/// A word as a POSIX shell needs it.
-fn quoted(word: &str) -> String {
-    match word.chars().all(|c| c.is_alphanumeric() || "-_./=:,+%".contains(c)) && !word.is_empty() {
-        true => word.to_owned(),
-        false => format!("'{}'", without_controls(word).replace('\'', r"'\''")),
-    }
 }

@@ -46,7 +46,7 @@ struct Cli {
 enum Command {
     /// Play a preset (the default command)
     Play(play::Args),
-    /// Write a preset or a take as audio, as a MIDI file or as a picture
+    /// Write a preset or a take as audio, MIDI, a picture or a video
     Render(render::Args),
     /// Run a pattern and print the result as RLE
     Evolve(evolve::Args),

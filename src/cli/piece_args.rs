@@ -8,7 +8,7 @@ use crate::files::preset::{self, References};
 use crate::files::user_presets;
 use crate::piece::{DEFAULT_PRESET, Effect, Given, Key, Piece, PieceError};
 use crate::session::{Document, fresh_seed};
-use crate::text::{printable, printable_path, same_name};
+use crate::text::{printable, printable_path, same_name, without_controls};
 
 #[derive(clap::Args, Debug, Clone)]
 #[command(next_help_heading = "The piece")]
@@ -119,8 +119,8 @@ impl PieceArgs {
         self.overrides().map_or(true, |overrides| !overrides.is_empty())
     }
 
-    /// These arguments again without the seed, as words of a command.
-    pub fn words(&self) -> Vec<String> {
+    /// The command that plays what these arguments give, with a seed.
+    pub fn play_command(&self, seed: u64) -> String {
         let preset = self.preset.iter().map(|preset| preset.to_string_lossy().into_owned());
         let overrides = self
             .overrides()
@@ -130,7 +130,9 @@ impl PieceArgs {
         let words = |Override { flag, key, value }| {
             [flag.to_owned(), if flag == "--set" { format!("{key}={value}") } else { value }]
         };
-        preset.chain(overrides.flat_map(words)).collect()
+        let words =
+            preset.chain(overrides.flat_map(words)).map(|word| format!(" {}", quoted(&word)));
+        format!("lifesynth play{} --seed {seed}", words.collect::<String>())
     }
 
     /// The seed that `--seed` names, unless that is `random`.
@@ -221,4 +223,12 @@ fn find(wanted: &Path) -> Result<(Piece, Option<PathBuf>), Failure> {
         .map_err(|error| other_kind_of_file(&path).unwrap_or_else(|| error.into()))?;
     notices.into_iter().for_each(say);
     Ok((piece, Some(path)))
+}
+
+/// A word as a POSIX shell needs it.
+fn quoted(word: &str) -> String {
+    match word.chars().all(|c| c.is_alphanumeric() || "-_./=:,+%".contains(c)) && !word.is_empty() {
+        true => word.to_owned(),
+        false => format!("'{}'", without_controls(word).replace('\'', r"'\''")),
+    }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::piece_args::{Loaded, PieceArgs, Seeding};
 use super::progress::Progress;
 use super::{Failure, say};
-use crate::files::audio::{Depth, is_audio_path};
+use crate::files::audio::{Depth, Tag, Tags, is_audio_path, is_video_path, read_loudness};
 use crate::files::studio::Studio;
 use crate::files::take::{Take, is_take};
 use crate::files::{Sources, picture};
@@ -16,15 +16,17 @@ use crate::render::{
 };
 use crate::synth::SAMPLE_RATES;
 use crate::text::{Invalid, printable_path};
+use crate::view::{SCALES, WindowSettings};
 
 /// Seconds that `play` renders where there is nothing to play on.
 const FALLBACK_SECONDS: f64 = 60.0;
 /// Ticks into its bar at which a picture is taken: by then notes are lit and new cells have grown.
 const PICTURE_TICKS: u64 = 5 * BEAT / 4;
+const VIDEO_SIZE: &str = "1920x1080";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The file to write: .wav, .flac, .mid, or .png for a picture of the window
+    /// The file to write: .wav, .flac, .opus or .mid; .png or .mp4 for a picture or video of the window
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// From 22050 to 192000
@@ -43,9 +45,18 @@ pub struct Args {
     /// Fade in over this long, such as 5s
     #[arg(long, value_name = "TIME", value_parser = Length::read_seconds)]
     fade_in: Option<f64>,
-    /// Fade out over this long, instead of ringing out
+    /// Fade out over this long, instead of ringing out; 0s ends with the last bar
     #[arg(long, value_name = "TIME", value_parser = Length::read_seconds)]
     fade_out: Option<f64>,
+    /// Write exactly the bars asked for, with the tail wrapped round, to repeat without a seam
+    #[arg(long = "loop", conflicts_with_all = ["fade_in", "fade_out"])]
+    is_loop: bool,
+    /// Bring the integrated loudness to this figure, such as -16
+    #[arg(long, value_name = "LUFS", value_parser = read_loudness, allow_hyphen_values = true)]
+    loudness: Option<f64>,
+    /// Store a tag, such as artist=Ada; may repeat. One with no value is left out
+    #[arg(long, value_name = "KEY=VALUE")]
+    tag: Vec<Tag>,
     /// The time of day at bar 1, for a piece that shows it [default: 12:00]
     #[arg(long, value_name = "HH:MM", value_parser = minute_of_day)]
     time: Option<u32>,
@@ -59,9 +70,9 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Pictures")]
+#[command(next_help_heading = "Pictures and video")]
 struct Look {
-    /// Pixels across and down
+    /// Pixels across and down [default: 1200x620, or 1920x1080 for video]
     #[arg(long, value_name = "WxH")]
     picture_size: Option<String>,
     /// The window's colours
@@ -97,48 +108,139 @@ impl Args {
             stems: self.stems,
             depth: self.depth.unwrap_or(usual.depth),
             fade_in: self.fade_in.unwrap_or(usual.fade_in),
-            fade_out: self.fade_out.unwrap_or(usual.fade_out),
+            fade_out: self.fade_out,
+            is_loop: self.is_loop,
+            loudness: self.loudness,
+            tags: self.tag.iter().cloned().collect(),
             start_minute: self.time.unwrap_or(usual.start_minute),
             ..usual
         }
     }
+
+    /// Refuses an option that the output has no use for.
+    fn check_kind(&self, kind: Kind) -> Result<(), Failure> {
+        use Kind::{Lossless, Midi, Opus, Video};
+        let (sound, is_faded) = ([Lossless, Opus, Video], self.fade_in.or(self.fade_out).is_some());
+        let is_titled = Tags::from_iter(self.tag.clone()).iter().all(|(name, _)| name == "title");
+        let uses: [(&str, bool, &[Kind]); 7] = [
+            ("--stems is", self.stems, &[Lossless, Opus]),
+            ("--depth is", self.depth.is_some(), &[Lossless]),
+            ("fades are", is_faded, &sound),
+            ("--loudness is", self.loudness.is_some(), &sound),
+            ("--tag is", !(self.tag.is_empty() || kind == Midi && is_titled), &sound),
+            ("--loop is", self.is_loop, &[Lossless, Opus, Video, Midi]),
+            ("--studio is", self.studio.is_some(), &[Midi]),
+        ];
+        let misused = uses.iter().find(|(_, is_given, kinds)| *is_given && !kinds.contains(&kind));
+        misused.map_or(Ok(()), |(subject, _, kinds)| {
+            let extensions: Vec<&str> = kinds.iter().map(|kind| kind.extensions()).collect();
+            Err(Failure::usage(format!("{subject} for {} files", extensions.join(", "))))
+        })
+    }
+
+    /// The command that plays the piece again.
+    fn command(&self, piece: &Piece) -> String {
+        let mut command = self.piece.play_command(piece.seed());
+        if self.from_bar > 1 {
+            command += &format!("  # from bar {}", self.from_bar);
+        }
+        command
+    }
+}
+
+/// What is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Lossless,
+    Opus,
+    Midi,
+    Picture,
+    Video,
+}
+
+impl Kind {
+    fn of(path: &Path) -> Result<Self, Failure> {
+        let has = |wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+        let kinds = [
+            (has("opus"), Self::Opus),
+            (is_audio_path(path), Self::Lossless),
+            (is_midi_path(path), Self::Midi),
+            (has("png"), Self::Picture),
+            (is_video_path(path), Self::Video),
+        ];
+        kinds.into_iter().find_map(|(is_so, kind)| is_so.then_some(kind)).ok_or_else(|| {
+            let name = printable_path(path);
+            Failure::usage(format!("{name} must end in .wav, .flac, .opus, .mid, .png or .mp4"))
+        })
+    }
+
+    fn extensions(self) -> &'static str {
+        match self {
+            Self::Lossless => ".wav, .flac",
+            Self::Opus => ".opus",
+            Self::Midi => ".mid",
+            Self::Picture => ".png",
+            Self::Video => ".mp4",
+        }
+    }
+}
+
+impl Look {
+    fn settings(&self, usual_size: Option<&str>) -> Result<WindowSettings, Failure> {
+        let mut studio = Studio::default();
+        let given = [
+            ("window.theme", self.theme.as_deref()),
+            ("window.size", self.picture_size.as_deref().or(usual_size)),
+            ("window.stage", self.stage.then_some("true")),
+        ];
+        for (key, value) in given {
+            value.map_or(Ok(()), |value| studio.set(key, &value.into())).map_err(Failure::usage)?;
+        }
+        Ok(studio.window)
+    }
+
+    /// Text and controls grow with the picture, since a video is mostly seen scaled down.
+    fn for_video(&self) -> Result<WindowSettings, Failure> {
+        let look = self.settings(Some(VIDEO_SIZE))?;
+        let ((width, height), usual) = (look.first_size(), WindowSettings::default().first_size());
+        if width % 2 + height % 2 > 0 {
+            let problem = format!("a video's width and height must be even, not {width}x{height}");
+            return Err(Failure::usage(problem));
+        }
+        let scale = (width as f32 / usual.0 as f32).min(height as f32 / usual.1 as f32);
+        // In quarters, at which lines stay sharp.
+        Ok(WindowSettings { scale: ((4.0 * scale).floor() / 4.0).clamp(1.0, SCALES.1), ..look })
+    }
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let output = &args.output;
-    let is_picture = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
-    if !(is_audio_path(output) || is_midi_path(output) || is_picture) {
-        let name = printable_path(output);
-        return Err(Failure::usage(format!("{name} must end in .wav, .flac, .mid or .png")));
-    }
-    let is_for_audio =
-        args.stems || args.depth.is_some() || args.fade_in.or(args.fade_out).is_some();
-    if is_for_audio && !is_audio_path(output) {
-        return Err(Failure::usage("--stems, --depth and fades are for .wav and .flac files"));
-    }
+    let (output, kind) = (&args.output, Kind::of(&args.output)?);
+    args.check_kind(kind)?;
     let mut options = args.options();
     if let Some(studio) = &args.studio {
-        if !is_midi_path(output) {
-            return Err(Failure::usage("--studio is for .mid files"));
-        }
         options.destinations = Studio::load(Some(studio))?.destinations;
     }
+    options.look = (kind == Kind::Video).then(|| args.look.for_video()).transpose()?;
     if let Some(path) = args.piece.preset.as_deref().filter(|path| is_take(path)) {
-        if is_picture || args.piece.has_overrides() || args.from_bar > 1 || args.time.is_some() {
+        let is_changed = args.piece.has_overrides() || args.from_bar > 1 || args.time.is_some();
+        if kind == Kind::Picture || is_changed {
             return Err(Failure::usage(
-                "a take is rendered whole and as it was played, to audio or MIDI: leave out the options of a piece",
+                "a take is rendered whole and as it was played, to audio, MIDI or video: leave out the options of a piece",
             ));
         }
         check_output(output, &Sources::default())?;
-        report(&write_take(&Take::open(path)?, output, &options)?);
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        options.tags = options.tags.or("comment", format!("from the take {name}"));
+        report(&write_take(&Take::open(path)?, output, options)?);
         return Ok(());
     }
     let (loaded, sources) = Sources::of(|| args.piece.load(Seeding::Fixed));
-    let loaded = loaded?;
+    let piece = loaded?.piece;
     check_output(output, &sources)?;
-    report(&match is_picture {
-        true => draw(&loaded.piece, output, &options, &args.look)?,
-        false => write(&loaded.piece, output, &options)?,
+    options.tags = options.tags.or("comment", args.command(&piece));
+    report(&match kind {
+        Kind::Picture => draw(&piece, output, &options, &args.look)?,
+        _ => write(&piece, output, &options)?,
     });
     Ok(())
 }
@@ -167,18 +269,10 @@ fn draw(
     options: &RenderOptions,
     look: &Look,
 ) -> Result<Vec<PathBuf>, Failure> {
-    let mut studio = Studio::default();
-    let given = [
-        ("window.theme", look.theme.clone()),
-        ("window.size", look.picture_size.clone()),
-        ("window.stage", look.stage.then(|| "true".into())),
-    ];
-    for (key, value) in given {
-        value.map_or(Ok(()), |value| studio.set(key, &value.into())).map_err(Failure::usage)?;
-    }
+    let settings = look.settings(None)?;
     let mut performance = Performance::new(piece, options, &|_| true).map_err(failure)?;
     performance.run_while(|it| it.now().0 < PICTURE_TICKS, &|_| true)?;
-    picture::write(path, &performance.sequencer().snapshot(), &studio.window)?;
+    picture::write(path, &performance.sequencer().snapshot(), &settings)?;
     Ok(vec![path.to_owned()])
 }
 
@@ -187,12 +281,20 @@ fn write(piece: &Piece, path: &Path, options: &RenderOptions) -> Result<Vec<Path
     render_watched(piece, path, options, &|done| progress.goes_on(done)).map_err(failure)
 }
 
-fn write_take(take: &Take, path: &Path, options: &RenderOptions) -> Result<Vec<PathBuf>, Failure> {
+fn write_take(
+    take: &Take,
+    path: &Path,
+    mut options: RenderOptions,
+) -> Result<Vec<PathBuf>, Failure> {
     if take.is_cut {
         say("the take was cut short; all that it holds is rendered");
     }
+    if let Some(look) = options.look.as_mut().filter(|_| !take.has_views) {
+        say("this take does not hold its board, so the video shows its notes alone");
+        look.stage = true;
+    }
     let progress = Progress::start("rendering");
-    render_take(take, path, options, &|done| progress.goes_on(done)).map_err(failure)
+    render_take(take, path, &options, &|done| progress.goes_on(done)).map_err(failure)
 }
 
 fn failure(error: RenderError) -> Failure {

@@ -30,7 +30,7 @@ pub use feed::{Feed, RendererEvent};
 pub use frame_fit::FrameFit;
 pub use master_clock::MasterClock;
 pub use midi_clock::MidiClock;
-pub use recorder::{AudioSink, Fades, Recorder};
+pub use recorder::{AudioSink, Fades, Recorder, StemAudio};
 pub use renderer::Renderer;
 pub use ring_out::LONGEST_TAIL;
 pub use scheduler::Scheduler;

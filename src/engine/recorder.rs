@@ -18,10 +18,15 @@ pub trait AudioSink {
     /// Whether it wants the stems as well as the mix.
     fn wants_stems(&self) -> bool;
 
-    /// Takes the next frames of a stem, or of the mix for `None`. All end up equally long.
-    fn write(&mut self, stem: Option<Stem>, left: &[f32], right: &[f32])
-    -> Result<(), Self::Error>;
+    /// Takes the next frames of the mix.
+    fn write_mix(&mut self, left: &[f32], right: &[f32]) -> Result<(), Self::Error>;
+
+    /// Takes equally many frames of every track and return. They end up as long as the mix.
+    fn write_stems(&mut self, stems: &[StemAudio]) -> Result<(), Self::Error>;
 }
+
+/// A track or an effect's return, with its left and right.
+pub type StemAudio = (Stem, [Vec<f32>; 2]);
 
 /// How a recording begins and ends, in frames.
 #[derive(Clone, Debug, Default)]
@@ -55,7 +60,7 @@ pub struct Recorder<S> {
     /// Frames rendered. The stems are written up to here, and the mix the limiter's delay less.
     frame: i64,
     mix: [Vec<f32>; 2],
-    stems: Vec<(Stem, [Vec<f32>; 2])>,
+    stems: Vec<StemAudio>,
 }
 
 impl<S: AudioSink> Recorder<S> {
@@ -117,19 +122,19 @@ impl<S: AudioSink> Recorder<S> {
         let stem_fades = Fades { fade_out: self.last_fade(), ..self.fades };
         let end = stem_fades.fade_out.as_ref().map_or(i64::MAX, |fade| fade.end);
         let before_end = |first: i64| end.saturating_sub(first).clamp(0, frames as i64) as usize;
-        for (stem, [left, right]) in &mut self.stems {
+        for (_, channels) in &mut self.stems {
+            channels.iter_mut().for_each(|channel| channel.truncate(before_end(self.frame)));
+            let [left, right] = channels;
             stem_fades.apply(self.frame, left, right);
-            let kept = before_end(self.frame);
-            self.sink.write(Some(*stem), &left[..kept], &right[..kept])?;
-            left.clear();
-            right.clear();
         }
+        self.sink.write_stems(&self.stems)?;
+        self.stems.iter_mut().flat_map(|(_, channels)| channels).for_each(Vec::clear);
 
         let first = self.frame - self.feed.latency();
         let kept = (-first).clamp(0, frames as i64) as usize..before_end(first);
         let [left, right] = self.mix.each_mut().map(|channel| &mut channel[kept.clone()]);
         self.fades.apply(first.max(0), left, right);
         self.frame += frames as i64;
-        self.sink.write(None, left, right)
+        self.sink.write_mix(left, right)
     }
 }

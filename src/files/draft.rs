@@ -82,6 +82,15 @@ impl Draft {
         self.part.as_file().try_clone().map_err(|cause| self.error(cause))
     }
 
+    /// The full path under which another program can read or write it, until it is committed.
+    pub fn lend(&self) -> io::Result<PathBuf> {
+        // Only there does a lock keep others from the contents.
+        if cfg!(windows) {
+            self.part.as_file().unlock()?;
+        }
+        std::path::absolute(self.part.path())
+    }
+
     /// Names this file in an error from writing it.
     pub fn error(&self, cause: io::Error) -> FileError {
         FileError::write(&self.path, cause)

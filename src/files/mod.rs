@@ -1,4 +1,4 @@
-//! Reading and writing: presets, patterns, studios, audio and MIDI files.
+//! Reading and writing: presets, patterns, studios, audio, video and MIDI files.
 
 pub mod audio;
 #[cfg(feature = "app")]
@@ -6,6 +6,7 @@ mod config;
 mod draft;
 mod error;
 mod input;
+pub mod lineup;
 pub mod midi;
 mod numbered;
 mod part;
@@ -18,6 +19,8 @@ mod sources;
 pub mod studio;
 #[cfg(feature = "app")]
 pub mod take;
+#[cfg(feature = "app")]
+pub mod video;
 
 #[cfg(feature = "app")]
 pub use config::{config_folder, presets_folder, presets_in, user_presets};

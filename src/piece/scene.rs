@@ -76,7 +76,7 @@ impl Piece {
         (next.name, next.text) = (self.name.clone(), self.text.clone());
         (next.scenes, next.stage) = (self.scenes.clone(), self.stage.clone());
         next.document = self.document;
-        next.form.length = self.form.length;
+        (next.form.length, next.loop_start) = (self.form.length, self.loop_start);
         next.master.level = self.master.level;
         next.displaced = self.displaced.clone();
         next.displaced

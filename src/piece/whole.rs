@@ -52,6 +52,8 @@ pub struct Piece {
     pub(crate) offers: Arc<BTreeMap<Key, Offer>>,
     /// The piece's own values of the parameters that the stage has taken over.
     pub(crate) displaced: BTreeMap<Key, Value>,
+    /// If it is being rendered as a loop, the bars before that.
+    pub(crate) loop_start: Option<u64>,
 }
 
 /// Tells the pieces that are open in the program apart, whatever their names and settings.
@@ -100,6 +102,7 @@ impl Piece {
             scenes: Arc::default(),
             offers: Arc::default(),
             displaced: BTreeMap::new(),
+            loop_start: None,
         }
     }
 

@@ -1,13 +1,13 @@
 //! The sink that writes events to an audio or a MIDI file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::RenderError;
 use crate::engine::{Dispatcher, EventSink, Outputs, RendererEvent, StampedEvent, Timeline};
-use crate::files::FileError;
-use crate::files::audio::{AudioExport, AudioOptions, is_audio_path};
+use crate::files::audio::{AudioExport, AudioOptions, is_audio_path, is_video_path};
 use crate::files::midi::MidiExport;
+use crate::files::{Draft, FileError};
 use crate::midi::Destination;
 use crate::music::Tick;
 use crate::piece::TrackRoute;
@@ -50,10 +50,13 @@ impl Export {
         destinations: &[Destination],
     ) -> Result<Self, RenderError> {
         let file = if is_midi_path(path) {
-            let mut export = Box::new(MidiExport::create(path, title)?);
+            let mut export = Box::new(MidiExport::create(
+                path,
+                &audio.tags.joined("title").unwrap_or(title.into()),
+            )?);
             export.map_drums(destinations);
             File::Midi { export, origin }
-        } else if is_audio_path(path) {
+        } else if is_audio_path(path) || is_video_path(path) && cfg!(feature = "app") {
             let sample_rate = audio.sample_rate.into();
             let file = AudioFile { export: AudioExport::create(path, audio)?, sample_rate };
             File::Audio(Box::new(Dispatcher::new(file, &[Destination::default()], &[])))
@@ -75,18 +78,19 @@ impl Export {
         }
     }
 
-    /// Lets the sound ring out and gives the files their names. Returns them, the mix first.
+    /// Lets the sound ring out, and gives the whole files, the mix first. `goes_on` is told the
+    /// share of this that is done.
     pub fn finish(
         self,
         end: Tick,
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<Vec<PathBuf>, RenderError> {
+        goes_on: &dyn Fn(f64) -> bool,
+    ) -> Result<Vec<Draft>, RenderError> {
         self.outcome?;
         match self.file {
             File::Audio(dispatcher) => {
-                dispatcher.outputs.export.finish(is_cancelled)?.ok_or(RenderError::Cancelled)
+                dispatcher.outputs.export.finish(goes_on)?.ok_or(RenderError::Cancelled)
             }
-            File::Midi { export, origin } => Ok(vec![export.finish(Tick(end - origin))?]),
+            File::Midi { export, origin } => Ok(vec![export.complete(Tick(end - origin))?]),
         }
     }
 

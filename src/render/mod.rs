@@ -1,20 +1,27 @@
 //! The offline loop: the live program's engine, run into a file.
 
 mod export;
+#[cfg(feature = "app")]
+mod film;
+mod outline;
 mod performance;
+mod recording;
 #[cfg(feature = "app")]
 mod take;
 
 use std::path::{Path, PathBuf};
 
 pub use export::{Export, is_midi_path};
+#[cfg(feature = "app")]
+use film::Film;
 pub use performance::Performance;
 #[cfg(feature = "app")]
 pub use take::render_take;
 
 use crate::files::FileError;
-use crate::files::audio::{AudioOptions, Depth};
+use crate::files::audio::{AlbumTrack, AudioOptions, Depth, Tags};
 use crate::midi::Destination;
+use crate::music::{Length, TempoMap};
 use crate::piece::Piece;
 use crate::text::printable_path;
 
@@ -34,7 +41,18 @@ pub struct RenderOptions {
     pub(crate) depth: Depth,
     /// Seconds.
     pub(crate) fade_in: f64,
-    pub(crate) fade_out: f64,
+    /// Without one, the sound rings out.
+    pub(crate) fade_out: Option<f64>,
+    pub(crate) is_loop: bool,
+    /// In LUFS.
+    pub(crate) loudness: Option<f64>,
+    /// The title is the piece's name unless these give one.
+    pub(crate) tags: Tags,
+    /// If there are any, the mix is divided among these files, which join without gaps.
+    pub(crate) album: Vec<AlbumTrack>,
+    /// How a video looks. Without it, none can be written.
+    #[cfg(feature = "app")]
+    pub(crate) look: Option<crate::view::WindowSettings>,
     /// Minutes after midnight at the first bar, for a piece that shows the time.
     pub(crate) start_minute: u32,
     /// Whether an audio file takes a numbered name rather than replace a file.
@@ -51,7 +69,13 @@ impl Default for RenderOptions {
             stems: false,
             depth: Depth::default(),
             fade_in: 0.0,
-            fade_out: 0.0,
+            fade_out: None,
+            is_loop: false,
+            loudness: None,
+            tags: Tags::default(),
+            album: Vec::new(),
+            #[cfg(feature = "app")]
+            look: None,
             start_minute: 12 * 60,
             spares_earlier: false,
             destinations: Vec::new(),
@@ -67,16 +91,20 @@ impl RenderOptions {
         Self { depth: Depth::Float, ..self }
     }
 
-    /// The options of an audio file of so many seconds, with tracks of these names.
-    pub(crate) fn audio(&self, seconds: f64, tracks: Vec<String>) -> AudioOptions {
+    /// The options of an audio file of so many seconds, but for its stems and marks.
+    fn audio(&self, seconds: f64) -> AudioOptions {
         AudioOptions {
             sample_rate: self.sample_rate,
             depth: self.depth,
-            stems: self.stems.then_some(tracks),
             fade_in: self.fade_in,
             fade_out: self.fade_out,
             frames: (seconds * f64::from(self.sample_rate)).round() as u64,
+            is_loop: self.is_loop,
+            loudness: self.loudness,
+            tags: self.tags.clone(),
+            album: self.album.clone(),
             spares_earlier: self.spares_earlier,
+            ..AudioOptions::default()
         }
     }
 }
@@ -89,7 +117,7 @@ pub enum RenderError {
     #[error(transparent)]
     File(#[from] FileError),
     /// The file's extension names no format.
-    #[error("{} must end in .wav, .flac or .mid", printable_path(.0))]
+    #[error("{} must end in .wav, .flac, .opus or .mid", printable_path(.0))]
     UnknownFormat(PathBuf),
     /// The piece does not have the first bar that was asked for.
     #[error(
@@ -101,7 +129,7 @@ pub enum RenderError {
     Cancelled,
 }
 
-/// Writes a piece as a `.wav`, `.flac` or `.mid` file: up to its `length`, or else 32 bars.
+/// Writes a piece as a `.wav`, `.flac`, `.opus` or `.mid` file: up to its `length`, or else 32 bars.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -127,22 +155,22 @@ pub fn render_watched(
     options: &RenderOptions,
     goes_on: &dyn Fn(f64) -> bool,
 ) -> Result<Vec<PathBuf>, RenderError> {
-    let mut performance = Performance::new(piece, options, goes_on)?;
+    let looped = options.is_loop.then(|| as_loop(piece, options));
+    // A DAW fits a loop to its own tempo by this.
+    let bpm = looped.as_ref().map(|piece| piece.music.bpm.to_string()).unwrap_or_default();
+    let options = &RenderOptions { tags: options.tags.clone().or("bpm", bpm), ..options.clone() };
+    let performance = Performance::new(looped.as_ref().unwrap_or(piece), options, goes_on)?;
     let seconds = performance.seconds_left(goes_on)?;
-    let most_tracks = piece
-        .scenes
-        .values()
-        .map(|scene| &*scene.piece)
-        .chain([piece])
-        .max_by_key(|it| it.tracks.len());
-    let names = most_tracks.unwrap_or(piece).tracks.iter().map(|track| track.name().to_owned());
-    let (origin, audio) = (performance.origin(), options.audio(seconds, names.collect()));
-    let mut export = Export::create(path, piece.name(), origin, audio, &options.destinations)?;
-    while performance.advance(&mut export) {
-        export.run_to(performance.seconds())?;
-        if !goes_on(performance.seconds() / seconds) {
-            return Err(RenderError::Cancelled);
-        }
+    recording::write(&performance, (piece.name(), seconds), path, options, goes_on)
+}
+
+/// The piece with no ending, and with a length in time rounded to whole bars.
+fn as_loop(piece: &Piece, options: &RenderOptions) -> Piece {
+    let mut piece = Piece { loop_start: Some(options.from_bar.saturating_sub(1)), ..piece.clone() };
+    if let Some(Length::Seconds(seconds)) = piece.form.length {
+        let (ticks, bar) =
+            (TempoMap::new(piece.music.bpm).tick_at(seconds), piece.music.meter.bar());
+        piece.form.length = Some(Length::Bars(((ticks.0 + bar / 2) / bar).max(1)));
     }
-    export.finish(origin + performance.now().0, &|| !goes_on(1.0))
+    piece
 }

@@ -58,10 +58,14 @@ impl Performance {
         let has_more = self.scheduler.finished().is_none();
         if has_more {
             let last = self.sequencer().now() + (Scheduler::STRIDE - 1);
-            let (now, until) = (self.seconds(), self.scheduler.timeline().seconds_at(last));
-            self.scheduler.advance(now, until, &mut TransportSource::Internal, sink);
+            self.run_to(self.scheduler.timeline().seconds_at(last), sink);
         }
         has_more
+    }
+
+    /// Gives `sink` the events up to a second. Past the end, time runs on in silence.
+    pub fn run_to(&mut self, until: f64, sink: &mut impl EventSink) {
+        self.scheduler.advance(self.seconds(), until, &mut TransportSource::Internal, sink);
     }
 
     pub fn sequencer(&self) -> &Sequencer {

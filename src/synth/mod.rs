@@ -20,6 +20,6 @@ mod voices;
 pub use dsp::ease;
 pub use engine::{SAMPLE_RATES, Synth};
 pub use event::SynthEvent;
-pub use mix::{Stem, StemSink};
+pub use mix::{PeakLimiter, Stem, StemSink};
 #[cfg(feature = "unstable")]
 pub use notes::POLYPHONY;

@@ -11,6 +11,7 @@ mod manual;
 mod midi_files;
 mod mistakes;
 mod numbers;
+mod publishing;
 mod rendering;
 #[cfg(unix)]
 mod replacing;

@@ -21,7 +21,12 @@ until_it_says() {
 render() {
   local words=()
   while (($#)); do
-    case $1 in --duration | --bars | --from-bar | --fade-*) shift ;; *) words+=("$1") ;; esac
+    case $1 in
+      --duration | --bars | --from-bar | --fade-*) shift ;;
+      # Video needs ffmpeg, and has tests of its own.
+      *.mp4) words+=("$1.flac") ;;
+      *) words+=("$1") ;;
+    esac
     shift
   done
   [[ ${words[*]} == *.take* ]] || words+=(--bars 1)

@@ -100,8 +100,8 @@ fn a_track_that_turns_to_drums_does_not_take_its_program_to_their_channel() {
         let mut events = vec![(0, keys.clone()), (0, with(first)), (10, drums(0))];
         events.extend(later.map(|route| (10, route)));
         events.extend([(10, on(1, 0, 36)), (20, off(1))]);
-        let track = read(&export(events, 20).unwrap()).remove(1);
-        assert_eq!(track, "0 keys, 0 program 5, 10 +36@10, 20 -36, 20 end");
+        let tracks = ["0 keys, 0 program 5, 20 end", "0 drums, 10 +36@10, 20 -36, 20 end"];
+        assert_eq!(read(&export(events, 20).unwrap())[1..], tracks);
     }
 }
 

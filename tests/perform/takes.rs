@@ -83,10 +83,7 @@ fn the_first_format_opens_whole_as_any_editor_saves_it() {
     let edited = format!("\u{feff}{}\r\n", FIRST_FORMAT.replace('\n', "\r\n"));
     for text in [FIRST_FORMAT, FIRST_FORMAT.trim_end(), &edited] {
         let (take, events) = open(text.as_bytes()).unwrap();
-        assert_eq!(
-            (&*take.title, &take.tracks[..], take.is_cut),
-            ("first", &["bell".to_owned()][..], false)
-        );
+        assert_eq!((&*take.title, take.has_views, take.is_cut), ("first", false, false));
         assert_eq!((take.notes, take.end, take.seconds, events.len()), (1, Tick(1920), 1.5, 15));
         assert!(
             matches!(events[9].kind, EventKind::NoteOn(it) if it.pitch.0 == 60.5 && it.cell == Some((3, 4)))

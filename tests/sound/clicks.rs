@@ -18,7 +18,7 @@ const LENGTH: f64 = 0.8;
 
 /// The level of a click in the 100 ms after `at`: 12 ms with a peak above 6 kHz that is louder than
 /// [`CLICK`], and than twice any of the sound's own in the 12 ms before and after.
-fn click(audio: &Audio, at: f64) -> Option<f64> {
+pub fn click(audio: &Audio, at: f64) -> Option<f64> {
     assert!(peak(audio) > -50.0, "there is no sound to click");
     let treble = above(audio, 6000.0);
     let highest = |from: f64| peak(&treble.part(from, from + 0.012));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use flac_codec::decode::{FlacSampleReader, Metadata};
-use lifesynth::unstable::files::audio::{AudioExport, AudioOptions, Depth};
+use lifesynth::unstable::files::audio::{AudioExport, AudioOptions, Depth, Handover, Stems};
 use lifesynth::unstable::piece::{MasterSound, TrackSound, Voice};
 use lifesynth::unstable::protocol::EventKind;
 use tempfile::tempdir;
@@ -52,20 +52,19 @@ pub fn names(folder: &Path) -> Vec<String> {
     names
 }
 
-fn options(seconds: f64, depth: Depth) -> AudioOptions {
+pub fn options(seconds: f64, depth: Depth) -> AudioOptions {
     let frames = frame(seconds, RATE) as u64;
-    AudioOptions {
-        sample_rate: RATE,
-        depth,
-        stems: None,
-        fade_in: 0.0,
-        fade_out: 0.0,
-        frames,
-        spares_earlier: false,
-    }
+    AudioOptions { sample_rate: RATE, depth, frames, ..AudioOptions::default() }
 }
 
-fn start(score: &Score, path: &Path, options: AudioOptions) -> AudioExport {
+/// A stem for each track.
+pub fn stems(names: &[&str]) -> Option<Stems> {
+    let handovers = (0..names.len()).map(|track| Handover { frame: 0, track, stem: track });
+    let names = names.iter().map(|name| name.to_string()).collect();
+    Some(Stems { names, handovers: handovers.collect() })
+}
+
+pub fn start(score: &Score, path: &Path, options: AudioOptions) -> AudioExport {
     let (events, end) = (score.timeline(options.sample_rate), options.frames);
     let mut export = AudioExport::create(path, options).expect("a new file");
     for (at, event) in events.into_iter().filter(|(at, _)| *at as u64 <= end) {
@@ -75,11 +74,12 @@ fn start(score: &Score, path: &Path, options: AudioOptions) -> AudioExport {
     export
 }
 
-fn export(score: &Score, path: &Path, options: AudioOptions) -> Vec<PathBuf> {
-    start(score, path, options).finish(&|| false).expect("room on the disk").expect("not cancelled")
+pub fn export(score: &Score, path: &Path, options: AudioOptions) -> Vec<PathBuf> {
+    let drafts = start(score, path, options).finish(&|_| true).expect("room on the disk");
+    drafts.expect("not cancelled").into_iter().map(|it| it.commit().expect("a name")).collect()
 }
 
-fn exported(score: &Score, options: AudioOptions) -> Audio {
+pub fn exported(score: &Score, options: AudioOptions) -> Audio {
     let folder = tempdir().expect("a folder");
     read(&export(score, &folder.path().join("piece.wav"), options)[0]).0
 }
@@ -92,7 +92,7 @@ fn last_sample(audio: &Audio) -> f64 {
     peak(&audio.part(seconds(audio) - 1.0 / f64::from(audio.rate), seconds(audio)))
 }
 
-fn duet() -> Score {
+pub fn duet() -> Score {
     let lead = TrackSound { delay: 0.4, reverb: 0.4, ..dry(Voice::Pluck) };
     let room = MasterSound { reverb_decay: 1.0, delay_time: 0.25, ..MasterSound::default() };
     let score = Score::new(lead).master(0.0, room).track(0.0, 1, dry(Voice::Keys));
@@ -122,7 +122,7 @@ fn every_format_holds_the_sound_to_its_last_bit() {
 fn a_flac_file_may_end_anywhere_in_a_block() {
     let folder = tempdir().unwrap();
     for frames in [1, 2, 15, 4096, 4097, 4099] {
-        let options = AudioOptions { frames, fade_out: 0.01, ..options(0.0, Depth::Int16) };
+        let options = AudioOptions { frames, fade_out: Some(0.01), ..options(0.0, Depth::Int16) };
         let score = Score::new(pure()).note(0.0, 1.0, 69.0);
         let (audio, _) = read(&export(&score, &folder.path().join("a.flac"), options)[0]);
         assert_eq!(audio.left.len() as u64, frames);
@@ -178,6 +178,7 @@ fn held_notes_and_a_frozen_reverb_are_let_go_at_the_end() {
 fn fades_shape_both_ends_and_a_fade_out_has_no_tail() {
     let score = Score::new(pure()).note(0.0, 9.0, 69.0);
     let faded = |fade_in, fade_out| {
+        let fade_out = Some(fade_out);
         exported(&score, AudioOptions { fade_in, fade_out, ..options(4.0, Depth::Float) })
     };
     let (audio, full) = (faded(1.0, 2.0), score.render(4.0));
@@ -194,7 +195,7 @@ fn fades_shape_both_ends_and_a_fade_out_has_no_tail() {
 #[test]
 fn stems_line_up_with_the_mix_and_add_up_to_it() {
     let folder = tempdir().unwrap();
-    let stems = Some(vec!["lead".to_owned(), "chords".to_owned()]);
+    let stems = stems(&["lead", "chords"]);
     let path = folder.path().join("duet.wav");
     let paths =
         export(&duet(), &path, AudioOptions { stems, fade_in: 0.3, ..options(1.0, Depth::Float) });
@@ -219,8 +220,8 @@ fn stems_line_up_with_the_mix_and_add_up_to_it() {
 fn stems_get_safe_distinct_names_and_spare_a_strangers_file() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("a.b-bass.flac"), "mine").unwrap();
-    let tracks = ["../up", "", "Delay", "bass", "BASS", "höhe: 1/2"].map(String::from).to_vec();
-    let options = AudioOptions { stems: Some(tracks), ..options(0.0, Depth::Int16) };
+    let tracks = ["../up", "", "Delay", "bass", "BASS", "höhe: 1/2"];
+    let options = AudioOptions { stems: stems(&tracks), ..options(0.0, Depth::Int16) };
     let paths = export(&Score::default(), &folder.path().join("a.b.flac"), options);
     let written: Vec<_> =
         paths.iter().map(|path| path.strip_prefix(folder.path()).unwrap()).collect();
@@ -236,8 +237,7 @@ fn stems_get_safe_distinct_names_and_spare_a_strangers_file() {
 #[test]
 fn rendering_again_replaces_the_stems_with_the_mix() {
     let folder = tempdir().unwrap();
-    let options =
-        AudioOptions { stems: Some(vec!["lead".to_owned()]), ..options(0.0, Depth::Int16) };
+    let options = AudioOptions { stems: stems(&["lead"]), ..options(0.0, Depth::Int16) };
     let render = || export(&Score::default(), &folder.path().join("a.wav"), options.clone());
     assert_eq!(render(), render());
 }
@@ -254,7 +254,7 @@ fn what_a_file_cannot_hold_is_refused_at_the_start() {
         ("a.wav", hours(3.2, Depth::Float), ".flac"),
         ("a.wav", AudioOptions { frames: u64::MAX, ..hours(0.0, Depth::Int24) }, "4 GiB"),
         ("a.flac", hours(0.0, Depth::Float), "cannot hold float"),
-        ("a.mp3", hours(0.0, Depth::Int16), ".wav or .flac"),
+        ("a.mp3", hours(0.0, Depth::Int16), ".wav, .flac or .opus"),
         (
             "a.wav",
             AudioOptions { sample_rate: 8000, ..hours(0.0, Depth::Int16) },
@@ -281,10 +281,9 @@ fn a_dropped_or_cancelled_export_leaves_the_earlier_file_and_nothing_else() {
     for name in ["a.flac", "a.wav"] {
         let path = folder.path().join(name);
         fs::write(&path, "earlier").unwrap();
-        let options =
-            AudioOptions { stems: Some(vec!["lead".to_owned()]), ..options(1.0, Depth::Int16) };
+        let options = AudioOptions { stems: stems(&["lead"]), ..options(1.0, Depth::Int16) };
         drop(start(&duet(), &path, options.clone()));
-        assert_eq!(start(&duet(), &path, options).finish(&|| true).unwrap(), None);
+        assert!(start(&duet(), &path, options).finish(&|_| false).unwrap().is_none());
         assert_eq!(fs::read(&path).unwrap(), b"earlier");
     }
     assert_eq!(names(folder.path()), ["a.flac", "a.wav"]);
@@ -302,7 +301,7 @@ fn the_reference_decoder_reads_our_flac_as_we_wrote_it() {
         let options = AudioOptions {
             sample_rate,
             frames: 10 * 4096 + 1,
-            fade_out: 0.01,
+            fade_out: Some(0.01),
             ..options(0.0, depth)
         };
         let [flac, wav, decoded] =

@@ -6,6 +6,7 @@ mod colour;
 mod effects;
 mod engine;
 mod files;
+mod finishing;
 mod levels;
 mod measure;
 mod pitch;

@@ -1,137 +1,134 @@
-//! Streams stereo audio into one WAV or FLAC file.
+//! Streams stereo audio into one file, or into several that follow each other without a gap.
 
-use std::fs::File;
-use std::io::{self, BufWriter};
-
-use fundsp::math::hash1;
-use hound::{SampleFormat, WavSpec, WavWriter};
+use std::io;
+use std::ops::Range;
 
 use super::flac::FlacWriter;
-use super::format::{Container, Depth, Format};
+use super::format::{Container, Format};
+use super::metadata::Metadata;
+use super::opus::{self, OpusWriter};
+use super::quantiser::{Quantiser, Samples};
 use super::seal::Seal;
+use super::wav::WavWriter;
 use crate::files::{Draft, FileError};
 
-const BUFFER_BYTES: usize = 1 << 16;
-
-enum Writer {
-    Wav(WavWriter<BufWriter<File>>),
-    Flac(Box<FlacWriter>),
+/// A file to be written, and the frames of the stream that it holds.
+pub(super) struct Plan {
+    pub draft: Draft,
+    /// Only a stem has one.
+    pub seal: Option<Seal>,
+    pub metadata: Metadata,
+    /// The stream may end before these do.
+    pub frames: Range<u64>,
 }
 
-/// An audio file being written. Dropping it leaves no file.
-pub(super) struct Encoder {
+impl Plan {
+    /// The frames that its writer takes, which for Opus reach past those that are played.
+    fn taken(&self, format: Format) -> Range<i64> {
+        let margin = if format.container == Container::Opus { opus::MARGIN as i64 } else { 0 };
+        let first = self.frames.start as i64 - margin;
+        let first = if self.metadata.loop_frames.is_some() { first } else { first.max(0) };
+        first..self.frames.end as i64 + margin
+    }
+}
+
+enum Writer {
+    Wav(WavWriter),
+    Flac(Box<FlacWriter>),
+    Opus(Box<OpusWriter>),
+}
+
+struct AudioFile {
     // Before the draft, so that it closes its handle first: Windows deletes no open file.
-    writer: Writer,
-    draft: Draft,
-    seal: Option<Seal>,
-    depth: Depth,
-    /// The state of the dither's random stream.
-    dither: u64,
-    integers: Vec<i32>,
+    writer: Option<Writer>,
+    plan: Plan,
+}
+
+impl AudioFile {
+    /// Takes the writer out, or makes it: an album opens only the tracks that are being written.
+    fn take_writer(&mut self, format: Format) -> Result<Writer, FileError> {
+        if let Some(writer) = self.writer.take() {
+            return Ok(writer);
+        }
+        let Plan { draft, seal, metadata, frames } = &self.plan;
+        let (file, length) = (draft.file()?, frames.end - frames.start);
+        let writer = match format.container {
+            Container::Wav => WavWriter::new(file, format, metadata).map(Writer::Wav),
+            Container::Flac => FlacWriter::new(file, format, metadata, length, seal.is_some())
+                .map(Box::new)
+                .map(Writer::Flac),
+            Container::Opus => {
+                let lead_in = (frames.start as i64 - self.plan.taken(format).start) as u64;
+                let mut metadata = metadata.clone();
+                seal.iter().for_each(|_| Seal::make_room(&mut metadata));
+                OpusWriter::new(file, &metadata, lead_in, length).map(Box::new).map(Writer::Opus)
+            }
+        };
+        writer.map_err(|cause| draft.error(cause))
+    }
+
+    fn write(&mut self, format: Format, samples: Samples) -> Result<(), FileError> {
+        let writer = self.take_writer(format)?;
+        let written = match (self.writer.insert(writer), samples) {
+            (Writer::Wav(wav), _) => wav.write(samples),
+            (Writer::Flac(flac), Samples::Integers(samples)) => flac.write(samples),
+            (Writer::Opus(opus), Samples::Floats(samples)) => opus.write(samples),
+            // `Format` pairs no others.
+            _ => Err(io::ErrorKind::InvalidInput.into()),
+        };
+        written.map_err(|cause| self.plan.draft.error(cause))
+    }
+
+    fn complete(&mut self, format: Format) -> Result<(), FileError> {
+        let finished = match self.take_writer(format)? {
+            Writer::Wav(wav) => wav.finish(),
+            Writer::Flac(flac) => flac.finish(),
+            Writer::Opus(opus) => opus.finish(),
+        };
+        let Plan { draft, seal, .. } = &self.plan;
+        finished.map_err(|cause| draft.error(cause))?;
+        let Some(seal) = seal else { return Ok(()) };
+        seal.apply(&mut draft.file()?).map_err(|cause| draft.error(cause))
+    }
+}
+
+/// Audio files being written. Dropping it leaves none.
+pub(super) struct Encoder {
+    format: Format,
+    quantiser: Quantiser,
+    files: Vec<AudioFile>,
+    /// How many of them are whole.
+    completed: usize,
 }
 
 impl Encoder {
-    /// Starts the file, with a `seal` if it is a stem. Different `seed`s give unrelated dither.
-    pub fn create(
-        draft: Draft,
-        seal: Option<Seal>,
-        format: Format,
-        seed: u64,
-    ) -> Result<Self, FileError> {
-        let Format { container, depth, sample_rate } = format;
-        let file = draft.file()?;
-        let writer = match container {
-            Container::Wav => {
-                let sample_format =
-                    if depth == Depth::Float { SampleFormat::Float } else { SampleFormat::Int };
-                let spec = WavSpec {
-                    channels: 2,
-                    sample_rate,
-                    bits_per_sample: depth.bits(),
-                    sample_format,
-                };
-                WavWriter::new(BufWriter::with_capacity(BUFFER_BYTES, file), spec)
-                    .map(Writer::Wav)
-                    .map_err(from_wav)
-            }
-            Container::Flac => {
-                FlacWriter::new(file, sample_rate, depth.bits().into(), seal.is_some())
-                    .map(|writer| Writer::Flac(Box::new(writer)))
-            }
-        };
-        let writer = writer.map_err(|cause| draft.error(cause))?;
-        Ok(Self { writer, draft, seal, depth, dither: hash1(seed) | 1, integers: Vec::new() })
+    /// The `plans` are in the order of their frames. Different `seed`s give unrelated dither.
+    pub fn new(plans: Vec<Plan>, format: Format, seed: u64) -> Self {
+        let files = plans.into_iter().map(|plan| AudioFile { writer: None, plan }).collect();
+        Self { format, quantiser: Quantiser::new(format.depth, seed), files, completed: 0 }
     }
 
-    /// Appends frames.
-    pub fn write(&mut self, left: &[f32], right: &[f32]) -> Result<(), FileError> {
-        self.integers.resize(2 * left.len(), 0);
-        let frames = self.integers.as_chunks_mut().0.iter_mut().zip(left.iter().zip(right));
-        match self.depth {
-            Depth::Int16 => frames.for_each(|(frame, (&left, &right))| {
-                let dither = triangular(&mut self.dither);
-                *frame = [quantise(left, 16, dither[0]), quantise(right, 16, dither[1])];
-            }),
-            Depth::Int24 => frames.for_each(|(frame, (&left, &right))| {
-                *frame = [quantise(left, 24, 0.0), quantise(right, 24, 0.0)];
-            }),
-            Depth::Float => {}
+    /// Takes the next frames, of which `first` is the number. A loop's start below zero.
+    pub fn write(&mut self, first: i64, left: &[f32], right: &[f32]) -> Result<(), FileError> {
+        let (samples, end) = (self.quantiser.convert(left, right), first + left.len() as i64);
+        for file in &mut self.files[self.completed..] {
+            let taken = file.plan.taken(self.format);
+            if taken.start >= end {
+                break;
+            }
+            let index = |frame: i64| (frame.clamp(first, end) - first) as usize;
+            file.write(self.format, samples.frames(index(taken.start)..index(taken.end)))?;
+            if taken.end <= end {
+                file.complete(self.format)?;
+                self.completed += 1;
+            }
         }
-        let mut integers = self.integers.iter().copied();
-        let written = match (&mut self.writer, self.depth) {
-            (Writer::Flac(flac), _) => flac.write(&self.integers),
-            (Writer::Wav(wav), Depth::Int16) => {
-                let mut block = wav.get_i16_writer(self.integers.len() as u32);
-                integers.for_each(|sample| block.write_sample(sample));
-                block.flush().map_err(from_wav)
-            }
-            (Writer::Wav(wav), Depth::Int24) => {
-                integers.try_for_each(|sample| wav.write_sample(sample)).map_err(from_wav)
-            }
-            (Writer::Wav(wav), Depth::Float) => {
-                let mut samples = left.iter().zip(right).flat_map(|(&left, &right)| [left, right]);
-                samples.try_for_each(|sample| wav.write_sample(sample)).map_err(from_wav)
-            }
-        };
-        written.map_err(|cause| self.draft.error(cause))
+        Ok(())
     }
 
-    /// Completes the file, which then only awaits its name.
-    pub fn finish(self) -> Result<Draft, FileError> {
-        let finished = match self.writer {
-            Writer::Wav(wav) => wav.finalize().map_err(from_wav),
-            Writer::Flac(flac) => flac.finish(),
-        };
-        finished.map_err(|cause| self.draft.error(cause))?;
-        if let Some(seal) = self.seal {
-            seal.apply(&mut self.draft.file()?).map_err(|cause| self.draft.error(cause))?;
-        }
-        Ok(self.draft)
-    }
-}
-
-/// For each side, noise of up to one step either way, which leaves rounding errors unrelated to the
-/// sound. `state` is that of Marsaglia's xorshift, and never zero.
-fn triangular(state: &mut u64) -> [f32; 2] {
-    *state ^= *state << 13;
-    *state ^= *state >> 7;
-    *state ^= *state << 17;
-    let quarter = |index: u32| i32::from((*state >> (16 * index)) as u16);
-    [quarter(0) - quarter(1), quarter(2) - quarter(3)].map(|noise| noise as f32 / 65_536.0)
-}
-
-/// Rounds to an integer of `bits`. True silence gets no dither, so it stays silent.
-fn quantise(sample: f32, bits: u32, dither: f32) -> i32 {
-    // Added to this, a number is rounded into the low bits, far quicker than by `round`.
-    const WHOLE: f64 = 1.5 * (1_u64 << 52) as f64;
-    let full = f64::from(1 << (bits - 1));
-    let steps = f64::from(sample) * full + if sample == 0.0 { 0.0 } else { dither.into() };
-    (steps.clamp(-full, full - 1.0) + WHOLE).to_bits() as i32
-}
-
-fn from_wav(error: hound::Error) -> io::Error {
-    match error {
-        hound::Error::IoError(cause) => cause,
-        other => io::Error::other(other),
+    /// Completes the files, which then only await their names.
+    pub fn finish(mut self) -> Result<Vec<Draft>, FileError> {
+        self.files[self.completed..].iter_mut().try_for_each(|file| file.complete(self.format))?;
+        Ok(self.files.into_iter().map(|file| file.plan.draft).collect())
     }
 }

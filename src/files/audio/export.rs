@@ -1,97 +1,174 @@
-//! Renders the synth into an audio file and its stems.
+//! Renders the synth into an audio file and its stems, or into the tracks of an album.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::encoder::Encoder;
+use super::encoder::{Encoder, Plan};
 use super::format::{Depth, Format};
+use super::mastering::{Mastering, Stop};
+use super::metadata::{MOST_MARKS, Mark, Metadata};
 use super::seal::Seal;
-use super::stems::stem_paths;
-use crate::engine::{AudioSink, Fades, LONGEST_TAIL, Recorder, RendererEvent};
+use super::spool::Spool;
+use super::stems::{StemMixer, Stems, stem_paths};
+use super::tags::Tags;
+use crate::engine::{AudioSink, Fades, LONGEST_TAIL, Recorder, RendererEvent, StemAudio};
 use crate::files::{Draft, FileError};
-use crate::synth::Stem;
+
+/// Seconds of the shortest fade-out, without which the end would click.
+const SHORTEST_FADE: f64 = 0.01;
 
 /// What to write.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct AudioOptions {
     /// From 22,050 to 192,000.
     pub sample_rate: u32,
     /// How samples are stored.
     pub depth: Depth,
-    /// The names of the tracks, in order, if stems are wanted.
-    pub stems: Option<Vec<String>>,
+    pub stems: Option<Stems>,
     /// In seconds; 0 for none.
     pub fade_in: f64,
-    /// In seconds; 0 for none. A piece that fades out ends at `frames`, without a tail.
-    pub fade_out: f64,
+    /// In seconds. A piece that fades out ends at `frames`, without a tail.
+    pub fade_out: Option<f64>,
     /// The piece's length, before its tail.
     pub frames: u64,
+    /// Whether the tail is wrapped round to the start, so that the file ends at `frames`.
+    pub is_loop: bool,
+    /// The integrated loudness to reach, in LUFS.
+    pub loudness: Option<f64>,
+    pub tags: Tags,
+    /// In order.
+    pub marks: Vec<Mark>,
+    /// If there are any, the mix is divided among these files in place of its own.
+    pub album: Vec<AlbumTrack>,
     /// Whether the mix takes a numbered name rather than replace a file.
     pub spares_earlier: bool,
 }
 
-/// One file of an export: the mix, or a stem.
-struct Output {
-    stem: Option<Stem>,
-    encoder: Encoder,
+/// A file that holds the mix from some time until the next one starts. The last has the tail.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AlbumTrack {
+    /// It has the format of the mix.
+    pub path: PathBuf,
+    /// Seconds into the mix. The first starts at 0.
+    pub start: f64,
+    /// Such as `title` and `tracknumber`. It also has the mix's tags of other names.
+    pub tags: Tags,
 }
 
-/// The files of an export, the mix first.
-struct Outputs(Vec<Output>);
+/// The mix or a stem, on its way into files.
+struct Output {
+    encoder: Encoder,
+    /// Holds the sound until all of it is known, for a loop or a loudness.
+    spool: Option<Spool>,
+    frames: i64,
+    /// The file that errors name.
+    path: PathBuf,
+}
+
+impl Output {
+    fn new(plans: Vec<Plan>, format: Format, seed: u64, waits: bool) -> Result<Self, FileError> {
+        let draft = &plans[0].draft;
+        let spool = waits.then(|| Spool::new(draft.folder())).transpose();
+        let (spool, path) = (spool.map_err(|cause| draft.error(cause))?, draft.path().to_owned());
+        Ok(Self { encoder: Encoder::new(plans, format, seed), spool, frames: 0, path })
+    }
+
+    fn write(&mut self, left: &[f32], right: &[f32]) -> Result<(), FileError> {
+        let first = self.frames;
+        self.frames += left.len() as i64;
+        match &mut self.spool {
+            Some(spool) => spool.write(left, right).map_err(|it| FileError::write(&self.path, it)),
+            None => self.encoder.write(first, left, right),
+        }
+    }
+}
+
+struct Outputs {
+    mix: Output,
+    stems: Vec<Output>,
+    stem_mixer: StemMixer,
+}
 
 impl AudioSink for Outputs {
     type Error = FileError;
 
     fn wants_stems(&self) -> bool {
-        self.0.len() > 1
+        !self.stems.is_empty()
     }
 
-    fn write(&mut self, stem: Option<Stem>, left: &[f32], right: &[f32]) -> Result<(), FileError> {
-        let output = self.0.iter_mut().find(|output| output.stem == stem);
-        output.map_or(Ok(()), |output| output.encoder.write(left, right))
+    fn write_mix(&mut self, left: &[f32], right: &[f32]) -> Result<(), FileError> {
+        self.mix.write(left, right)
+    }
+
+    fn write_stems(&mut self, parts: &[StemAudio]) -> Result<(), FileError> {
+        let mut stems = self.stems.iter_mut().zip(self.stem_mixer.mix(parts));
+        stems.try_for_each(|(stem, [left, right])| stem.write(left, right))
     }
 }
 
-/// An audio file being rendered. Dropping it leaves no file, and earlier ones as they were.
+/// Audio files being rendered. Dropping it leaves no file, and earlier ones as they were.
 pub struct AudioExport {
     recorder: Recorder<Outputs>,
-    path: PathBuf,
     format: Format,
     frames: u64,
-    /// The most frames that can follow the piece.
-    tail: u64,
+    is_loop: bool,
+    loudness: Option<f64>,
 }
 
 impl AudioExport {
-    /// Starts `path`, a `.wav` or `.flac` file, having checked that it can hold the piece.
+    /// Starts `path`, having checked that it can hold the piece. For a video, the draft holds the
+    /// sound alone, as FLAC.
     pub fn create(path: &Path, options: AudioOptions) -> Result<Self, FileError> {
-        let AudioOptions { sample_rate, depth, stems, fade_in, fade_out, frames, spares_earlier } =
-            options;
-        let format = Format::new(path, depth, sample_rate)?;
+        let AudioOptions { sample_rate, frames, is_loop, loudness, .. } = options;
+        let format = Format::new(path, options.depth, sample_rate)?;
         let to_frames = |seconds: f64| (seconds * f64::from(sample_rate)).round() as u64;
         // A fade longer than the piece lasts for all of it.
-        let (fade_in, fade_out) = (to_frames(fade_in).min(frames), to_frames(fade_out).min(frames));
-        let tail = if fade_out > 0 { 0 } else { to_frames(LONGEST_TAIL) };
-        format.check_length(path, frames.saturating_add(tail))?;
+        let fade_in = to_frames(options.fade_in).min(frames) as i64;
+        let fade_out = options.fade_out.map(|it| to_frames(it.max(SHORTEST_FADE)).min(frames));
+        let tail = if fade_out.is_some() || is_loop { 0 } else { to_frames(LONGEST_TAIL) };
+        let end = frames.saturating_add(tail);
+        let plan = |draft: Draft, seal, tags: Tags, frames: Range<u64>| {
+            format.check_length(draft.path(), frames.end - frames.start)?;
+            let metadata = Metadata {
+                tags: tags.or_all(&options.tags),
+                marks: marks_within(&options.marks, &frames),
+                loop_frames: (is_loop && frames == (0..end)).then_some(end),
+            };
+            Ok::<_, FileError>(Plan { draft, seal, metadata, frames })
+        };
 
-        let mix = if spares_earlier { Draft::unused(path) } else { Draft::new(path) }?;
-        let mut outputs =
-            vec![Output { stem: None, encoder: Encoder::create(mix, None, format, 0)? }];
-        let stems = stems.map(|tracks| stem_paths(path, &tracks, format.container));
-        for ((stem, stem_path), seed) in stems.into_iter().flatten().zip(1..) {
-            let seal = Some(Seal::new(path, &stem_path, format.container));
-            let encoder = Encoder::create(Draft::unless_changed(&stem_path)?, seal, format, seed)?;
-            outputs.push(Output { stem: Some(stem), encoder });
+        let whole = [AlbumTrack { path: path.to_owned(), start: 0.0, tags: Tags::default() }];
+        let tracks = if options.album.is_empty() { &whole[..] } else { &options.album };
+        let ends = tracks.iter().skip(1).map(|next| to_frames(next.start)).chain([end]);
+        let (mut plans, mut start) = (Vec::new(), 0);
+        for (AlbumTrack { path, tags, .. }, next) in tracks.iter().zip(ends) {
+            let draft = if options.spares_earlier { Draft::unused(path) } else { Draft::new(path) };
+            let frames = start..next.clamp(start, end);
+            start = frames.end;
+            plans.push(plan(draft?, None, tags.clone(), frames)?);
         }
-        let fade_out = (fade_out > 0).then(|| (frames - fade_out) as i64..frames as i64);
-        let fades = Fades { fade_in: fade_in as i64, fade_out };
-        let recorder = Recorder::new(sample_rate, fades, Outputs(outputs));
-        Ok(Self { recorder, path: path.to_owned(), format, frames, tail })
+        let mix = Output::new(plans, format, 0, is_loop || loudness.is_some())?;
+
+        let mut stems = Vec::new();
+        let named = options.stems.iter().flat_map(|it| stem_paths(path, it, format.container));
+        for ((name, stem_path), seed) in named.zip(1..) {
+            let seal = Some(Seal::new(path, &stem_path, format.container));
+            let title = options.tags.joined("title").map(|title| format!("{title} ({name})"));
+            let tags = Tags::default().or("title", title.unwrap_or_default());
+            let plan = plan(Draft::unless_changed(&stem_path)?, seal, tags, 0..end)?;
+            stems.push(Output::new(vec![plan], format, seed, is_loop)?);
+        }
+        let stem_mixer = StemMixer::new(options.stems.unwrap_or_default(), sample_rate);
+
+        let fade_out = fade_out.map(|length| (frames - length) as i64..frames as i64);
+        let outputs = Outputs { mix, stems, stem_mixer };
+        let recorder = Recorder::new(sample_rate, Fades { fade_in, fade_out }, outputs);
+        Ok(Self { recorder, format, frames, is_loop, loudness })
     }
 
     /// Renders and writes up to `frame`.
     pub fn run_to(&mut self, frame: u64) -> Result<(), FileError> {
-        self.format.check_length(&self.path, frame.saturating_add(self.tail))?;
-        self.recorder.run_to(frame as i64)
+        self.recorder.run_to(frame.min(self.frames) as i64)
     }
 
     /// Acts on an event at the frame that has been run to.
@@ -99,17 +176,55 @@ impl AudioExport {
         self.recorder.handle(event.into());
     }
 
-    /// Runs to the end of the piece, rings out, and gives the files their names, which it returns
-    /// with the mix first. If `cancelled` says to stop, it leaves no file and returns `None`.
+    /// Runs to the end of the piece, rings out, and completes the files, which it returns with the
+    /// mix first. `goes_on` is told the share of this that is done; if it returns false, no file is
+    /// left and the result is `None`.
     pub fn finish(
         mut self,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Vec<PathBuf>>, FileError> {
+        goes_on: &dyn Fn(f64) -> bool,
+    ) -> Result<Option<Vec<Draft>>, FileError> {
         self.run_to(self.frames)?;
-        let Some(Outputs(outputs)) = self.recorder.finish(cancelled)? else { return Ok(None) };
-        // Every file is whole before any replaces an earlier one.
-        let drafts = outputs.into_iter().map(|output| output.encoder.finish());
-        let drafts = drafts.collect::<Result<Vec<_>, _>>()?;
-        drafts.into_iter().map(Draft::commit).collect::<Result<_, _>>().map(Some)
+        let Self { recorder, format, frames, is_loop, loudness } = self;
+        let Some(Outputs { mix, stems, .. }) = recorder.finish(&|| !goes_on(0.0))? else {
+            return Ok(None);
+        };
+        // A search for a loudness mostly takes two to four passes.
+        let passes = 1 + stems.len() * usize::from(is_loop) + loudness.map_or(0, |_| 4);
+        let (mut passes_done, mut drafts) = (0.0, Vec::new());
+        let mut goes_on = |share: f64| {
+            let done = (passes_done + share) / passes as f64;
+            passes_done += share.floor();
+            goes_on(done.min(1.0))
+        };
+        for (index, output) in std::iter::once(mix).chain(stems).enumerate() {
+            let Output { mut encoder, spool, path, .. } = output;
+            if let Some(mut spool) = spool {
+                if is_loop {
+                    spool.wrap(frames).map_err(|cause| FileError::write(&path, cause))?;
+                }
+                let mut mastering = Mastering { spool, format, path: &path, goes_on: &mut goes_on };
+                // Stems are never limited.
+                let gain =
+                    (index == 0).then(|| loudness.map_or(Ok(0.0), |it| mastering.find_gain(it)));
+                let played = gain.transpose().and_then(|gain| {
+                    mastering
+                        .play(gain, &mut |first, left, right| encoder.write(first, left, right))
+                });
+                match played {
+                    Ok(()) => {}
+                    Err(Stop::Cancelled) => return Ok(None),
+                    Err(Stop::Failed(error)) => return Err(error),
+                }
+            }
+            drafts.extend(encoder.finish()?);
+        }
+        Ok(Some(drafts))
     }
+}
+
+/// Those of a file, counted from its start. One alone would only repeat the title.
+fn marks_within(marks: &[Mark], frames: &Range<u64>) -> Vec<Mark> {
+    let within = marks.iter().filter(|mark| frames.contains(&mark.frame)).take(MOST_MARKS);
+    let moved = within.map(|mark| Mark { frame: mark.frame - frames.start, ..mark.clone() });
+    Some(moved.collect::<Vec<_>>()).filter(|marks| marks.len() > 1).unwrap_or_default()
 }

@@ -1,11 +1,27 @@
-//! Writes WAV and FLAC files.
+//! Writes WAV, FLAC and Ogg Opus files.
+//!
+//! ```text
+//! Recorder -+- mix ---> [spool: loop, loudness] -> Encoder -> a file, or an album's tracks
+//!           +- stems -> [spool: loop] -----------> Encoder -> a file each
+//! ```
 
 mod encoder;
 mod export;
 mod flac;
 mod format;
+mod mastering;
+mod metadata;
+mod opus;
+mod quantiser;
 mod seal;
+mod spool;
 mod stems;
+mod tags;
+mod wav;
 
-pub use export::{AudioExport, AudioOptions};
-pub use format::{Depth, is_audio_path};
+pub use export::{AlbumTrack, AudioExport, AudioOptions};
+pub use format::{Depth, is_audio_path, is_video_path};
+pub use mastering::read_loudness;
+pub use metadata::{MOST_MARKS, Mark};
+pub use stems::{Handover, Stems};
+pub use tags::{Tag, Tags};

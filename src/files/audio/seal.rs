@@ -4,12 +4,16 @@
 //! has been edited, tagged or renamed counts as the user's.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use flate2::CrcWriter;
+use opus_pure::{OggOpusReader, OggOpusWriter};
 
 use super::format::Container;
+use super::metadata::Metadata;
+use super::opus::from_opus;
+use super::wav;
 
 /// Names the WAV chunk or FLAC application block that holds the checksum. Players skip it.
 pub(super) const ID: [u8; 4] = *b"lfsy";
@@ -17,6 +21,8 @@ pub(super) const ID: [u8; 4] = *b"lfsy";
 pub(super) const LENGTH: usize = 4;
 /// In FLAC it follows the signature, the stream info, and its own block's header and id.
 const FLAC_OFFSET: u64 = 4 + 38 + 4 + 4;
+/// In Opus it is a comment of this name, since the bytes of an Ogg page have a checksum already.
+const COMMENT: &str = "LIFESYNTH_STEM";
 
 /// What a stem's checksum starts from.
 #[derive(Debug)]
@@ -31,15 +37,21 @@ impl Seal {
         Self { names: names.join(&b'/'), container }
     }
 
-    /// Seals a finished file. A FLAC file must have been written with room for it.
+    /// Adds the comment that a seal of an Opus file replaces.
+    pub fn make_room(metadata: &mut Metadata) {
+        metadata.tags = std::mem::take(&mut metadata.tags).or(COMMENT, format!("{:08x}", 0));
+    }
+
+    /// Seals a finished file. A FLAC or Opus file must have been written with room for it.
     pub fn apply(&self, file: &mut File) -> io::Result<()> {
-        if self.container == Container::Wav {
-            file.seek(SeekFrom::End(0))?;
-            file.write_all([ID, (LENGTH as u32).to_le_bytes(), [0; LENGTH]].as_flattened())?;
-            // The RIFF header counts the bytes that follow its own eight.
-            let size = u32::try_from(file.stream_position()? - 8).map_err(io::Error::other)?;
-            file.seek(SeekFrom::Start(4))?;
-            file.write_all(&size.to_le_bytes())?;
+        match self.container {
+            Container::Wav => wav::append(file, &wav::chunk(ID, &[0; LENGTH]))?,
+            Container::Flac => {}
+            Container::Opus => {
+                let header = self.opus_header(file)?;
+                file.rewind()?;
+                return file.write_all(&header);
+            }
         }
         let (_, due) = self.checksums(file)?;
         let offset = self.offset(file)?;
@@ -49,14 +61,43 @@ impl Seal {
 
     /// Whether the file at `path` was sealed with this, and has not changed since.
     pub fn is_on(&self, path: &Path) -> bool {
-        let checksums = File::open(path).and_then(|mut file| self.checksums(&mut file));
-        checksums.is_ok_and(|(held, due)| held == due)
+        let is_on = |mut file: File| match self.container {
+            Container::Opus => {
+                let due = self.opus_header(&mut file)?;
+                let mut held = vec![0; due.len()];
+                file.rewind().and_then(|()| file.read_exact(&mut held)).map(|()| held == due)
+            }
+            _ => self.checksums(&mut file).map(|(held, due)| held == due),
+        };
+        File::open(path).and_then(is_on).unwrap_or(false)
+    }
+
+    /// The first pages of an Opus file, with the checksum that its gain, its other comments and its
+    /// packets call for.
+    fn opus_header(&self, file: &mut File) -> io::Result<Vec<u8>> {
+        file.rewind()?;
+        let mut reader = OggOpusReader::new(BufReader::new(file)).map_err(from_opus)?;
+        let (head, mut tags, serial) =
+            (reader.head().clone(), reader.tags().clone(), reader.serial());
+        let place = tags.comments.iter().rposition(|comment| comment.starts_with(COMMENT));
+        let place = place.ok_or(io::ErrorKind::InvalidData)?;
+        tags.comments[place].clear();
+        let mut crc = CrcWriter::new(io::sink());
+        crc.write_all(&self.names)?;
+        write!(crc, "{}\0{}", head.output_gain_q8, tags.comments.join("\0"))?;
+        for packet in reader.packets() {
+            crc.write_all(&packet.map_err(from_opus)?.data)?;
+        }
+        tags.comments[place] = format!("{COMMENT}={:08x}", crc.crc().sum());
+        let pages =
+            OggOpusWriter::with_serial(Vec::new(), head, tags, serial).map_err(from_opus)?;
+        Ok(pages.get_ref().cloned().unwrap_or_default())
     }
 
     fn offset(&self, file: &File) -> io::Result<u64> {
         Ok(match self.container {
-            Container::Wav => file.metadata()?.len().saturating_sub(LENGTH as u64),
             Container::Flac => FLAC_OFFSET,
+            _ => file.metadata()?.len().saturating_sub(LENGTH as u64),
         })
     }
 

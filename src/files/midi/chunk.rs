@@ -29,11 +29,9 @@ pub struct Chunk {
 
 impl Chunk {
     /// The events wait in `folder`, since the system's temporary one may be held in memory.
-    pub fn new(name: &str, folder: &Path) -> io::Result<Self> {
+    pub fn new(folder: &Path) -> io::Result<Self> {
         let events = BufWriter::new(tempfile::tempfile_in(folder)?);
-        let mut chunk = Self { events, last: Tick(0), encoded: Vec::new() };
-        chunk.push_meta(Tick(0), MetaMessage::TrackName(name.as_bytes()))?;
-        Ok(chunk)
+        Ok(Self { events, last: Tick(0), encoded: Vec::new() })
     }
 
     /// Adds an event at `tick`, or with the one before it if that is later.
@@ -41,34 +39,42 @@ impl Chunk {
         while tick - self.last > LONGEST_DELTA {
             self.push_meta(self.last + LONGEST_DELTA, MetaMessage::Text(&[]))?;
         }
-        let event = TrackEvent { delta: u28::new((tick - self.last) as u32), kind };
+        let delta = tick - self.last;
         self.last = self.last.max(tick);
-        self.encoded.clear();
-        midly::write_std(&HEADER, [[&event]], &mut self.encoded)?;
-        self.events.write_all(&self.encoded[FILE_HEADER_BYTES + TRACK_HEADER_BYTES..])
+        self.events.write_all(encode(delta, kind, &mut self.encoded)?)
     }
 
     pub fn push_meta(&mut self, tick: Tick, meta: MetaMessage) -> io::Result<()> {
         self.push(tick, TrackEventKind::Meta(meta))
     }
 
-    /// Ends the track at `end`, and copies it to `out`.
-    fn finish(mut self, end: Tick, out: &mut impl Write) -> io::Result<()> {
+    /// Ends the track at `end`, and copies it to `out` under a name.
+    fn finish(mut self, name: &str, end: Tick, out: &mut impl Write) -> io::Result<()> {
         self.push_meta(end, MetaMessage::EndOfTrack)?;
         let mut events = self.events.into_inner()?;
-        let length = u32::try_from(events.stream_position()?)
+        let name = TrackEventKind::Meta(MetaMessage::TrackName(name.as_bytes()));
+        let name = encode(0, name, &mut self.encoded)?;
+        let length = u32::try_from(name.len() as u64 + events.stream_position()?)
             .map_err(|_| io::Error::other("a track is longer than the format's 4 GB"))?;
         out.write_all([*b"MTrk", length.to_be_bytes()].as_flattened())?;
+        out.write_all(name)?;
         events.rewind()?;
         io::copy(&mut events, out).map(drop)
     }
 }
 
-/// Writes the whole file, with every track ending at `end`.
-pub fn assemble(chunks: Vec<Chunk>, end: Tick, file: File) -> io::Result<()> {
+/// The bytes of an event that comes `delta` ticks after the last.
+fn encode<'a>(delta: u64, kind: TrackEventKind, room: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+    room.clear();
+    midly::write_std(&HEADER, [[&TrackEvent { delta: u28::new(delta as u32), kind }]], &mut *room)?;
+    Ok(&room[FILE_HEADER_BYTES + TRACK_HEADER_BYTES..])
+}
+
+/// Writes the whole file from named tracks, which all end at `end`.
+pub fn assemble(chunks: Vec<(String, Chunk)>, end: Tick, file: File) -> io::Result<()> {
     let (mut out, mut empty) = (BufWriter::new(file), Vec::new());
     midly::write_std(&HEADER, chunks.iter().map(|_| &[]), &mut empty)?;
     out.write_all(&empty[..FILE_HEADER_BYTES])?;
-    chunks.into_iter().try_for_each(|chunk| chunk.finish(end, &mut out))?;
+    chunks.into_iter().try_for_each(|(name, chunk)| chunk.finish(&name, end, &mut out))?;
     out.flush()
 }

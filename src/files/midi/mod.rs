@@ -1,17 +1,19 @@
 //! Writes events as a standard MIDI file of type 1, in constant memory.
 
 mod chunk;
+mod tracks;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chunk::Chunk;
-use midly::live::LiveEvent;
-use midly::{MetaMessage, TrackEventKind};
+use midly::MetaMessage;
+use tracks::FileTracks;
 
+use super::lineup::Lineup;
 use super::{Draft, FileError};
-use crate::midi::{Destination, Message, Routed, Router};
+use crate::midi::{Destination, Routed, Router};
 use crate::music::{BEAT, KeySignature, Meter, Tick};
 use crate::piece::{MOST_TRACKS, Output, TrackRoute, Voice};
 use crate::protocol::{Event, EventKind};
@@ -20,13 +22,22 @@ use crate::protocol::{Event, EventKind};
 const SLOWEST_BPM: f64 = 4.0;
 /// Bytes from which no more is joined to a marker, however many a take has on one tick.
 const LONGEST_MARKER: usize = 1024;
+/// Messages that wait at most for the end of their tick.
+const MOST_WAITING: usize = 4096;
 
 /// A MIDI file being written. Dropping it leaves no file.
 #[derive(Debug)]
 pub struct MidiExport {
     draft: Draft,
     router: Router,
+    /// The messages of the latest tick. Which part they belong to is known only at its end.
     routed: Vec<Routed>,
+    now: Tick,
+    title: String,
+    lineup: Lineup,
+    /// Whether the lineup may have changed since the file's tracks last followed it.
+    is_recast: bool,
+    file_tracks: FileTracks,
     /// The title, tempo, signatures and markers.
     conductor: Chunk,
     /// The markers of the latest tick. They are joined, since a DAW shows only one at a place.
@@ -40,7 +51,6 @@ pub struct MidiExport {
 struct Track {
     voice: Option<Voice>,
     route: Option<Arc<TrackRoute>>,
-    chunk: Option<Chunk>,
 }
 
 impl MidiExport {
@@ -51,10 +61,15 @@ impl MidiExport {
 
     pub fn new(draft: Draft, title: &str) -> Result<Self, FileError> {
         Ok(Self {
-            conductor: Chunk::new(title, draft.folder()).map_err(|cause| draft.error(cause))?,
+            conductor: Chunk::new(draft.folder()).map_err(|cause| draft.error(cause))?,
             draft,
             router: Router::new(&[Destination::default()]),
             routed: Vec::new(),
+            now: Tick(0),
+            title: title.to_owned(),
+            lineup: Lineup::new(title),
+            is_recast: false,
+            file_tracks: FileTracks::default(),
             tracks: Default::default(),
             marker: None,
             revoiced: None,
@@ -85,18 +100,23 @@ impl MidiExport {
     }
 
     /// Ends every track at `end`, by when notes must have ended. Returns the name that the file takes.
-    pub fn finish(mut self, end: Tick) -> Result<PathBuf, FileError> {
+    pub fn finish(self, end: Tick) -> Result<PathBuf, FileError> {
+        self.complete(end)?.commit()
+    }
+
+    /// The same, but leaves the file to be given its name.
+    pub fn complete(mut self, end: Tick) -> Result<Draft, FileError> {
         self.router.advance_to(end, &mut self.routed);
         self.router.rest_controls(&mut self.routed);
         self.router.advance_to(end + 1, &mut self.routed);
         self.write_marker_before(end + 1)
             .and_then(|()| self.write_routed())
             .map_err(|cause| self.draft.error(cause))?;
-        let tracks = self.tracks.into_iter().filter_map(|track| track.chunk);
-        let chunks: Vec<Chunk> = std::iter::once(self.conductor).chain(tracks).collect();
+        let conductor = std::iter::once((self.title, self.conductor));
+        let chunks = conductor.chain(self.file_tracks.finish()).collect();
         chunk::assemble(chunks, end, self.draft.file()?)
             .map_err(|cause| self.draft.error(cause))?;
-        self.draft.commit()
+        Ok(self.draft)
     }
 
     fn write(&mut self, event: &Event) -> io::Result<()> {
@@ -106,8 +126,15 @@ impl MidiExport {
             _ => None,
         };
         if let Some((tick, track)) = self.revoiced.take().filter(|it| Some(*it) != rerouted) {
-            self.reroute(tick, track)?;
+            self.reroute(tick, track);
         }
+        if event.tick > self.now || self.routed.len() > MOST_WAITING {
+            self.router.advance_to(event.tick, &mut self.routed);
+            self.write_routed()?;
+            self.now = event.tick;
+        }
+        self.lineup.handle(event);
+        self.is_recast |= rerouted.is_some() || matches!(event.kind, EventKind::Marker(_));
         if rerouted.is_none() {
             self.router.handle(event, &mut self.routed);
         }
@@ -132,29 +159,24 @@ impl MidiExport {
                 if let Some(state) = self.tracks.get_mut(usize::from(*track))
                     && state.voice.replace(sound.voice) != Some(sound.voice)
                 {
-                    self.revoiced = Some((event.tick, *track));
+                    (self.revoiced, self.is_recast) = (Some((event.tick, *track)), true);
                 }
             }
             EventKind::Route { track, route } => {
                 if let Some(state) = self.tracks.get_mut(usize::from(*track)) {
                     state.route = Some(route.clone());
-                    self.reroute(event.tick, *track)?;
+                    self.reroute(event.tick, *track);
                 }
             }
             _ => {}
         }
-        self.write_routed()
+        Ok(())
     }
 
     /// A file takes every track, wherever it goes live, with a program like its voice.
-    fn reroute(&mut self, tick: Tick, track: u8) -> io::Result<()> {
-        let state = &mut self.tracks[usize::from(track)];
-        let Some(route) = &state.route else { return Ok(()) };
-        if state.chunk.is_none() {
-            let unnamed = state.voice.map_or("track", Voice::name);
-            let name = if route.name.is_empty() { unnamed } else { &route.name };
-            state.chunk = Some(Chunk::new(name, self.draft.folder())?);
-        }
+    fn reroute(&mut self, tick: Tick, track: u8) {
+        let state = &self.tracks[usize::from(track)];
+        let Some(route) = &state.route else { return };
         let route = Arc::new(TrackRoute {
             destination: route.destination.clone().filter(|_| state.voice == Some(Voice::Drums)),
             output: Output::Both,
@@ -162,7 +184,6 @@ impl MidiExport {
             ..TrackRoute::clone(route)
         });
         self.router.handle(&Event::new(tick, EventKind::Route { track, route }), &mut self.routed);
-        Ok(())
     }
 
     fn write_marker_before(&mut self, end: Tick) -> io::Result<()> {
@@ -175,19 +196,10 @@ impl MidiExport {
     }
 
     fn write_routed(&mut self) -> io::Result<()> {
-        for Routed { tick, track, message, .. } in self.routed.drain(..) {
-            // Players merge a tick's events track by track, so a note-off here would cut the
-            // same key that an earlier track strikes on this tick.
-            let shares = |earlier| self.router.home_channel(earlier) == message.channel();
-            let goes_early = matches!(message, Message::NoteOff { .. }) && (0..track).any(shares);
-            if let Some(chunk) = &mut self.tracks[usize::from(track)].chunk
-                && let LiveEvent::Midi { channel, message } = message.to_live()
-            {
-                let tick = Tick(tick - Tick(goes_early.into()));
-                chunk.push(tick, TrackEventKind::Midi { channel, message })?;
-            }
+        if std::mem::take(&mut self.is_recast) {
+            self.file_tracks.follow(&self.lineup, &self.router, self.draft.folder())?;
         }
-        Ok(())
+        self.routed.drain(..).try_for_each(|routed| self.file_tracks.write(routed))
     }
 }
 

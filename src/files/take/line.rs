@@ -15,7 +15,7 @@ use crate::text::{Invalid, printable, unknown_name};
 
 const TEMPOS: RangeInclusive<f64> = 1.0..=600.0;
 /// The highest tick accepted. No performance reaches it, and sums of ticks cannot overflow.
-const LAST_TICK: u64 = 1 << 48;
+pub const LAST_TICK: u64 = 1 << 48;
 
 #[derive(Debug, Clone, Default)]
 pub struct Codec {

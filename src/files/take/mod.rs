@@ -2,6 +2,8 @@
 
 mod line;
 mod read;
+mod replay;
+mod view;
 mod write;
 
 use std::fs::File;
@@ -9,6 +11,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use read::{Events, Take, USUAL_BPM};
+pub use replay::Replay;
 pub use write::{TakeWriter, create_take};
 
 /// The version of the format that this program writes, and the newest that it reads.

@@ -5,13 +5,13 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
-use super::line::Codec;
-use super::{FORMAT, SIGNATURE};
+use super::line::{Codec, LAST_TICK};
+use super::{FORMAT, SIGNATURE, view};
 use crate::files::FileError;
+use crate::life::Size;
 use crate::music::{TempoMap, Tick};
-use crate::piece::MOST_TRACKS;
 use crate::protocol::{Event, EventKind, NoteId};
 use crate::text::{Invalid, printable};
 
@@ -29,9 +29,11 @@ pub const USUAL_BPM: f64 = 120.0;
 pub struct Take {
     path: PathBuf,
     pub title: String,
-    /// The first name that each track had.
-    pub tracks: Vec<String>,
     pub notes: u64,
+    /// The least board that has the cells of all its notes.
+    pub reach: Option<Size>,
+    /// Whether it holds what the window showed. Those of the first release do not.
+    pub has_views: bool,
     /// The tick of the last event, and its time.
     pub end: Tick,
     pub seconds: f64,
@@ -42,25 +44,18 @@ pub struct Take {
 impl Take {
     pub fn open(path: &Path) -> Result<Self, FileError> {
         let mut events = Events::open(path)?;
-        let (mut tracks, mut notes) = (Vec::<String>::new(), 0);
-        let mut voices = ["track"; MOST_TRACKS];
+        let (mut notes, mut reach) = (0, None::<Size>);
         for event in &mut events {
-            match event?.kind {
-                EventKind::NoteOn(_) => notes += 1,
-                EventKind::TrackSound { track, sound } => {
-                    voices[usize::from(track)] = sound.voice.name();
-                }
-                EventKind::Route { track, route } if usize::from(track) >= tracks.len() => {
-                    tracks.extend((tracks.len()..=track.into()).map(|it| voices[it].to_owned()));
-                    if !route.name.is_empty() {
-                        tracks[usize::from(track)] = printable(&route.name);
-                    }
-                }
-                _ => {}
+            let EventKind::NoteOn(note) = event?.kind else { continue };
+            notes += 1;
+            if let Some((x, y)) = note.cell {
+                let Size { width, height } = reach.unwrap_or(Size { width: 1, height: 1 });
+                reach = Some(Size { width: width.max(x + 1), height: height.max(y + 1) });
             }
         }
-        let Events { path, title, last: end, tempo, is_cut, .. } = events;
-        Ok(Self { path, title, tracks, notes, end, seconds: tempo.seconds_at(end), is_cut })
+        let Events { path, title, last: end, tempo, is_cut, has_views, .. } = events;
+        let seconds = tempo.seconds_at(end);
+        Ok(Self { path, title, notes, reach, has_views, end, seconds, is_cut })
     }
 
     /// Its events in order, up to its `end` should the file have grown since it was opened.
@@ -83,6 +78,13 @@ pub struct Events {
     last: Tick,
     until: Tick,
     is_cut: bool,
+    has_views: bool,
+}
+
+/// What changed in the window at a tick.
+pub(super) struct ViewLine {
+    pub at: Tick,
+    pub fields: Map<String, Json>,
 }
 
 impl Events {
@@ -106,6 +108,7 @@ impl Events {
             last: Tick(0),
             until: Tick(u64::MAX),
             is_cut: false,
+            has_views: false,
         };
         let header = match events.next_line() {
             Err(error @ FileError::Read { .. }) => return Err(error),
@@ -147,8 +150,27 @@ impl Events {
         Ok(None)
     }
 
+    /// Passes over events to the next view.
+    pub(super) fn next_view(&mut self) -> Result<Option<ViewLine>, FileError> {
+        while let Some(mut line) = self.next_line()? {
+            if line["event"] == view::EVENT {
+                return match (line["at"].as_u64(), line["set"].take()) {
+                    (Some(at @ ..=LAST_TICK), Json::Object(fields)) => {
+                        Ok(Some(ViewLine { at: Tick(at), fields }))
+                    }
+                    _ => Err(self.fault("a view needs a tick in `at` and an object in `set`")),
+                };
+            }
+        }
+        Ok(None)
+    }
+
     fn next_event(&mut self) -> Result<Option<Event>, FileError> {
         while let Some(line) = self.next_line()? {
+            if line["event"] == view::EVENT {
+                self.has_views = true;
+                continue;
+            }
             let event = self.codec.read(&line).map_err(|problem| self.fault(problem))?;
             if event.tick > self.until {
                 self.file = None;
@@ -181,7 +203,7 @@ impl Events {
         Ok(true)
     }
 
-    fn fault(&self, problem: impl ToString) -> FileError {
+    pub(super) fn fault(&self, problem: impl ToString) -> FileError {
         FileError::invalid(&self.path, Invalid::because(problem).on_line(self.line))
     }
 }

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use serde_json::Value as Json;
 
 use super::line::{Codec, within_tempos};
+use super::view::{self, View};
 use super::{EXTENSION, FORMAT, SIGNATURE};
 use crate::files::{FileError, numbered_paths};
 use crate::music::{TempoMap, Tick};
-use crate::protocol::{Event, EventKind};
+use crate::protocol::{Event, EventKind, Snapshot};
 use crate::text::printable_path;
 
 /// Seconds by which a take may differ from the time at which its events were heard.
@@ -53,6 +54,7 @@ pub fn create_take(wanted: &Path) -> Result<(File, PathBuf), FileError> {
 pub struct TakeWriter<W: Write> {
     out: W,
     codec: Codec,
+    view: View,
     /// The time that a reader will give to each tick, once there is a tempo.
     tempo: Option<TempoMap>,
     last: Tick,
@@ -63,7 +65,7 @@ impl<W: Write> TakeWriter<W> {
         let (title, version) = (Json::from(title), env!("CARGO_PKG_VERSION"));
         writeln!(out, r#"{{"{SIGNATURE}":{FORMAT},"written-by":"{version}","title":{title}}}"#)?;
         out.flush()?;
-        Ok(Self { out, codec: Codec::default(), tempo: None, last: Tick(0) })
+        Ok(Self { out, codec: Codec::default(), view: View::default(), tempo: None, last: Tick(0) })
     }
 
     /// Adds an event that was heard so many `seconds` after tick 0.
@@ -72,6 +74,16 @@ impl<W: Write> TakeWriter<W> {
             self.keep_time(event.tick, seconds)?;
         }
         self.put(event)
+    }
+
+    /// Adds whatever has changed in what the window shows, `at` a tick of the take.
+    pub fn write_view(&mut self, snapshot: &Snapshot, at: Tick) -> io::Result<()> {
+        let changes = self.view.write(snapshot);
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let (tick, event, at, set) = (self.last.0, view::EVENT, at.0, Json::Object(changes));
+        writeln!(self.out, r#"{{"tick":{tick},"event":"{event}","at":{at},"set":{set}}}"#)
     }
 
     pub fn out(&mut self) -> &mut W {

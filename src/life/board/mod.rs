@@ -118,6 +118,11 @@ impl Board {
         self.0.world.generation
     }
 
+    /// Renumbers this generation, for a copy that follows another board.
+    pub fn set_generation(&mut self, generation: u64) {
+        self.edit().0.generation = generation;
+    }
+
     /// Where the board's top-left cell is on the infinite plane; (0, 0) at first, and if bounded.
     pub fn origin(&self) -> (i64, i64) {
         self.0.world.origin()

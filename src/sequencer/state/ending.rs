@@ -1,7 +1,7 @@
 //! Where a piece ends, and the cadence that brings it there.
 
 use super::{News, PlayState};
-use crate::music::{Length, Pitch, Place, Tones};
+use crate::music::{Length, Pitch, Place, Progression, Tones};
 use crate::piece::Piece;
 use crate::sequencer::gardener::Change;
 use crate::sequencer::track::{note_cap, note_from};
@@ -68,6 +68,11 @@ impl PlayState {
 
     /// The stage of the bar that starts now.
     pub(super) fn stage_of_bar(&self, piece: &Piece) -> Stage {
+        if let Some(start) = piece.loop_start {
+            let is_last = self.end(piece).is_some_and(|end| end - self.time <= self.meter.bar());
+            let turns = is_last && self.bars_played > start && !self.comes_round(piece, start);
+            return if turns { Stage::Approach } else { Stage::Body };
+        }
         let has_begun = self.time > Place(0) || !self.settled;
         let has_cadence = self.closing_at.is_some() || piece.form.arc.is_some() && has_begun;
         let end = self.end(piece).filter(|_| has_cadence);
@@ -76,6 +81,22 @@ impl PlayState {
             (Some(0 | 1), _) => Stage::Last { from: self.time },
             (Some(2), _) => Stage::Approach,
             _ => Stage::Body,
+        }
+    }
+
+    /// Whether the chords of this bar already suit the last of a loop that began after `start` bars.
+    /// One that began later than the piece may not have begun at home, so less is changed in it.
+    fn comes_round(&self, piece: &Piece, start: u64) -> bool {
+        let bar = self.meter.bar();
+        match &piece.music.chords {
+            Some(Progression::Life) if self.material.harmony.is_away() => start > 0,
+            Some(Progression::Life) => self.place_in_phrase(piece).ticks_left() <= bar,
+            Some(chords) if start == 0 => {
+                let next = self.material_tick().0 + bar;
+                let next = chords.index_at(next, self.meter, piece.music.chord_length);
+                next.is_multiple_of(chords.last_index() + 1)
+            }
+            _ => true,
         }
     }
 

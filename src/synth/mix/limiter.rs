@@ -12,7 +12,7 @@ use fundsp::typenum::U2;
 use crate::synth::dsp::{BLOCK, Clock, Line, Row, tick_by_block, vectorise};
 
 /// -1.5 dB. The half decibel below the promised -1 covers what the detector can miss.
-const CEILING: f32 = 0.841;
+pub const CEILING: f32 = 0.841;
 /// The latency, in seconds.
 const LATENCY: f32 = 0.001_9;
 /// The samples from which each point between two is estimated.

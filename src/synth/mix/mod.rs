@@ -6,6 +6,7 @@ mod guard;
 mod limiter;
 mod master_filter;
 mod mixer;
+mod peak_limiter;
 mod reverb;
 mod shimmer;
 mod strip;
@@ -14,3 +15,4 @@ mod tank;
 mod tape;
 
 pub use mixer::{Mixer, Stem, StemSink};
+pub use peak_limiter::PeakLimiter;

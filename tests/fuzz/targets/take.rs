@@ -12,7 +12,7 @@ use super::{Verdict, fit_to_show};
 pub fn take(bytes: &[u8]) -> Verdict {
     let folder = tempfile::tempdir().unwrap();
     let (take, events) = open(bytes, &folder)?;
-    take.tracks.iter().chain([&take.title]).for_each(|name| fit_to_show(name));
+    fit_to_show(&take.title);
     assert!(take.seconds.is_finite());
     check_events(&events, &[Destination::default()]);
     survives_a_take(&events);
