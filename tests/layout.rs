@@ -6,8 +6,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// What only `devices` may name.
-const HARDWARE: [&str; 7] =
-    ["alsa::", "cpal::", "midir::", "minifb::", "use jack::", "x11_dl::", "UdpSocket"];
+const HARDWARE: [&str; 8] = [
+    "alsa::",
+    "cpal::",
+    "midir::",
+    "minifb::",
+    "pulseaudio::",
+    "use jack::",
+    "x11_dl::",
+    "UdpSocket",
+];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());

@@ -91,7 +91,6 @@ impl Reconnector {
                 });
                 let opened = connection.is_none().then(&mut open);
                 match (lost, &opened) {
-                    // This happens after Ctrl-Z, which cpal's PulseAudio client does not survive.
                     (Some(lost), Some(Ok(_))) => {
                         notices.warn(format!("lost {kind} {lost} for a moment"))
                     }

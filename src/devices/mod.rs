@@ -1,4 +1,4 @@
-//! The only importer of cpal, midir, jack, minifb and sockets.
+//! The only importer of cpal, pulseaudio, midir, jack, minifb and sockets.
 
 mod attachment;
 pub mod audio;

@@ -3,23 +3,30 @@
 use cpal::traits::{DeviceTrait, HostTrait};
 use cpal::{Device, Host, HostId};
 
+#[cfg(target_os = "linux")]
+use super::pulse;
 use crate::devices::{DeviceError, DeviceKind, jack, quiet};
 use crate::midi::{Mismatch, match_name};
 use crate::text::{printable, unknown_name};
 
-/// The names of cpal's hosts in order of preference. A sound server comes before its sound card.
+/// The names of the hosts in order of preference. A sound server comes before its sound card.
 pub fn hosts() -> Vec<String> {
     let mut names: Vec<String> = cpal::ALL_HOSTS.iter().map(|host| host_name(*host)).collect();
     names.retain(|name| name != jack::HOST);
-    names.sort_by_key(|name| name == "alsa");
+    #[cfg(target_os = "linux")]
+    names.insert(0, pulse::HOST.to_owned());
     names
 }
 
 /// Every output, as `HOST:DEVICE`.
 pub fn list() -> Vec<String> {
-    let of_host = |name: String| {
-        let devices = open_host(&name).map(|host| outputs(&host)).unwrap_or_default();
-        devices.into_iter().map(move |device| format!("{name}:{}", device_name(&device)))
+    let of_host = |host: String| {
+        let names: Vec<String> = match host.as_str() {
+            #[cfg(target_os = "linux")]
+            pulse::HOST => pulse::Server::connect().map(|mut it| it.list()).unwrap_or_default(),
+            _ => open_host(&host).iter().flat_map(outputs).map(|it| device_name(&it)).collect(),
+        };
+        names.into_iter().map(move |name| format!("{host}:{name}"))
     };
     hosts().into_iter().flat_map(of_host).collect()
 }
@@ -30,29 +37,45 @@ pub fn with_choices(error: DeviceError) -> DeviceError {
     DeviceError::absent_among(&problem, &[list(), jack::list(DeviceKind::Audio)].concat())
 }
 
-/// The output of a host whose name or description holds `part`, or else its default one.
-pub(super) fn find(host: &str, part: Option<&str>) -> Result<Device, DeviceError> {
+/// The error for a host that has no such output, or is not running.
+pub(super) fn absent(host: &str, part: Option<&str>) -> DeviceError {
     let typed = part.map_or_else(|| host.to_owned(), |part| format!("{host}:{part}"));
-    let absent = || DeviceError::Absent(format!("no audio output matches `{typed}`"));
+    DeviceError::Absent(format!("no audio output matches `{typed}`"))
+}
+
+/// Of outputs with these names and descriptions, the index of the one that holds `part`.
+pub(super) fn choose(
+    part: &str,
+    labels: impl Iterator<Item = (String, String)>,
+) -> Result<Option<usize>, DeviceError> {
+    let (names, descriptions): (Vec<_>, Vec<_>) = labels.unzip();
+    let found = match match_name(part, &names) {
+        Err(Mismatch::Absent(_)) => match_name(part, &descriptions),
+        found => found,
+    };
+    match found {
+        Ok(index) => Ok(Some(index)),
+        Err(Mismatch::Absent(_)) => Ok(None),
+        Err(ambiguous) => Err(DeviceError::mismatch("audio output", part, ambiguous)),
+    }
+}
+
+/// The output of one of cpal's hosts whose name or description holds `part`, or else its default.
+pub(super) fn find(host: &str, part: Option<&str>) -> Result<Device, DeviceError> {
+    let absent = || absent(host, part);
     let opened = open_host(host).map_err(|error| match error {
         DeviceError::Absent(_) => absent(),
         refused => refused,
     })?;
     let Some(part) = part else { return opened.default_output_device().ok_or_else(absent) };
     let mut devices = outputs(&opened);
-    let names: Vec<String> = devices.iter().map(device_name).collect();
-    let descriptions: Vec<String> = devices.iter().map(description).collect();
-    let found = match match_name(part, &names) {
-        Err(Mismatch::Absent(_)) => match_name(part, &descriptions),
-        found => found,
-    };
-    match found {
-        Ok(index) => Ok(devices.swap_remove(index)),
+    match choose(part, devices.iter().map(|it| (device_name(it), description(it))))? {
+        Some(index) => Ok(devices.swap_remove(index)),
         // ALSA opens more names than it lists, such as `hw:1,0`.
-        Err(Mismatch::Absent(_)) => {
-            typed.parse().ok().and_then(|id| opened.device_by_id(&id)).ok_or_else(absent)
+        None => {
+            let id = format!("{host}:{part}").parse().ok();
+            id.and_then(|id| opened.device_by_id(&id)).ok_or_else(absent)
         }
-        Err(ambiguous) => Err(DeviceError::mismatch("audio output", part, ambiguous)),
     }
 }
 
@@ -74,33 +97,7 @@ fn open_host(name: &str) -> Result<Host, DeviceError> {
         let all = hosts().into_iter().chain([jack::HOST.to_owned()]);
         DeviceError::Refused(unknown_name("audio host", name, all))
     })?;
-    #[cfg(target_os = "linux")]
-    if name == "pulseaudio" && cpal::available_hosts().contains(known) {
-        let _ = make_pulse_cookie();
-    }
     cpal::host_from_id(*known).map_err(|cause| DeviceError::unopened(name, cause))
-}
-
-/// A PulseAudio server turns away a client without a cookie, even where any cookie would do.
-/// libpulse makes a random one when there is none; cpal's client does not, so we do.
-#[cfg(target_os = "linux")]
-fn make_pulse_cookie() -> std::io::Result<()> {
-    use std::fs::{self, File};
-    use std::io::{self, Read, Write};
-    use std::os::unix::fs::OpenOptionsExt;
-
-    let home = std::env::home_dir().ok_or(io::ErrorKind::NotFound)?;
-    let folder = home.join(".config/pulse");
-    let named = std::env::var_os("PULSE_COOKIE").map(Into::into);
-    let mut places = named.into_iter().chain([folder.join("cookie"), home.join(".pulse-cookie")]);
-    if places.any(|place| place.exists()) {
-        return Ok(());
-    }
-    let mut cookie = [0; 256];
-    File::open("/dev/urandom")?.read_exact(&mut cookie)?;
-    fs::create_dir_all(&folder)?;
-    let mut private = File::options();
-    private.write(true).create_new(true).mode(0o600).open(folder.join("cookie"))?.write_all(&cookie)
 }
 
 fn outputs(host: &Host) -> Vec<Device> {

@@ -1,5 +1,6 @@
-//! Sound out through cpal.
+//! Sound out, through PulseAudio or through cpal.
 
+mod callback;
 mod hosts;
 #[cfg(target_os = "linux")]
 mod pulse;

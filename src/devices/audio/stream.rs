@@ -1,4 +1,4 @@
-//! A renderer playing through cpal, in whatever format the device has.
+//! A renderer playing through a device, in whatever format the device has.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
@@ -10,18 +10,18 @@ use cpal::{
     StreamConfig, SupportedBufferSize, SupportedStreamConfig,
 };
 
+use super::callback::{Callback, USUAL_RATE, interleave};
 use super::hosts::{device_name, find};
+#[cfg(target_os = "linux")]
+use super::{hosts::absent, pulse};
 use crate::devices::priority::CallbackThread;
-use crate::devices::progress::{Progress, Reporter, Watchdog};
+use crate::devices::progress::{Progress, Watchdog};
 use crate::devices::{Attachment, Connection, DeviceError};
 use crate::engine::{Faults, Feed, Renderer};
 use crate::synth::SAMPLE_RATES;
 
 /// Frames asked for when the user names none. PulseAudio's own choice is two seconds.
 const USUAL_BUFFER: u32 = 512;
-const USUAL_RATE: u32 = 48_000;
-/// Frames that are made at a time, and then interleaved.
-const CHUNK: usize = 512;
 /// After so many errors with no callback between them, ALSA's thread is paused so as not to spin.
 const FEW_ERRORS: u32 = 4;
 const ERROR_PAUSE: Duration = Duration::from_millis(2);
@@ -34,7 +34,7 @@ const OPENING: Duration = Duration::from_secs(3);
 pub struct Stream {
     // Dropped first, so that the scheduler stops using the stream before it closes, which can be slow.
     watchdog: Watchdog,
-    _stream: cpal::Stream,
+    _stream: Box<dyn Send>,
     name: String,
     thread: Arc<CallbackThread>,
 }
@@ -49,23 +49,17 @@ impl Stream {
         first: usize,
         faults: &Arc<Faults>,
     ) -> Result<(Self, Attachment), DeviceError> {
+        #[cfg(target_os = "linux")]
+        if host == pulse::HOST {
+            return Self::open_pulse(part, buffer.unwrap_or(USUAL_BUFFER), first, faults);
+        }
         let device = find(host, part)?;
         let name = format!("{host}:{}", device_name(&device));
         let unopened = |cause| DeviceError::unopened(&name, cause);
-        let supported = choose_config(&device, first, host == "pulseaudio").map_err(unopened)?;
+        let supported = choose_config(&device, first).map_err(unopened)?;
         if first >= supported.channels().into() {
             return Err(DeviceError::too_few_channels(&name, supported.channels().into(), first));
         }
-        #[cfg(target_os = "linux")]
-        let supported = match (host == "pulseaudio")
-            .then(|| super::pulse::channels_for(&device_name(&device)))
-        {
-            Some(Some(channels)) => {
-                let (rate, sizes) = (supported.sample_rate(), *supported.buffer_size());
-                SupportedStreamConfig::new(channels, rate, sizes, supported.sample_format())
-            }
-            _ => supported,
-        };
         let frames = match (buffer.unwrap_or(USUAL_BUFFER), supported.buffer_size()) {
             (frames, &SupportedBufferSize::Range { min, max }) => frames.min(max).max(min),
             (frames, SupportedBufferSize::Unknown) => frames,
@@ -73,10 +67,38 @@ impl Stream {
         let thread = Arc::<CallbackThread>::default();
         let start = |size| start(&device, &supported, size, first, host == "alsa", &thread, faults);
         let started = start(BufferSize::Fixed(frames)).or_else(|_| start(BufferSize::Default));
-        let (stream, progress, feed) = started.map_err(unopened)?;
-        let name = format!("{name} at {} Hz", progress.rate);
-        let stream = Self { watchdog: Watchdog::new(&progress), _stream: stream, name, thread };
-        Ok((stream, Attachment { progress, feed: Some(feed), outlets: Vec::new(), inlet: None }))
+        Ok(Self::running(&name, started.map_err(unopened)?, thread))
+    }
+
+    #[cfg(target_os = "linux")]
+    fn open_pulse(
+        part: Option<&str>,
+        frames: u32,
+        first: usize,
+        faults: &Arc<Faults>,
+    ) -> Result<(Self, Attachment), DeviceError> {
+        let mut server = pulse::Server::connect().map_err(|_| absent(pulse::HOST, part))?;
+        let sink = server.find(part)?.ok_or_else(|| absent(pulse::HOST, part))?;
+        let name = format!("{}:{}", pulse::HOST, pulse::Server::name_of(&sink));
+        let channels = sink.channel_map.num_channels().into();
+        if first >= channels {
+            return Err(DeviceError::too_few_channels(&name, channels, first));
+        }
+        let thread = Arc::default();
+        let started = pulse::Playback::start(server, &sink, frames, first, &thread, faults);
+        let started = started.map_err(|cause| DeviceError::unopened(&name, cause))?;
+        Ok(Self::running(&name, started, thread))
+    }
+
+    fn running(
+        name: &str,
+        (stream, progress, feed): (impl Send + 'static, Progress, Feed),
+        thread: Arc<CallbackThread>,
+    ) -> (Self, Attachment) {
+        let (name, watchdog) =
+            (format!("{name} at {} Hz", progress.rate), Watchdog::new(&progress));
+        let stream = Self { watchdog, _stream: Box::new(stream), name, thread };
+        (stream, Attachment { progress, feed: Some(feed), outlets: Vec::new(), inlet: None })
     }
 }
 
@@ -95,24 +117,14 @@ impl Connection for Stream {
 }
 
 /// The device's own configuration, or failing that the nearest to 48 kHz stereo that we can play.
-/// One with two channels from `first` on is preferred, except on a sound server, which takes any
-/// number and mixes them down.
-fn choose_config(
-    device: &Device,
-    first: usize,
-    is_server: bool,
-) -> Result<SupportedStreamConfig, cpal::Error> {
+/// One with two channels from `first` on is preferred.
+fn choose_config(device: &Device, first: usize) -> Result<SupportedStreamConfig, cpal::Error> {
     let is_playable = |config: &SupportedStreamConfig| {
         SAMPLE_RATES.contains(&config.sample_rate()) && filler(config.sample_format()).is_some()
     };
     let reaches =
         |it: &SupportedStreamConfig| first == 0 || usize::from(it.channels()) >= first + 2;
-    if let Some(own) = device
-        .default_output_config()
-        .ok()
-        .filter(is_playable)
-        .filter(|it| is_server || reaches(it))
-    {
+    if let Some(own) = device.default_output_config().ok().filter(is_playable).filter(reaches) {
         return Ok(own);
     }
     let nearest = device.supported_output_configs()?.map(|range| {
@@ -135,21 +147,18 @@ fn start(
     faults: &Arc<Faults>,
 ) -> Result<(cpal::Stream, Progress, Feed), cpal::Error> {
     let config = StreamConfig { buffer_size, ..supported.config() };
-    let (renderer, feed) = Renderer::new(config.sample_rate, faults.clone());
-    let (progress, reporter) = Progress::new(config.sample_rate);
-    let errors = Arc::<Errors>::default();
-    let mut callback = Callback {
-        renderer,
-        reporter,
-        fill: filler(supported.sample_format()).ok_or(ErrorKind::UnsupportedConfig)?,
-        channels: config.channels.max(1).into(),
-        first,
-        rate: config.sample_rate.into(),
-        runs_dry: None,
-        pace: may_be_unpaced.then(Instant::now),
-        errors: errors.clone(),
-        thread: thread.clone(),
-        faults: faults.clone(),
+    let (mut callback, progress, feed) =
+        Callback::new(config.sample_rate, may_be_unpaced, thread, faults);
+    let fill = filler(supported.sample_format()).ok_or(ErrorKind::UnsupportedConfig)?;
+    let (channels, errors) = (usize::from(config.channels.max(1)), Arc::<Errors>::default());
+    let reported = errors.clone();
+    let on_data = move |data: &mut Data, info: &OutputCallbackInfo| {
+        let (now, stamp) = (Instant::now(), info.timestamp());
+        let latency = stamp.playback.saturating_duration_since(stamp.callback);
+        let has_run_dry = reported.has_run_dry.swap(false, Ordering::Relaxed);
+        reported.in_a_row.store(0, Ordering::Relaxed);
+        let frames = data.len() / channels;
+        callback.run(now, frames, latency, has_run_dry, |it| fill(it, data, channels, first));
     };
     let vitals = progress.vitals.clone();
     // This may run on the audio thread.
@@ -167,7 +176,6 @@ fn start(
             }
         }
     };
-    let on_data = move |data: &mut Data, info: &OutputCallbackInfo| callback.run(data, info);
     let format = supported.sample_format();
     let stream =
         device.build_output_stream_raw(config, format, on_data, on_error, Some(OPENING))?;
@@ -183,55 +191,6 @@ struct Errors {
 }
 
 type Fill = fn(&mut Renderer, &mut Data, usize, usize);
-
-struct Callback {
-    renderer: Renderer,
-    reporter: Reporter,
-    fill: Fill,
-    channels: usize,
-    /// The one that gets the left.
-    first: usize,
-    rate: f64,
-    /// When the device will have played all that it has, if it tells its latency.
-    runs_dry: Option<Instant>,
-    /// When the frames made so far would have been played, at the device's sample rate.
-    pace: Option<Instant>,
-    errors: Arc<Errors>,
-    thread: Arc<CallbackThread>,
-    faults: Arc<Faults>,
-}
-
-impl Callback {
-    fn run(&mut self, data: &mut Data, info: &OutputCallbackInfo) {
-        let now = Instant::now();
-        if self.reporter.frame() == 0 {
-            self.thread.identify();
-        }
-        // Only some hosts report running dry as an error.
-        let had_error = self.errors.has_run_dry.swap(false, Ordering::Relaxed);
-        self.errors.in_a_row.store(0, Ordering::Relaxed);
-        self.faults.dropouts.add((had_error || self.runs_dry.is_some_and(|dry| now > dry)).into());
-
-        (self.fill)(&mut self.renderer, data, self.channels, self.first);
-        let frames = data.len() / self.channels;
-        let length = Duration::from_secs_f64(frames as f64 / self.rate);
-        let stamp = info.timestamp();
-        let latency = stamp.playback.saturating_duration_since(stamp.callback).min(OPENING);
-        self.runs_dry = (!latency.is_zero()).then(|| now + latency + length * 2);
-        self.reporter.report(frames, now + latency);
-
-        // ALSA's `null` and `file` devices take sound as fast as it comes, so they are slowed here.
-        // A real device never runs far enough ahead to sleep.
-        if let Some(pace) = &mut self.pace {
-            *pace = now.max(*pace) + length.mul_f64(0.999);
-            let lead = latency + length * 4 + Duration::from_millis(100);
-            if let Some(excess) = (*pace - now).checked_sub(lead) {
-                std::thread::sleep(excess);
-                self.runs_dry = None;
-            }
-        }
-    }
-}
 
 fn filler(format: SampleFormat) -> Option<Fill> {
     Some(match format {
@@ -251,27 +210,12 @@ fn filler(format: SampleFormat) -> Option<Fill> {
     })
 }
 
-/// Two channels from `first` on get the sound, or the last alone its mix. The others get silence.
 fn fill<S: SizedSample + FromSample<f32>>(
     renderer: &mut Renderer,
     data: &mut Data,
     channels: usize,
     first: usize,
 ) {
-    let (mut left, mut right) = ([0.0; CHUNK], [0.0; CHUNK]);
-    for chunk in data.as_slice_mut::<S>().unwrap_or_default().chunks_mut(CHUNK * channels) {
-        let frames = chunk.len() / channels;
-        renderer.process(&mut left[..frames], &mut right[..frames]);
-        for (frame, (left, right)) in chunk.chunks_exact_mut(channels).zip(left.iter().zip(&right))
-        {
-            frame.fill(S::EQUILIBRIUM);
-            match frame.get_mut(first..).unwrap_or_default() {
-                [only] => *only = S::from_sample((left + right) / 2.0),
-                [first, second, ..] => {
-                    (*first, *second) = (S::from_sample(*left), S::from_sample(*right))
-                }
-                [] => {}
-            }
-        }
-    }
+    let samples = data.as_slice_mut::<S>().unwrap_or_default();
+    interleave(renderer, samples, channels, first, S::from_sample);
 }
