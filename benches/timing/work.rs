@@ -19,11 +19,15 @@ const BUFFER: usize = 128;
 const AUDIO_SECONDS: usize = 120;
 /// 1,024 bars of 4/4.
 const STEPS: usize = 16_384;
+const LARGE_BOARD_STEPS: usize = 2048;
 
 pub fn report() {
     println!("\nAudio callback: % of a {BUFFER}-frame period. Scheduler: ms for a sixteenth");
     let heads = ["median", "p99.9", "worst"].map(|head| format!("{head:>8}")).join(" ");
-    println!("{:12} {heads} | {heads} | ms to jump ahead to bar 257, and back by 8", "");
+    println!(
+        "{:12} {heads} | {heads} | {heads} at 256x256 | ms to jump ahead to bar 257, and back by 8",
+        ""
+    );
     let period = BUFFER as f64 / f64::from(RATE);
     for name in Piece::preset_names() {
         let piece = Piece::preset(name).unwrap();
@@ -33,7 +37,11 @@ pub fn report() {
         };
         let audio = row(callbacks(&piece), period / 100.0);
         let [ahead, back] = jumps(&piece).map(|seconds| seconds * 1000.0);
-        println!("{name:12} {audio} | {} | {ahead:8.1} {back:8.2}", row(steps(&piece), 0.001));
+        let mut large = piece.clone();
+        large.set("size", "256x256").unwrap();
+        let [own, large] =
+            [steps(&piece, STEPS), steps(&large, LARGE_BOARD_STEPS)].map(|it| row(it, 0.001));
+        println!("{name:12} {audio} | {own} | {large} | {ahead:8.1} {back:8.2}");
     }
 }
 
@@ -65,7 +73,7 @@ fn callbacks(piece: &Piece) -> Vec<f64> {
 }
 
 /// Each is a sixteenth's events, routed to a port, and a snapshot.
-fn steps(piece: &Piece) -> Vec<f64> {
+fn steps(piece: &Piece, count: usize) -> Vec<f64> {
     let (mut sequencer, mut router) =
         (Sequencer::new(piece), Router::new(&[Destination::default()]));
     let (mut events, mut routed) = (Vec::new(), Vec::new());
@@ -75,7 +83,7 @@ fn steps(piece: &Piece) -> Vec<f64> {
         black_box((&routed, sequencer.snapshot()));
         routed.clear();
     };
-    (0..STEPS).map(|_| timed(&mut step)).collect()
+    (0..count).map(|_| timed(&mut step)).collect()
 }
 
 /// What a Song Position costs: to a place never reached, and then to the start of a loop.

@@ -71,6 +71,17 @@ impl Bitmap {
         spliced(self.words[index], next.copied().unwrap_or(0), x % 64)
     }
 
+    /// The five by five cells from one that far inside, a byte for each row.
+    #[inline]
+    pub fn small_square(&self, left: u32, top: u32) -> u64 {
+        let in_strip = |x: u32, place: &dyn Fn(u64) -> u64| {
+            let rows = self.words[self.index(x, top)..][..5].iter().enumerate();
+            rows.fold(0, |square, (row, word)| square | (place(*word) & 0b1_1111) << (8 * row))
+        };
+        let (offset, own) = (left % 64, in_strip(left, &|word| word >> (left % 64)));
+        if offset < 60 { own } else { own | in_strip(left + 64, &|word| word << (64 - offset)) }
+    }
+
     /// A bit for each row of `area` that has a cell set. It lies inside, and is at most 64 square.
     #[inline]
     pub fn rows_with_cells(&self, area: Rect) -> u64 {
@@ -103,18 +114,37 @@ impl Bitmap {
         count_bits(&self.words)
     }
 
+    /// The cells in which it differs from a bitmap of the same size.
+    pub fn count_differences(&self, other: &Self) -> u32 {
+        let differences = self.words.iter().zip(&other.words).map(|(own, other)| own ^ other);
+        vectorised(
+            #[inline(always)]
+            || differences.fold(0, |sum: u32, word| sum.wrapping_add(word.count_ones())),
+        )
+    }
+
+    /// A copy of an area that lies inside.
+    pub fn part(&self, area: Rect) -> Self {
+        let mut part = Self::new(area.size());
+        for (rows, x) in part.strips_mut().zip((area.left as u32..).step_by(64)) {
+            let first = self.index(x, area.top as u32);
+            let left = &self.words[first..];
+            // Past the last strip any words serve, since what they give is trimmed.
+            let right = left.get(self.size.height as usize..).filter(|it| !it.is_empty());
+            for ((row, left), right) in rows.iter_mut().zip(left).zip(right.unwrap_or(left)) {
+                *row = spliced(*left, *right, x % 64);
+            }
+        }
+        part.trim();
+        part
+    }
+
     /// The cells that are set, strip by strip.
     pub fn ones(&self) -> impl Iterator<Item = (u32, u32)> {
         self.strips().zip(0..).flat_map(|(rows, strip): (_, u32)| {
             let rows = rows.iter().zip(0..);
             rows.flat_map(move |(&word, y)| set_bits(word).map(move |x| (strip * 64 + x, y)))
         })
-    }
-
-    /// The smallest rectangle around the cells that are set.
-    pub fn extent(&self) -> Option<Rect> {
-        let strips = self.strips().zip(0..);
-        strips.filter_map(|(rows, strip)| strip_extent(rows, strip * 64, 0)).reduce(Rect::union)
     }
 }
 

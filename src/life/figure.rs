@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bitmap::{Bitmap, set_bits};
 use super::geometry::Rect;
 use super::{Board, Creature, Edges, Size, Viewport};
 
@@ -76,25 +77,27 @@ impl Figure {
     /// Every figure on a board, from the top left.
     pub fn all_on(board: &Board) -> Vec<Self> {
         let (size, edges) = (board.size(), board.edges());
-        let mut kinds = vec![Creature::None; (size.width * size.height) as usize];
-        let index = |(x, y): (u32, u32)| (y * size.width + x) as usize;
         let live = board.viewport().live_cells();
-        live.iter().for_each(|&(x, y)| kinds[index((x, y))] = board.creature(x, y));
+        // The cells of each kind that are in no figure yet.
+        let mut loose = [(); Creature::Chaos as usize + 1].map(|()| Bitmap::new(size));
+        live.iter().for_each(|&(x, y)| loose[board.creature(x, y) as usize].set(x, y, true));
 
         let mut figures = Vec::new();
         for (x, y) in live {
-            let kind = std::mem::take(&mut kinds[index((x, y))]);
-            let mut places =
-                Vec::from_iter((kind != Creature::None).then_some((x.into(), y.into())));
-            let mut visited = 0;
+            let kind = board.creature(x, y);
+            let loose = &mut loose[kind as usize];
+            if kind == Creature::None || !loose.get(x, y) {
+                continue;
+            }
+            loose.set(x, y, false);
+            let (mut places, mut visited) = (vec![(x.into(), y.into())], 0);
             while let Some(&(x, y)) = places.get(visited) {
-                for down in -TOUCHING..=TOUCHING {
-                    for across in -TOUCHING..=TOUCHING {
-                        let cell = edges.resolve(x + across, y + down, size).map(index);
-                        if let Some(cell) = cell.filter(|cell| kinds[*cell] == kind) {
-                            kinds[cell] = Creature::None;
-                            places.push((x + across, y + down));
-                        }
+                for bit in set_bits(likely_around(loose, x, y)).map(i64::from) {
+                    let place = (x - TOUCHING + bit % 8, y - TOUCHING + bit / 8);
+                    let cell = edges.resolve(place.0, place.1, size);
+                    if let Some((x, y)) = cell.filter(|(x, y)| loose.get(*x, *y)) {
+                        loose.set(x, y, false);
+                        places.push(place);
                     }
                 }
                 visited += 1;
@@ -108,5 +111,14 @@ impl Figure {
     /// The column and row of each of its cells.
     pub fn cells(&self, board: &Board) -> impl Iterator<Item = (u32, u32)> {
         self.places.iter().filter_map(|(x, y)| board.edges().resolve(*x, *y, board.size()))
+    }
+}
+
+/// A byte for each row of the square that touches a place, with a bit for each of its cells that
+/// may be set. Near an edge or past it, that is all of them.
+fn likely_around(cells: &Bitmap, x: i64, y: i64) -> u64 {
+    match Rect::new(0, 0, cells.size()).grown(-TOUCHING).contains(x, y) {
+        true => cells.small_square((x - TOUCHING) as u32, (y - TOUCHING) as u32),
+        false => 0x1f_1f1f_1f1f,
     }
 }

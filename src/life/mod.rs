@@ -18,7 +18,7 @@ mod simd;
 mod space;
 mod world;
 
-pub use board::{Board, Cell, Viewport};
+pub use board::{Board, Cell, Footprint, Viewport};
 pub use creatures::Creature;
 pub use edges::Edges;
 pub use figure::{Figure, Frame};

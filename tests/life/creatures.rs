@@ -109,3 +109,20 @@ fn young_soup_is_chaos_and_ash_is_not() {
         assert!(!creatures(&board).contains(&Creature::Chaos), "seed {seed}");
     }
 }
+
+#[test]
+fn creatures_in_parts_are_known_beside_a_soup_too_large_to_judge() {
+    for edges in [Edges::Wrap, Edges::Klein, Edges::Dead] {
+        let mut board = board_with("pentadecathlon", size(140, 90), edges, 100, 15);
+        board.stamp(&named("copperhead"), 100, 55);
+        for generation in 0..15 {
+            let mut crowded = board.clone();
+            crowded.stamp(&soup(size(64, 90), generation), 6, 0);
+            for (x, y) in live_cells(&board) {
+                let expected = if y < 40 { Creature::Oscillator } else { Creature::Spaceship };
+                assert_eq!(crowded.creature(x, y), expected, "{edges} {generation}");
+            }
+            board.step();
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! The rectangle of a world that is seen and heard.
 
 mod follow;
+mod footprint;
 mod history;
 mod margin;
 mod viewport;
@@ -16,6 +17,7 @@ use super::bitmap::Bitmap;
 use super::creatures::Census;
 use super::space::Layer;
 use super::{Creature, Edges, Orientation, Pattern, Rule, Size};
+pub use footprint::Footprint;
 use history::History;
 use viewport::SavedViewport;
 

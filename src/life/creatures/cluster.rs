@@ -6,6 +6,8 @@ use crate::life::space::Grid;
 use crate::life::{Edges, Size};
 
 const ONE_CELL: Size = Size { width: 1, height: 1 };
+/// Most clusters have no more, and so are allocated once.
+const USUAL_CELLS: usize = 16;
 
 /// A cell that is alive or fading.
 #[derive(Clone, Copy)]
@@ -27,36 +29,68 @@ impl Cluster {
     pub fn all(grid: &Grid, mut cells: Bitmap, reach: i64, wanted: Rect) -> Vec<Self> {
         let mut clusters = Vec::new();
         for (x, y) in cells.clone().ones() {
-            if !cells.get(x, y) || !wanted.contains(x.into(), y.into()) {
-                continue;
+            if cells.get(x, y) && wanted.contains(x.into(), y.into()) {
+                clusters.extend(Self::around((x, y), grid, &mut cells, reach, |_| true).ok());
             }
-            let mut cluster = Self { cells: Vec::new() };
-            cluster.take_span(grid, &mut cells, x.into(), x.into(), y.into());
-            let mut visited = 0;
-            while let Some(&member) = cluster.cells.get(visited) {
-                cluster.take_around(grid, &mut cells, member, reach);
-                visited += 1;
-            }
-            clusters.push(cluster);
         }
         clusters
     }
 
-    /// Moves the cells within `reach` of a member out of `cells`.
+    /// Moves the group of one of `cells` out of them. At a member that is not `admitted` it stops,
+    /// and the error is what it had moved by then.
+    pub fn around(
+        (x, y): (u32, u32),
+        grid: &Grid,
+        cells: &mut Bitmap,
+        reach: i64,
+        mut admitted: impl FnMut(&Member) -> bool,
+    ) -> Result<Self, Self> {
+        let mut cluster = Self { cells: Vec::with_capacity(USUAL_CELLS) };
+        cluster.take(grid, cells, (x, y), (x.into(), y.into()));
+        let (mut visited, mut checked) = (0, 0);
+        while let Some(&member) = cluster.cells.get(visited) {
+            cluster.take_around(grid, cells, member, reach);
+            if !cluster.cells[checked..].iter().all(&mut admitted) {
+                return Err(cluster);
+            }
+            (visited, checked) = (visited + 1, cluster.cells.len());
+        }
+        Ok(cluster)
+    }
+
+    /// Moves the cells within `reach` of a member out of `cells`, row by row.
     #[inline]
     fn take_around(&mut self, grid: &Grid, cells: &mut Bitmap, member: Member, reach: i64) {
         let (x, y) = member.unrolled;
         let square = Rect::new(member.x.into(), member.y.into(), ONE_CELL).grown(reach);
-        // Most rows are empty by now, which is quick to see where no edge is crossed or upturned.
-        let is_plain =
-            Rect::new(0, 0, grid.size()).covers(square) && grid.edges() != Edges::KleinSides;
-        let rows = match is_plain {
-            true => cells.rows_with_cells(square),
-            false => low_bits(2 * reach + 1),
-        };
-        for row in set_bits(rows) {
-            self.take_row(grid, cells, x - reach, x + reach, y - reach + i64::from(row));
+        let is_plain = Rect::new(0, 0, grid.size()).covers(square)
+            && (!matches!(grid.edges(), Edges::Klein | Edges::KleinSides)
+                || member.unrolled == (member.x.into(), member.y.into()));
+        if !is_plain {
+            return (y - reach..=y + reach)
+                .for_each(|row| self.take_row(grid, cells, x - reach, x + reach, row));
         }
+        // No edge is crossed or upturned, so whole rows of the square can be read at once.
+        let (left, top) = (square.left as u32, square.top as u32);
+        let mut take = |cells: &mut Bitmap, across: u32, down: u32| {
+            let unrolled = (x - reach + i64::from(across), y - reach + i64::from(down));
+            self.take(grid, cells, (left + across, top + down), unrolled);
+        };
+        if reach == 2 {
+            let square = cells.small_square(left, top);
+            return set_bits(square).for_each(|bit| take(cells, bit % 8, bit / 8));
+        }
+        for down in set_bits(cells.rows_with_cells(square)) {
+            let row = cells.row(left, top + down) & low_bits(2 * reach + 1);
+            set_bits(row).for_each(|across| take(cells, across, down));
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, grid: &Grid, cells: &mut Bitmap, (x, y): (u32, u32), unrolled: (i64, i64)) {
+        cells.set(x, y, false);
+        let state = if grid.rule().states() == 2 { 1 } else { grid.state(x, y) };
+        self.cells.push(Member { x, y, unrolled, state });
     }
 
     /// Moves the cells from `first` to `last` of an unrolled row out of `cells`.
@@ -79,9 +113,7 @@ impl Cluster {
         let Some(((start, y), (end, _))) = resolve(first).zip(resolve(last)) else { return };
         let left = start.min(end);
         for x in set_bits(cells.row(left, y) & low_bits(last - first + 1)).map(|bit| left + bit) {
-            cells.set(x, y, false);
-            let unrolled = (first + i64::from(x.abs_diff(start)), row);
-            self.cells.push(Member { x, y, unrolled, state: grid.state(x, y) });
+            self.take(grid, cells, (x, y), (first + i64::from(x.abs_diff(start)), row));
         }
     }
 

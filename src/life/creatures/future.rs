@@ -1,7 +1,8 @@
 //! Judges a cluster by what becomes of it among its real neighbours and edges.
 
 use super::{Cluster, Creature};
-use crate::life::bitmap::Bitmap;
+use crate::life::bitmap::{Bitmap, low_bits};
+use crate::life::geometry::Rect;
 use crate::life::space::{Grid, Layer};
 
 /// The longest period that is looked for: enough for the twin bees' 46.
@@ -56,10 +57,19 @@ impl Future {
             let cell = self.grid.edges().resolve(x, y, self.grid.size());
             cell.is_none_or(|(x, y)| now.get(x, y) == then.get(x, y))
         };
+        let inside = Rect::new(0, 0, self.grid.size()).grown(-moat);
         cluster.live_cells().all(|cell| then.get(cell.x, cell.y))
             && cluster.live_cells().all(|cell| {
                 let (x, y) = (i64::from(cell.x), i64::from(cell.y));
-                (y - moat..=y + moat).all(|y| (x - moat..=x + moat).all(|x| unchanged(x, y)))
+                let rows = y - moat..=y + moat;
+                if !inside.contains(x, y) {
+                    return rows
+                        .into_iter()
+                        .all(|y| (x - moat..=x + moat).all(|x| unchanged(x, y)));
+                }
+                let left = (x - moat) as u32;
+                let changes = rows.map(|y| now.row(left, y as u32) ^ then.row(left, y as u32));
+                changes.fold(0, |all, row| all | row) & low_bits(2 * moat + 1) == 0
             })
     }
 }

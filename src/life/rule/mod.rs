@@ -9,7 +9,7 @@ mod table;
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub(super) use kernel::{Columns, MOST_ROWS};
 pub use named::{NamedRule, RULES};
@@ -63,7 +63,8 @@ impl Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        Self::new(Table::life())
+        static LIFE: LazyLock<Rule> = LazyLock::new(|| Rule::new(Table::life()));
+        LIFE.clone()
     }
 }
 

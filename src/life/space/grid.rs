@@ -59,9 +59,9 @@ impl Grid {
         self.alive.count()
     }
 
-    /// The smallest rectangle around the live cells.
-    pub fn live_extent(&self) -> Option<Rect> {
-        self.alive.extent().map(|extent| Rect::new(extent.left - 1, extent.top - 1, extent.size()))
+    /// Births and deaths in the last step.
+    pub fn count_changes(&self) -> u32 {
+        self.alive.count_differences(&self.earlier)
     }
 
     /// One layer of the whole grid.
@@ -72,9 +72,11 @@ impl Grid {
     /// One layer of an area within the grid.
     pub fn view(&self, area: Rect, layer: Layer) -> Bitmap {
         let alive = self.alive.words();
+        let with_rim = Rect::new(area.left + 1, area.top + 1, area.size());
         match layer {
-            Layer::Alive => self.gather(area, |word| alive[word]),
-            Layer::Earlier => self.gather(area, |word| self.earlier.words()[word]),
+            Layer::Alive => self.alive.part(with_rim),
+            Layer::Occupied if self.rule.states() == 2 => self.alive.part(with_rim),
+            Layer::Earlier => self.earlier.part(with_rim),
             Layer::Occupied => self.gather(area, |word| alive[word] | self.fading.cells(word)),
             Layer::FadingDigit(digit) => self.gather(area, |word| self.fading.digit(word, digit)),
         }

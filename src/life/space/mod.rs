@@ -15,7 +15,7 @@ use super::fingerprint::Fingerprint;
 use super::geometry::Rect;
 use super::limits::MAX_PLAYED_TILES;
 use super::{Edges, Rule, Size};
-use fading::Fading;
+pub(super) use fading::Fading;
 
 /// One bit of what is known about each cell.
 #[derive(Clone, Copy)]

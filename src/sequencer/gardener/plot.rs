@@ -1,7 +1,7 @@
 //! A board on which creatures are planted where nothing will disturb them.
 
 use super::Change;
-use crate::life::{Board, Edges, Orientation, Pattern, Rule, Size, Viewport};
+use crate::life::{Board, Edges, Footprint, Orientation, Pattern, Rule, Size, Viewport};
 use crate::music::Dice;
 
 /// Places that are tried for one creature.
@@ -71,8 +71,16 @@ impl Seedling {
 pub struct Plot {
     pub world: Viewport,
     pub changes: Vec<Change>,
-    /// For each cell, whether something will come within reach of it.
-    is_taken: Vec<bool>,
+    /// For each cell, whether it is among the changes, and whether it is within reach of a seedling's path.
+    is_changed: Vec<bool>,
+    is_reserved: Vec<bool>,
+    /// Where the cells that were there first will go.
+    trodden: Footprint,
+}
+
+/// The places within reach of one.
+fn around((x, y): (i64, i64)) -> impl Iterator<Item = (i64, i64)> {
+    (y - REACH..=y + REACH).flat_map(move |y| (x - REACH..=x + REACH).map(move |x| (x, y)))
 }
 
 impl Plot {
@@ -81,7 +89,9 @@ impl Plot {
         Self {
             world,
             changes: Vec::new(),
-            is_taken: vec![false; (size.width * size.height) as usize],
+            is_changed: vec![false; (size.width * size.height) as usize],
+            is_reserved: vec![false; (size.width * size.height) as usize],
+            trodden: Footprint::new(size),
         }
     }
 
@@ -93,33 +103,37 @@ impl Plot {
         if let Some((x, y)) = self.cell(place).filter(|(x, y)| self.world.is_alive(*x, *y) != alive)
         {
             self.world.set(x, y, alive);
-            self.changes.retain(|change| (change.x, change.y) != (x, y));
+            let index = (y * self.world.size().width + x) as usize;
+            if std::mem::replace(&mut self.is_changed[index], true) {
+                self.changes.retain(|change| (change.x, change.y) != (x, y));
+            }
             self.changes.push(Change { x, y, alive });
         }
     }
 
-    fn take(&mut self, (x, y): (i64, i64)) {
-        for place in
-            (y - REACH..=y + REACH).flat_map(|y| (x - REACH..=x + REACH).map(move |x| (x, y)))
-        {
+    fn reserve(&mut self, place: (i64, i64)) {
+        for place in around(place) {
             if let Some((x, y)) = self.cell(place) {
-                self.is_taken[(y * self.world.size().width + x) as usize] = true;
+                self.is_reserved[(y * self.world.size().width + x) as usize] = true;
             }
         }
+    }
+
+    /// Whether a place is on the board, and nothing will come within reach of it.
+    fn is_free(&self, place: (i64, i64)) -> bool {
+        let width = self.world.size().width;
+        self.cell(place).is_some_and(|(x, y)| !self.is_reserved[(y * width + x) as usize])
+            && !around(place)
+                .filter_map(|it| self.cell(it))
+                .any(|(x, y)| self.trodden.contains(x, y))
     }
 
     /// Notes where the present cells go in so many generations, and gives their mean births and
     /// deaths in one.
     pub fn survey(&mut self, generations: u64) -> f64 {
         let (mut world, mut changes) = (self.world.clone(), 0);
-        let mut is_visited = vec![false; self.is_taken.len()];
         for _ in 0..generations {
-            for (x, y) in world.live_cells() {
-                if !std::mem::replace(&mut is_visited[(y * world.size().width + x) as usize], true)
-                {
-                    self.take((x.into(), y.into()));
-                }
-            }
+            self.trodden.add(&world);
             world.step();
             changes += world.changes();
         }
@@ -134,7 +148,7 @@ impl Plot {
     /// Plants a seedling with its middle at a place, whatever is in its way.
     pub fn plant_at(&mut self, seedling: &Seedling, (left, top): (i64, i64)) {
         seedling.cells.iter().for_each(|(x, y)| self.set((left + x, top + y), true));
-        seedling.path.iter().for_each(|(x, y)| self.take((left + x, top + y)));
+        seedling.path.iter().for_each(|(x, y)| self.reserve((left + x, top + y)));
     }
 
     /// Plants a seedling at the first of some places from which its path is clear, and gives that.
@@ -143,10 +157,8 @@ impl Plot {
         seedling: &Seedling,
         place: impl Fn(&Self, u64) -> (i64, i64),
     ) -> Option<(i64, i64)> {
-        let width = self.world.size().width;
         let is_clear = |(left, top): &(i64, i64)| {
-            let mut cells = seedling.path.iter().map(|(x, y)| self.cell((left + x, top + y)));
-            cells.all(|cell| cell.is_some_and(|(x, y)| !self.is_taken[(y * width + x) as usize]))
+            seedling.path.iter().all(|(x, y)| self.is_free((left + x, top + y)))
         };
         let found = (0..TRIES).map(|attempt| place(self, attempt)).find(is_clear)?;
         self.plant_at(seedling, found);

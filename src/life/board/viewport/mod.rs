@@ -209,7 +209,10 @@ impl Viewport {
 
     /// Births and deaths on the board in the last step.
     pub fn changes(&self) -> u32 {
-        self.view(Layer::Earlier).combined(&self.view(Layer::Alive), |was, is| was ^ is).count()
+        match &self.space {
+            Space::Grid(grid) => grid.count_changes(),
+            _ => self.view(Layer::Earlier).count_differences(&self.view(Layer::Alive)),
+        }
     }
 
     /// Live cells in the part of a rectangle that is on the board.
