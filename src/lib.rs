@@ -5,6 +5,7 @@
 //! | Get a piece | [`Piece::preset`], [`Piece::from_toml`] or [`load`] |
 //! | Turn it into notes | [`Sequencer`], which takes [`Command`]s and gives [`Event`]s |
 //! | Write it as audio or MIDI | [`render()`] |
+//! | Play it on an instrument of your own | [`Graph`] |
 //! | Run Life alone | [`Pattern`] and [`World`] |
 //!
 //! ```
@@ -30,6 +31,8 @@ mod text;
 mod life;
 
 mod music;
+
+mod sample;
 
 mod piece;
 
@@ -74,6 +77,10 @@ pub use piece::{Key, Piece, PieceError, Value};
 pub use protocol::{Command, Event, EventKind, Note, NoteId};
 pub use render::{RenderError, RenderOptions, render};
 pub use sequencer::{CommandError, Sequencer};
+pub use synth::{Graph, GraphError};
+
+/// The version of fundsp that a [`Graph`] is written in.
+pub use fundsp;
 
 /// The program's entry point, for `main.rs` alone.
 #[cfg(feature = "app")]
@@ -88,7 +95,7 @@ pub mod unstable {
     macro_rules! expose {
         ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(text life music piece protocol sequencer synth midi engine files render);
+    expose!(text life music sample piece protocol sequencer synth midi engine files render);
     #[cfg(feature = "ui")]
     expose!(view control);
     #[cfg(feature = "app")]

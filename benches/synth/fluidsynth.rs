@@ -3,10 +3,8 @@
 use lifesynth::unstable::piece::DEFAULT_PRESET;
 use lifesynth::{Piece, RenderOptions, render};
 
+use crate::fonts::FONTS;
 use crate::{Outcome, RATE, least, peer, timed};
-
-/// Where Debian's `timgm6mb-soundfont` puts it.
-const SOUNDFONT: &str = "/usr/share/sounds/sf2/TimGM6mb.sf2";
 
 pub fn compare() -> Outcome<()> {
     let folder = tempfile::tempdir()?;
@@ -21,7 +19,7 @@ pub fn compare() -> Outcome<()> {
         let seconds = timed(|| written = write("ours.wav"));
         Ok(written.map(|()| seconds)?)
     })?;
-    let command = format!("fluidsynth -n -i -q -r {RATE} -F theirs.wav {SOUNDFONT} piece.mid");
+    let command = format!("fluidsynth -n -i -q -r {RATE} -F theirs.wav {} piece.mid", FONTS[0]);
     let theirs = least(|| peer::seconds(folder, &command))?;
 
     println!("\nFive minutes of {DEFAULT_PRESET} to WAV");
@@ -31,5 +29,5 @@ pub fn compare() -> Outcome<()> {
         let speed = peer::length_of_sound(&folder.join(file))? / seconds;
         println!("{name:12}{seconds:6.2} s{speed:8.0} times real time");
     }
-    if ours <= theirs { Ok(()) } else { Err("the render is slower than FluidSynth".into()) }
+    if 1.5 * ours <= theirs { Ok(()) } else { Err("the render is not 1.5 times as fast".into()) }
 }

@@ -3,6 +3,7 @@
 //! It fails if a figure misses its target. Name sections after `--` to run only those.
 
 mod fluidsynth;
+mod fonts;
 mod patch;
 mod peer;
 mod supercollider;
@@ -19,8 +20,12 @@ const RATE: u32 = 48_000;
 /// Each figure is the least of this many runs.
 const RUNS: usize = 3;
 
-const SECTIONS: [Section; 3] =
-    [("patch", patch::compare), ("voices", voices::report), ("render", fluidsynth::compare)];
+const SECTIONS: [Section; 4] = [
+    ("patch", patch::compare),
+    ("voices", voices::report),
+    ("fonts", fonts::compare),
+    ("render", fluidsynth::compare),
+];
 
 /// The seconds that this thread spends on `work`.
 fn timed(work: impl FnOnce()) -> f64 {

@@ -88,7 +88,7 @@ pub fn compare() -> Outcome<()> {
             *least = play()?.min(*least);
         }
     }
-    let [peers @ .., best, _] = seconds;
+    let [peers @ .., best, oldest] = seconds;
     let fastest = peers.into_iter().fold(f64::MAX, f64::min);
 
     println!("\nThe reference patch             notes in real time   against the fastest peer");
@@ -96,5 +96,10 @@ pub fn compare() -> Outcome<()> {
         let notes = NOTES as f64 * f64::from(SECONDS) / seconds;
         println!("{name:32}{notes:18.0}{:26.2}x", fastest / seconds);
     }
-    if fastest >= 2.0 * best { Ok(()) } else { Err("analog is not twice as fast".into()) }
+    match fastest >= 3.0 * best && fastest >= 2.0 * oldest {
+        true => Ok(()),
+        false => {
+            Err("analog is not three times as fast, and twice with the oldest instructions".into())
+        }
+    }
 }

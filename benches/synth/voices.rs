@@ -7,12 +7,13 @@ use lifesynth::unstable::piece::{TrackSound, Voice};
 use lifesynth::unstable::protocol::{EventKind, Note, NoteId};
 use lifesynth::unstable::synth::{POLYPHONY, Synth, SynthEvent};
 
+use crate::fonts::{FONTS, STRINGS, send_font};
 use crate::{Outcome, RATE, least, timed};
 
 /// Frames in a callback.
 const BUFFER: usize = 128;
 
-fn send(synth: &mut Synth, event: EventKind) {
+pub fn send(synth: &mut Synth, event: EventKind) {
     SynthEvent::from_event(&event).into_iter().for_each(|event| synth.handle(event));
 }
 
@@ -42,10 +43,11 @@ fn load(synth: &mut Synth, seconds: f64) -> f64 {
 }
 
 /// A synth with every note it can hold just started, and the seconds that starting them took.
-fn crowded(voice: Voice) -> (Synth, f64) {
+fn crowded(voice: Voice) -> Outcome<(Synth, f64)> {
     let mut synth = Synth::new(RATE);
     for track in 0..16 {
         send_sound(&mut synth, track, TrackSound { voice, decay: 1.0, ..TrackSound::default() });
+        send_font(&mut synth, track, FONTS[0], STRINGS)?;
     }
     let seconds = timed(|| {
         for note in 0..POLYPHONY as u64 {
@@ -53,19 +55,19 @@ fn crowded(voice: Voice) -> (Synth, f64) {
             send_note(&mut synth, note, (note % 16) as u8, voice, pitch, 0.0);
         }
     });
-    (synth, seconds)
+    Ok((synth, seconds))
 }
 
 pub fn report() -> Outcome<()> {
     println!("\nVoice     notes   share of a core   to start a note");
     for name in [
         "sine", "analog", "pad", "bass", "pluck", "keys", "bell", "mallet", "piano", "choir",
-        "noise", "drums",
+        "noise", "drums", "sampler", "grains",
     ] {
         let voice = name.parse()?;
-        let notes = crowded(voice).0.sounding_notes();
-        let share = least(|| Ok(load(&mut crowded(voice).0, 0.25)))?;
-        let start = least(|| Ok(crowded(voice).1 * 1e6 / POLYPHONY as f64))?;
+        let notes = crowded(voice)?.0.sounding_notes();
+        let share = least(|| Ok(load(&mut crowded(voice)?.0, 0.25)))?;
+        let start = least(|| Ok(crowded(voice)?.1 * 1e6 / POLYPHONY as f64))?;
         println!("{name:10}{notes:5}{share:17.1}%{start:15.1} µs");
     }
 

@@ -60,6 +60,7 @@ impl FileWorker {
     pub fn run(&mut self, jobs: &Receiver<FileJob>) {
         loop {
             self.keep_unsaved();
+            self.session.load_samples(&self.ends.state.snapshot().piece);
             pass_on(self.session.take_replies(), &self.ends);
             match jobs.recv_timeout(LOOK) {
                 Ok(FileJob::Finish) | Err(RecvTimeoutError::Disconnected) => break,

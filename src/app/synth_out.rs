@@ -13,7 +13,10 @@ use crate::synth::SynthEvent;
 enum Part {
     Tempo,
     Master,
+    Playing,
+    Bed,
     Track(u8),
+    Sample(u8),
     Note(NoteId),
     RingOut,
 }
@@ -27,29 +30,31 @@ impl SynthOut {
     /// Has an event heard at `seconds`, or with `None` as soon as possible.
     pub fn send(&mut self, seconds: Option<f64>, kind: &EventKind, devices: &mut ClockedDevices) {
         let Some(event) = SynthEvent::from_event(kind).map(RendererEvent::Synth) else { return };
-        match kind {
-            EventKind::Tempo(_) => self.state.insert(Part::Tempo, event),
-            EventKind::MasterSound(_) => self.state.insert(Part::Master, event),
-            EventKind::TrackSound { track, .. } => self.state.insert(Part::Track(*track), event),
-            EventKind::NoteOn(note) if note.voice != Voice::Drums => {
-                self.state.insert(Part::Note(note.id), event)
-            }
-            EventKind::NoteOff(id) => self.state.remove(&Part::Note(*id)),
+        let part = match kind {
+            EventKind::Tempo(_) => Some(Part::Tempo),
+            EventKind::MasterSound(_) => Some(Part::Master),
+            EventKind::Transport(_) => Some(Part::Playing),
+            EventKind::Bed(_) => Some(Part::Bed),
+            EventKind::TrackSound { track, .. } => Some(Part::Track(*track)),
+            EventKind::Sample { track, .. } => Some(Part::Sample(*track)),
+            EventKind::NoteOn(note) if note.voice != Voice::Drums => Some(Part::Note(note.id)),
+            EventKind::NoteOff(id) => self.state.remove(&Part::Note(*id)).and(None),
             _ => None,
         };
+        self.state.extend(part.map(|part| (part, event.clone())));
         feed(seconds, event, devices);
     }
 
     pub fn set_ringing_out(&mut self, is_on: bool, seconds: f64, devices: &mut ClockedDevices) {
         let event = if is_on { RendererEvent::RingOut } else { RendererEvent::PlayOn };
-        self.state.insert(Part::RingOut, event);
+        self.state.insert(Part::RingOut, event.clone());
         feed(Some(seconds), event, devices);
     }
 
     /// Brings a new device up to date, so that long notes are heard again at once.
     pub fn update_new_device(&self, devices: &mut ClockedDevices) {
         if let Some(feed) = devices.newly_joined() {
-            self.state.values().for_each(|event| feed.send_now(*event));
+            self.state.values().for_each(|event| feed.send_now(event.clone()));
         }
     }
 }

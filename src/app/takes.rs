@@ -112,7 +112,7 @@ fn file_name(path: &Path) -> String {
 fn start(ends: &Ends, wanted: &Path, is_first: bool) -> Result<Worker, FileError> {
     let ((file, path), snapshot) = (create_take(wanted)?, ends.state.snapshot());
     let writer = TakeWriter::new(BufWriter::new(file), snapshot.piece.name());
-    let mut writer = writer.map_err(|cause| FileError::write(&path, cause))?;
+    let mut writer = writer.map_err(|cause| FileError::write(&path, cause))?.at(&path);
     let taken = Some(wanted).filter(|wanted| is_first && path != *wanted);
     let taken =
         taken.map(|it| format!("{} is there already; ", printable_path(it))).unwrap_or_default();

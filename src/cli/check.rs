@@ -8,13 +8,15 @@ use crate::app::read_device;
 use crate::control::perform::Setup;
 use crate::files::studio::Studio;
 use crate::files::take::{Take, is_take};
-use crate::files::{FileError, pattern, preset};
+use crate::files::{FileError, pattern, preset, sample};
+use crate::music::Pitch;
 use crate::piece::toml;
+use crate::sample::Sample;
 use crate::text::{plural, printable, printable_path};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Presets, studios and controllers (.toml), tunings (.scl, .kbm), takes and patterns
+    /// Presets, studios and controllers (.toml), tunings (.scl, .kbm), samples, takes and patterns
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -59,9 +61,39 @@ fn describe_toml(path: &Path) -> Result<String, FileError> {
     } else {
         let (piece, notices) = preset::read(path)?;
         notices.into_iter().for_each(say);
+        sample::load_all(&piece).into_iter().next().map_or(Ok(()), Err)?;
         let tracks = plural(piece.tracks.len(), "track");
         Ok(format!("a preset with {tracks} on a board of {}", piece.world.size))
     }
+}
+
+/// A SoundFont's programs, as a track chooses them, or a recording's length and pitch.
+fn describe_sample(path: &Path) -> Result<String, FileError> {
+    let named = Sample::new([path]);
+    let recording = &sample::load(&named)?[0];
+    if recording.is_font {
+        let lines = recording.programs.iter().map(|it| {
+            format!(
+                "\n  bank {:3}  program {:3}  {}",
+                it.bank,
+                u32::from(it.number) + 1,
+                printable(&it.name)
+            )
+        });
+        let count = plural(recording.programs.len(), "program");
+        return Ok(format!("a SoundFont with {count}{}", lines.collect::<String>()));
+    }
+    let wave = &recording.programs[0].zones[0].wave;
+    let pitch = recording.pitch.map_or("no clear pitch".to_owned(), |key| {
+        let cents = (100.0 * (key - key.round())).round() as i32;
+        format!("the pitch {} {cents:+} cents", Pitch(key.into()))
+    });
+    let sides = if recording.channels.len() == 1 { "mono" } else { "stereo" };
+    let repeat = if wave.repeat.is_some() { " and a loop" } else { "" };
+    Ok(format!(
+        "{:.2} s of {sides} sound, with {pitch}{repeat}",
+        wave.frames.len() as f32 / wave.rate
+    ))
 }
 
 fn is_tables(item: &toml_edit::Item) -> bool {
@@ -80,6 +112,7 @@ fn describe(path: &Path) -> Result<String, FileError> {
             format!("a take of {} over {:.0} s{cut}", plural(take.notes, "note"), take.seconds)
         }
         "toml" => describe_toml(path)?,
+        _ if Sample::is_name(path) => describe_sample(path)?,
         "scl" => format!("a scale of {}", plural(preset::read_scale(path)?.count(), "note")),
         "kbm" => preset::read_keymap(path).map(|_| "a keyboard mapping".to_owned())?,
         _ => {

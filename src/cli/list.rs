@@ -93,7 +93,8 @@ fn presets() -> Result<Vec<Vec<Json>>, Failure> {
         rows.push(row![name, Piece::preset(name)?.music.about]);
     }
     for (name, path) in user_presets() {
-        let about = preset::load(&path).map_or_else(|error| error.to_string(), |it| it.music.about);
+        let about =
+            preset::read(&path).map_or_else(|error| error.to_string(), |it| it.0.music.about);
         rows.push(row![name, printable(&about)]);
     }
     Ok(rows)

@@ -94,6 +94,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let Args { piece, devices, looks } = args;
     let studio = studio(&devices, &looks)?;
     let loaded = piece.load(Seeding::Fresh)?;
+    crate::files::sample::load_all(&loaded.piece);
     let instrument = Instrument::open(&loaded.piece, &studio, &devices.demands())?;
     let ends = instrument.ends().clone();
 

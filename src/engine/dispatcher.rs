@@ -170,7 +170,8 @@ impl<O: Outputs> Dispatcher<O> {
             return;
         }
         // A knob acts at once, and again at its time, since older values may still be on their way.
-        let is_sound = matches!(kind, EventKind::TrackSound { .. } | EventKind::MasterSound(_));
+        use EventKind::{Bed, MasterSound, Sample, TrackSound};
+        let is_sound = matches!(kind, TrackSound { .. } | MasterSound(_) | Sample { .. } | Bed(_));
         if is_prompt || (stamped.is_answer && is_sound) {
             self.outputs.send_to_synth(None, kind);
         }

@@ -11,7 +11,7 @@ use super::Faults;
 use crate::synth::SynthEvent;
 
 /// What a renderer can be told to do on a frame.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum RendererEvent {
     Synth(SynthEvent),
     /// Releases every note and a frozen reverb, and fades the sound out once it has died away.
@@ -33,14 +33,14 @@ impl From<SynthEvent> for RendererEvent {
 }
 
 /// An event with the frame on which it happens.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) struct Stamped {
     pub frame: i64,
     pub event: RendererEvent,
 }
 
 /// What the renderer does at the start of its next run.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) enum Prompt {
     Event(RendererEvent),
     /// Of the stamped events up to this count, drops the note-ons and plays the rest.
@@ -63,7 +63,7 @@ pub(super) struct Backlogged<T> {
     backlog: VecDeque<T>,
 }
 
-impl<T: Copy> Backlogged<T> {
+impl<T: Clone> Backlogged<T> {
     pub fn new(ring: HeapProd<T>) -> Self {
         Self { ring, backlog: VecDeque::new() }
     }
@@ -74,7 +74,8 @@ impl<T: Copy> Backlogged<T> {
     }
 
     fn flush(&mut self) {
-        while self.backlog.pop_front_if(|item| self.ring.try_push(*item).is_ok()).is_some() {}
+        while self.backlog.pop_front_if(|item| self.ring.try_push(item.clone()).is_ok()).is_some() {
+        }
     }
 }
 
@@ -83,6 +84,8 @@ pub struct Feed {
     pub(super) stamped: Backlogged<Stamped>,
     pub(super) prompts: Backlogged<Prompt>,
     pub(super) sent: u64,
+    /// What events have shared with the renderer, which must not be the one to free it.
+    pub(super) shared: Vec<Arc<dyn Send + Sync>>,
     pub(super) latency: i64,
     pub(super) meters: Arc<Meters>,
     pub(super) faults: Arc<Faults>,
@@ -136,7 +139,13 @@ impl Feed {
         self.meters.peak.each_ref().map(|peak| f32::from_bits(peak.load(Ordering::Relaxed)))
     }
 
-    fn admits(&self, event: &RendererEvent) -> bool {
+    fn admits(&mut self, event: &RendererEvent) -> bool {
+        if let RendererEvent::Synth(event) = event
+            && let Some(shared) = event.shared()
+        {
+            self.shared.retain(|it| Arc::strong_count(it) > 1 && !Arc::ptr_eq(it, &shared));
+            self.shared.push(shared);
+        }
         let is_full = !(self.stamped.backlog.is_empty() && self.prompts.backlog.is_empty());
         let is_dropped = is_full && event.is_note_on();
         self.faults.dropped.add(is_dropped.into());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::ring_out::fade_out_gain;
 use super::{Feed, Renderer, RendererEvent};
-use crate::synth::{Stem, ease};
+use crate::synth::{Graph, Stem, ease};
 
 /// The most frames that are rendered at once.
 const CHUNK: usize = 4096;
@@ -69,6 +69,11 @@ impl<S: AudioSink> Recorder<S> {
         let (renderer, feed) = Renderer::new(sample_rate, Arc::default());
         let mix = [vec![0.0; CHUNK], vec![0.0; CHUNK]];
         Self { renderer, feed, sink, fades, frame: 0, mix, stems: Vec::new() }
+    }
+
+    /// Has a graph play every note of a track. Call it before any event.
+    pub fn host(&mut self, track: usize, graph: &Graph) {
+        self.renderer.host(track, graph);
     }
 
     /// Acts on an event at the frame that has been run to.

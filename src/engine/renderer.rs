@@ -10,7 +10,7 @@ use ringbuf::{HeapCons, HeapRb};
 use super::feed::{Backlogged, Feed, Meters, Prompt, Stamped};
 use super::ring_out::RingOut;
 use super::{Faults, RendererEvent};
-use crate::synth::{StemSink, Synth, ease};
+use crate::synth::{Graph, StemSink, Synth, ease};
 
 const STAMPED_EVENTS: usize = 8192;
 const PROMPTS: usize = 2048;
@@ -46,6 +46,7 @@ impl Renderer {
             stamped: Backlogged::new(stamped_in),
             prompts: Backlogged::new(prompts_in),
             sent: 0,
+            shared: Vec::new(),
             latency: synth.latency() as i64,
             meters: meters.clone(),
             faults: faults.clone(),
@@ -65,6 +66,11 @@ impl Renderer {
             faults,
         };
         (renderer, feed)
+    }
+
+    /// As [`Synth::host`], which allocates.
+    pub fn host(&mut self, track: usize, graph: &Graph) {
+        self.synth.host(track, graph);
     }
 
     /// Fills two buffers of the same length, which may be any.
@@ -158,11 +164,11 @@ impl Renderer {
     /// Plays the events that are due, and gives the frame of the next.
     fn play_due(&mut self) -> Option<i64> {
         loop {
-            let Stamped { frame, event } = *self.stamped.try_peek()?;
+            let frame = self.stamped.try_peek()?.frame;
             if frame > self.frame {
                 return Some(frame);
             }
-            self.stamped.skip(1);
+            let event = self.stamped.try_pop()?.event;
             self.taken += 1;
             self.faults.late.add((frame < self.frame && event.is_note_on()).into());
             self.handle(event);

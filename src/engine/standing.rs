@@ -22,19 +22,21 @@ impl Standing {
     /// Whether an event holds until another replaces it.
     pub fn is_setting(kind: &EventKind) -> bool {
         use EventKind::*;
-        let is_of_track = matches!(kind, TrackSound { .. } | Route { .. } | Signal { .. });
+        let is_of_track =
+            matches!(kind, TrackSound { .. } | Sample { .. } | Route { .. } | Signal { .. });
         is_of_track
             || matches!(
                 kind,
-                Tempo(_) | Meter(_) | KeySignature(_) | MasterSound(_) | Microtonal(_)
+                Tempo(_) | Meter(_) | KeySignature(_) | MasterSound(_) | Bed(_) | Microtonal(_)
             )
     }
 }
 
 fn replaces(later: &EventKind, earlier: &EventKind) -> bool {
-    use EventKind::{Control, Route, Signal, TrackSound};
+    use EventKind::{Control, Route, Sample, Signal, TrackSound};
     match (later, earlier) {
         (TrackSound { track: one, .. }, TrackSound { track: other, .. })
+        | (Sample { track: one, .. }, Sample { track: other, .. })
         | (Route { track: one, .. }, Route { track: other, .. }) => one == other,
         (Control { track, control, .. }, Control { track: other, control: its, .. }) => {
             (track, control) == (other, its)

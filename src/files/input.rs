@@ -27,3 +27,8 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     let file = File::open(path).map_err(|cause| FileError::read(path, cause))?;
     Ok(decode(&read_bytes(file, path, 1)?))
 }
+
+/// On Windows, merely asking after `\\host\share` or `\??\UNC\host` logs in to that host.
+pub fn is_network_path(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'/' | b'\\', b'/' | b'\\' | b'?', ..])
+}

@@ -1,4 +1,4 @@
-//! Reading and writing: presets, patterns, studios, audio, video and MIDI files.
+//! Reading and writing: presets, patterns, samples, studios, audio, video and MIDI files.
 
 pub mod audio;
 #[cfg(feature = "app")]
@@ -14,6 +14,7 @@ pub mod pattern;
 #[cfg(feature = "app")]
 pub mod picture;
 pub mod preset;
+pub mod sample;
 mod sources;
 #[cfg(feature = "app")]
 pub mod studio;
@@ -26,6 +27,6 @@ pub mod video;
 pub use config::{config_folder, presets_folder, presets_in, user_presets};
 pub use draft::Draft;
 pub use error::FileError;
-pub use input::{MEGABYTE, read_bytes, read_text};
+pub use input::{MEGABYTE, is_network_path, read_bytes, read_text};
 pub use numbered::numbered_paths;
 pub use sources::Sources;

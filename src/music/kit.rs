@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::Pitch;
 use crate::life::MAX_BOARD_SIDE;
 use crate::text::{Invalid, same_name, unknown_name, words};
 
@@ -89,6 +90,19 @@ pub struct Kit(Arc<[u8]>);
 impl Kit {
     pub fn keys(&self) -> &[u8] {
         &self.0
+    }
+
+    /// The drum that ends a fill.
+    pub fn last(&self) -> Option<Pitch> {
+        self.0.last().map(|key| Pitch((*key).into()))
+    }
+
+    /// So many different keys, up to 128: its own, and then others from General MIDI's first on.
+    pub fn with_count(&self, count: usize) -> Self {
+        let mut is_taken = [false; 256];
+        let keys = self.0.iter().copied().chain(DRUMS[0].0..128).chain(0..DRUMS[0].0);
+        let is_new = |key: &u8| !std::mem::replace(&mut is_taken[usize::from(*key)], true);
+        Self(keys.filter(is_new).take(count).collect())
     }
 
     pub fn name_of(key: u8) -> Option<&'static str> {

@@ -26,7 +26,15 @@ impl Piece {
         let band = (least > most && self.world.gardener != Gardening::Off).then(|| {
             format!("warning: population.min ({least}) is above population.max ({most}), so both count as {least}")
         });
-        silent.chain(band).collect()
+        let unheard = (1..).zip(&self.tracks).filter_map(|(number, track)| {
+            let voice = track.sound.voice;
+            match (voice.plays_samples(), &track.sample.files) {
+                (true, None) => Some(format!("warning: track.{number}.sample is not set, so `{}` plays in place of `{voice}`", voice.stand_in())),
+                (false, Some(_)) => Some(format!("warning: track.{number}.sample is heard only with the voice `sampler` or `grains`")),
+                _ => None,
+            }
+        });
+        silent.chain(unheard).chain(band).collect()
     }
 
     /// A track's range, if it lacks every note that the track could play, and what those are.

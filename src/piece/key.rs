@@ -6,8 +6,9 @@ use std::str::FromStr;
 use super::scene::SCENE;
 use super::toml::VERSION;
 use super::{
-    FormSettings, MOST_TRACKS, Macros, MasterSound, Modulation, MusicSettings, Param, PieceError,
-    Placement, Resume, SavedTheme, StageSettings, TrackPlay, TrackRoute, TrackSound, WorldSettings,
+    Bed, FormSettings, MOST_TRACKS, Macros, MasterSound, Modulation, MusicSettings, Param,
+    PieceError, Placement, Resume, SavedTheme, StageSettings, TrackPlay, TrackRoute, TrackSample,
+    TrackSound, WorldSettings,
 };
 use crate::text::{did_you_mean, printable, same_name};
 
@@ -24,28 +25,32 @@ pub enum Section {
     World,
     Form,
     Master,
+    Bed,
     Stage,
     Resume,
     Route,
     Play,
     Sound,
+    Sample,
     Place,
     Modulate,
     Theme,
 }
 
 impl Section {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 15] = [
         Self::Macros,
         Self::Music,
         Self::World,
         Self::Form,
         Self::Master,
+        Self::Bed,
         Self::Stage,
         Self::Resume,
         Self::Route,
         Self::Play,
         Self::Sound,
+        Self::Sample,
         Self::Place,
         Self::Modulate,
         Self::Theme,
@@ -61,11 +66,13 @@ impl Section {
             Self::World => ("World", None, WorldSettings::PARAMS),
             Self::Form => ("Form", None, FormSettings::PARAMS),
             Self::Master => ("Effects", None, MasterSound::PARAMS),
+            Self::Bed => ("Bed", None, Bed::PARAMS),
             Self::Stage => ("Playing live", None, StageSettings::PARAMS),
             Self::Resume => ("Saved place", None, Resume::PARAMS),
             Self::Route => ("Name and MIDI", Some("track"), TrackRoute::PARAMS),
             Self::Play => ("Notes", Some("track"), TrackPlay::PARAMS),
             Self::Sound => ("Sound", Some("track"), TrackSound::PARAMS),
+            Self::Sample => ("Sample", Some("track"), TrackSample::PARAMS),
             Self::Place => ("Placed pattern", Some("place"), Placement::PARAMS),
             Self::Modulate => ("Modulation", Some("modulate"), Modulation::PARAMS),
             Self::Theme => ("Saved phrase", Some("theme"), SavedTheme::PARAMS),
@@ -141,6 +148,7 @@ key_constants! {
     FREEZE World "freeze",
     LENGTH Form "length",
     MASTER_LEVEL Master "master.level",
+    BED Bed "bed",
     TRACK_NAME Route "name",
     TRACK_DESTINATION Route "destination",
     TRACK_VOICE Sound "voice",

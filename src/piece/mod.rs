@@ -1,4 +1,4 @@
-//! Parameters. A piece is self-contained and names no file.
+//! Parameters. A piece is self-contained, and names no file but its samples.
 
 mod annotate;
 mod arrange;
@@ -24,6 +24,7 @@ mod rename;
 mod revision;
 mod roles;
 mod route;
+mod samples;
 mod scene;
 mod sound;
 mod stage;
@@ -55,6 +56,7 @@ pub use region::{Extent, Region};
 pub use revision::{Revised, Revision};
 pub use roles::Role;
 pub use route::*;
+pub use samples::{Bed, SampleChoice, TrackSample};
 pub use scene::{MOST_SCENES, Scene, StageSettings};
 pub use sound::*;
 pub use track::{Direction, Follows, Hears, Pick, Style, Track, TrackPlay};

@@ -53,6 +53,7 @@ pub enum FileKind {
     Pattern,
     Scale,
     Keymap,
+    Sample,
 }
 
 /// What a parameter does besides holding its value.

@@ -24,9 +24,9 @@ settings! {
         channel "channel": Option<u8> = None, Param::whole(1, 16).or("auto");
         /// Sends one MIDI note at a time, for a monophonic synth.
         mono "mono": Mono = Mono::Off, Mono::PARAM;
-        /// MIDI bank to select: 128 times CC 0, plus CC 32.
+        /// MIDI bank to select: 128 times CC 0, plus CC 32. In a SoundFont, 128 has the drums.
         bank "bank": Option<u16> = None, Param::whole(0, 16383).or("none");
-        /// MIDI program to select.
+        /// MIDI program to select, or that of a SoundFont.
         program "program": Option<u8> = None, Param::whole(1, 128).or("none");
         /// MIDI controllers, each set to a number, a source, a trait of each note's cell or a list
         /// by step: "7=100, 1=population, 74=row, 71=20 90 50".

@@ -62,6 +62,7 @@ impl Piece {
             world: self.world.clone(),
             form: self.form.clone(),
             master: self.master,
+            bed: self.bed.clone(),
             tracks: self.tracks.clone(),
             places: self.places.clone(),
             modulations: self.modulations.clone(),
@@ -100,6 +101,7 @@ impl Piece {
             next.music.concert_pitch = self.music.concert_pitch;
         }
         if !self.stage.recall_mix {
+            next.bed.level = self.bed.level;
             for (next, now) in next.tracks.iter_mut().zip(&self.tracks) {
                 (next.play.mute, next.play.solo) = (now.play.mute, now.play.solo);
                 (next.sound.level, next.sound.pan) = (now.sound.level, now.sound.pan);

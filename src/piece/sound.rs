@@ -31,6 +31,10 @@ choice! {
         Choir "choir",
         /// Weather, from wind through rain to surf.
         Noise "noise",
+        /// Plays the track's `sample`: a SoundFont, one recording, or a kit of them.
+        Sampler "sampler",
+        /// A cloud of grains of the track's `sample`, from the place of each cell's column.
+        Grains "grains",
     }
 }
 
@@ -38,6 +42,19 @@ impl Voice {
     /// Whether its notes are heard as pitches, which can clash.
     pub(crate) fn is_pitched(self) -> bool {
         !matches!(self, Self::Drums | Self::Noise)
+    }
+
+    pub(crate) fn plays_samples(self) -> bool {
+        matches!(self, Self::Sampler | Self::Grains)
+    }
+
+    /// The voice that plays in its place while it has no sample.
+    pub(crate) fn stand_in(self) -> Self {
+        match self {
+            Self::Sampler => Self::Piano,
+            Self::Grains => Self::Pad,
+            other => other,
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use toml_parser::lexer::TokenKind::{
 
 use super::key::LONGEST_KEY;
 use super::{PieceError, Settings, Value};
+use crate::sample::Sample;
 use crate::text::{printable, same_name, unknown_name};
 
 /// Dots and opening brackets in a file. Each may start a table, which takes up to 2 kB once parsed.
@@ -40,7 +41,7 @@ impl<'a> Place<'a> {
 }
 
 impl<'a> Entry<'a> {
-    /// Its value. A list counts as its items with spaces between them.
+    /// Its value. A list counts as its items with spaces between them, unless it names samples.
     pub fn value(&self) -> Result<Value, PieceError> {
         self.item
             .as_value()
@@ -73,7 +74,11 @@ fn value_of(value: &toml_edit::Value) -> Option<Value> {
         Toml::Boolean(on) => (*on.value()).into(),
         Toml::Array(list) => {
             let words = list.iter().map(|item| Some(value_of(item)?.to_string()));
-            words.collect::<Option<Vec<_>>>()?.join(" ").into()
+            let words = words.collect::<Option<Vec<_>>>()?;
+            match words.iter().any(Sample::is_name) {
+                true => Value::Sample(Sample::new(words)),
+                false => words.join(" ").into(),
+            }
         }
         Toml::Datetime(_) | Toml::InlineTable(_) => return None,
     })
@@ -192,6 +197,9 @@ pub fn written(param: &super::Param, value: &Value) -> toml_edit::Value {
     let text = param.show(value);
     match (value, text.parse::<i64>()) {
         (Value::Toggle(on), _) => (*on).into(),
+        (Value::Sample(it), _) if it.is_kit() || text.parse().as_ref() != Ok(it) => {
+            it.paths().iter().map(|path| path.to_string_lossy().into_owned()).collect()
+        }
         (_, Ok(whole)) if whole.to_string() == text => whole.into(),
         (Value::Number(number), _) => (*number).into(),
         _ => text.into(),

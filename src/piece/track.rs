@@ -1,7 +1,8 @@
 //! The parameters with which a track turns cells into notes.
 
 use super::{
-    Extent, Param, Region, TrackRoute, TrackSound, Voice, choice, names, settings, text_settings,
+    Extent, Param, Region, TrackRoute, TrackSample, TrackSound, Voice, choice, names, settings,
+    text_settings,
 };
 use crate::life::{Creature, Size};
 use crate::music::{Kit, PitchRange, Rhythm, Span};
@@ -202,6 +203,7 @@ pub struct Track {
     pub route: TrackRoute,
     pub play: TrackPlay,
     pub sound: TrackSound,
+    pub sample: TrackSample,
 }
 
 impl Track {
@@ -221,7 +223,7 @@ impl Track {
     }
 
     pub fn is_drums(&self) -> bool {
-        self.sound.voice == Voice::Drums
+        self.voice() == Voice::Drums
     }
 
     /// Its cells on a board of `size`. A valid piece has them all on the board.

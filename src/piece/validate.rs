@@ -2,6 +2,7 @@
 
 use super::{Key, Piece, PieceError, Section};
 use crate::life::{Edges, MAX_BOARD_SIDE, Size};
+use crate::sample::Sample;
 use crate::text::{Invalid, printable};
 
 /// Characters in a track's name, which also goes into the names of files.
@@ -24,6 +25,12 @@ impl Piece {
         let mut scenes = self.stage.song.iter().flat_map(|song| song.scenes());
         if let Some(absent) = scenes.find(|scene| !self.scenes.contains_key(scene)) {
             return Err(PieceError::of("song", format!("the piece has no scene {absent}")));
+        }
+        if let Some(bed) = &self.bed.sample
+            && (bed.is_kit() || Sample::is_font_name(&bed.paths()[0]))
+        {
+            let problem = Invalid::is_not(&bed.to_string(), "one .wav, .flac or .ogg file");
+            return Err(PieceError::of(Key::BED, problem));
         }
         self.validate_tracks()?;
         self.validate_patterns()?;

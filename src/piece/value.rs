@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::life::Pattern;
+use crate::sample::Sample;
 use crate::text::Invalid;
 
 /// Characters of free text, such as a name. Every track and scene has a copy of its own.
@@ -24,6 +25,9 @@ pub enum Value {
     /// A pattern that has been read already.
     #[doc(hidden)]
     Cells(Arc<Pattern>),
+    /// Recordings, which may have been loaded already.
+    #[doc(hidden)]
+    Sample(Sample),
 }
 
 impl From<bool> for Value {
@@ -58,6 +62,7 @@ impl fmt::Display for Value {
             Self::Text(text) => text.fmt(out),
             Self::Unset => "none".fmt(out),
             Self::Cells(cells) => cells.to_rle().fmt(out),
+            Self::Sample(sample) => sample.fmt(out),
         }
     }
 }

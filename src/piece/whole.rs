@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::key::LONGEST_KEY;
 use super::offer::Offer;
 use super::{
-    FormSettings, Key, Kind, Macros, MasterSound, Modulation, MusicSettings, Pace, PieceError,
+    Bed, FormSettings, Key, Kind, Macros, MasterSound, Modulation, MusicSettings, Pace, PieceError,
     Placement, Resume, SavedTheme, Scene, Section, Settings, StageSettings, Track, Value,
     WorldSettings,
 };
@@ -40,6 +40,7 @@ pub struct Piece {
     pub(crate) world: WorldSettings,
     pub(crate) form: FormSettings,
     pub(crate) master: MasterSound,
+    pub(crate) bed: Bed,
     pub(crate) stage: StageSettings,
     pub(crate) resume: Resume,
     /// Never empty.
@@ -69,11 +70,13 @@ macro_rules! holder {
             Section::World => &$($mut)? $piece.world,
             Section::Form => &$($mut)? $piece.form,
             Section::Master => &$($mut)? $piece.master,
+            Section::Bed => &$($mut)? $piece.bed,
             Section::Stage => &$($mut)? $piece.stage,
             Section::Resume => &$($mut)? $piece.resume,
             Section::Route => &$($mut)? $piece.tracks.$get($key.item())?.route,
             Section::Play => &$($mut)? $piece.tracks.$get($key.item())?.play,
             Section::Sound => &$($mut)? $piece.tracks.$get($key.item())?.sound,
+            Section::Sample => &$($mut)? $piece.tracks.$get($key.item())?.sample,
             Section::Place => $piece.places.$get($key.item())?,
             Section::Modulate => $piece.modulations.$get($key.item())?,
             Section::Theme => $piece.themes.$get($key.item())?,
@@ -93,6 +96,7 @@ impl Piece {
             world: WorldSettings::default(),
             form: FormSettings::default(),
             master: MasterSound::default(),
+            bed: Bed::default(),
             stage: StageSettings::default(),
             resume: Resume::default(),
             tracks: vec![Track::default()],
@@ -172,7 +176,7 @@ impl Piece {
     /// How many items a section's list has.
     pub(crate) fn count(&self, section: Section) -> usize {
         match section {
-            Section::Route | Section::Play | Section::Sound => self.tracks.len(),
+            Section::Route | Section::Play | Section::Sound | Section::Sample => self.tracks.len(),
             Section::Place => self.places.len(),
             Section::Modulate => self.modulations.len(),
             Section::Theme => self.themes.len(),

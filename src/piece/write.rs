@@ -12,7 +12,7 @@ use super::{Key, Piece, Scene, Section};
 pub(super) const NUMBER: &str = "number";
 
 impl Piece {
-    /// The piece as a preset that names no file. The comments that it was read with are kept.
+    /// The piece as a preset that names no file but its samples. The comments that it was read with are kept.
     pub fn to_toml(&self) -> String {
         let text = toml::with_lists_in_lower_case(&self.text);
         let mut document: DocumentMut = text.parse().unwrap_or_default();

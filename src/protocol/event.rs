@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::TrackControl;
 use crate::music::{KeySignature, Meter, Pitch, Tick};
 use crate::piece::{
-    CellTrait, ControllerValue, MasterSound, Source, TrackRoute, TrackSound, Voice,
+    Bed, CellTrait, ControllerValue, MasterSound, SampleChoice, Source, TrackRoute, TrackSound,
+    Voice,
 };
 
 /// Something that happens at a tick.
@@ -58,6 +59,12 @@ pub enum EventKind {
     TrackSound { track: u8, sound: TrackSound },
     #[doc(hidden)]
     MasterSound(MasterSound),
+    /// Sent before the first note of a track that plays a sample, and on every change.
+    #[doc(hidden)]
+    Sample { track: u8, choice: Option<Arc<SampleChoice>> },
+    /// Sent if the piece has a bed, and on every change.
+    #[doc(hidden)]
+    Bed(Bed),
     /// Sent for every track before its first note, and on every change.
     #[doc(hidden)]
     Route { track: u8, route: Arc<TrackRoute> },

@@ -1,13 +1,13 @@
 //! The sink that writes events to an audio or a MIDI file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::RenderError;
 use crate::engine::{Dispatcher, EventSink, Outputs, RendererEvent, StampedEvent, Timeline};
 use crate::files::audio::{AudioExport, AudioOptions, is_audio_path, is_video_path};
 use crate::files::midi::MidiExport;
-use crate::files::{Draft, FileError};
+use crate::files::{Draft, FileError, sample};
 use crate::midi::Destination;
 use crate::music::Tick;
 use crate::piece::TrackRoute;
@@ -33,6 +33,7 @@ enum File {
 struct AudioFile {
     export: AudioExport,
     sample_rate: f64,
+    path: PathBuf,
 }
 
 pub fn is_midi_path(path: &Path) -> bool {
@@ -58,7 +59,11 @@ impl Export {
             File::Midi { export, origin }
         } else if is_audio_path(path) || is_video_path(path) && cfg!(feature = "app") {
             let sample_rate = audio.sample_rate.into();
-            let file = AudioFile { export: AudioExport::create(path, audio)?, sample_rate };
+            let file = AudioFile {
+                export: AudioExport::create(path, audio)?,
+                sample_rate,
+                path: path.into(),
+            };
             File::Audio(Box::new(Dispatcher::new(file, &[Destination::default()], &[])))
         } else {
             return Err(RenderError::UnknownFormat(path.to_owned()));
@@ -71,7 +76,7 @@ impl Export {
         std::mem::replace(&mut self.outcome, Ok(()))?;
         match &mut self.file {
             File::Audio(dispatcher) => {
-                let AudioFile { export, sample_rate } = &mut dispatcher.outputs;
+                let AudioFile { export, sample_rate, .. } = &mut dispatcher.outputs;
                 export.run_to((seconds * *sample_rate).round() as u64)
             }
             File::Midi { .. } => Ok(()),
@@ -97,7 +102,10 @@ impl Export {
     fn write(&mut self, stamped: &StampedEvent, timeline: &Timeline) -> Result<(), FileError> {
         self.run_to(stamped.seconds)?;
         match &mut self.file {
-            File::Audio(dispatcher) => dispatcher.handle(&without_studio(stamped), timeline),
+            File::Audio(dispatcher) => {
+                sample::load_for(&stamped.event.kind, &dispatcher.outputs.path)?;
+                dispatcher.handle(&without_studio(stamped), timeline);
+            }
             File::Midi { export, origin } => {
                 let Event { tick, kind } = stamped.event.clone();
                 export.handle(&Event::new(Tick(tick - *origin), kind))?;

@@ -9,6 +9,7 @@ mod recording;
 #[cfg(feature = "app")]
 mod take;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use export::{Export, is_midi_path};
@@ -22,7 +23,8 @@ use crate::files::FileError;
 use crate::files::audio::{AlbumTrack, AudioOptions, Depth, Tags};
 use crate::midi::Destination;
 use crate::music::{Length, TempoMap};
-use crate::piece::Piece;
+use crate::piece::{Piece, PieceError};
+use crate::synth::Graph;
 use crate::text::printable_path;
 
 /// Bars that are rendered of a piece without a `length`.
@@ -38,6 +40,10 @@ pub struct RenderOptions {
     pub from_bar: u64,
     /// Whether each track and effect return also gets a file of its own.
     pub stems: bool,
+    /// Instruments of your own, each by the name or number of the track that it plays.
+    pub voices: BTreeMap<String, Graph>,
+    /// The same, with the tracks' indices in the piece that is being rendered.
+    pub(crate) graphs: Vec<(usize, Graph)>,
     pub(crate) depth: Depth,
     /// Seconds.
     pub(crate) fade_in: f64,
@@ -67,6 +73,8 @@ impl Default for RenderOptions {
             sample_rate: 48_000,
             from_bar: 1,
             stems: false,
+            voices: BTreeMap::new(),
+            graphs: Vec::new(),
             depth: Depth::default(),
             fade_in: 0.0,
             fade_out: None,
@@ -104,8 +112,17 @@ impl RenderOptions {
             tags: self.tags.clone(),
             album: self.album.clone(),
             spares_earlier: self.spares_earlier,
+            graphs: self.graphs.clone(),
             ..AudioOptions::default()
         }
+    }
+
+    /// Each of [`Self::voices`] with the index of its track.
+    fn place_voices(&self, piece: &Piece) -> Result<Vec<(usize, Graph)>, PieceError> {
+        let placed = |(track, graph): (&String, &Graph)| {
+            Ok((piece.key(&format!("track.{track}.voice"))?.item(), graph.clone()))
+        };
+        self.voices.iter().map(placed).collect()
     }
 }
 
@@ -124,6 +141,9 @@ pub enum RenderError {
         "the piece has no bar {0}: its length counts from bar 1, whichever bar is written first"
     )]
     NoSuchBar(u64),
+    /// One of [`RenderOptions::voices`] names no track.
+    #[error(transparent)]
+    NoSuchTrack(PieceError),
     /// It was interrupted.
     #[error("interrupted; nothing was written")]
     Cancelled,
@@ -158,7 +178,9 @@ pub fn render_watched(
     let looped = options.is_loop.then(|| as_loop(piece, options));
     // A DAW fits a loop to its own tempo by this.
     let bpm = looped.as_ref().map(|piece| piece.music.bpm.to_string()).unwrap_or_default();
-    let options = &RenderOptions { tags: options.tags.clone().or("bpm", bpm), ..options.clone() };
+    let graphs = options.place_voices(piece).map_err(RenderError::NoSuchTrack)?;
+    let tags = options.tags.clone().or("bpm", bpm);
+    let options = &RenderOptions { tags, graphs, ..options.clone() };
     let performance = Performance::new(looped.as_ref().unwrap_or(piece), options, goes_on)?;
     let seconds = performance.seconds_left(goes_on)?;
     recording::write(&performance, (piece.name(), seconds), path, options, goes_on)

@@ -15,6 +15,7 @@ pub struct Outline {
     /// The index of the part that each track has last played.
     playing: [Option<usize>; MOST_TRACKS],
     handovers: Vec<Handover>,
+    has_bed: bool,
     marks: Vec<Mark>,
 }
 
@@ -26,13 +27,15 @@ impl Outline {
             parts: Vec::new(),
             playing: Default::default(),
             handovers: Vec::new(),
+            has_bed: false,
             marks: Vec::new(),
         }
     }
 
     pub fn finish(mut self) -> (Stems, Vec<Mark>) {
         self.open();
-        (Stems { names: Part::names(self.parts.iter()), handovers: self.handovers }, self.marks)
+        let names = Part::names(self.parts.iter());
+        (Stems { names, handovers: self.handovers, has_bed: self.has_bed }, self.marks)
     }
 
     /// The tracks that there are at first each get a stem, even if they never play.
@@ -78,6 +81,7 @@ impl EventSink for Outline {
                 self.open();
                 self.play(note.track, frame);
             }
+            EventKind::Bed(bed) => self.has_bed |= bed.sample.is_some(),
             EventKind::Marker(text) if Section::of(text) != Section::Phrase => {
                 // A take that was started in the middle of a piece has no marker for that.
                 if self.marks.is_empty() && frame > 0 {

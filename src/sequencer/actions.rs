@@ -41,7 +41,8 @@ fn keeps_the_notes(command: &Command) -> bool {
     use Command::*;
     match command {
         Set(key, _) => {
-            matches!(key.section(), Section::Master | Section::Sound) && key.param().is_continuous()
+            matches!(key.section(), Section::Master | Section::Bed | Section::Sound)
+                && key.param().is_continuous()
         }
         SetForStage(..)
         | Start
@@ -289,7 +290,7 @@ impl Sequencer {
         if let Some(end) = self.ledger.lift(track, key) {
             self.sound(end);
         }
-        let voice = self.piece().tracks[usize::from(track)].sound.voice;
+        let voice = self.piece().tracks[usize::from(track)].voice();
         let note = Note::new(NoteId(0), track, voice, Pitch(key.into()), velocity.min(127));
         if velocity > 0
             && let Some(start) = self.ledger.press(key, note)

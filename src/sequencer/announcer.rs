@@ -6,7 +6,8 @@ use super::playback::Playback;
 use super::state::PlayState;
 use crate::music::{KeySignature, Meter};
 use crate::piece::{
-    ControllerValue, MasterSound, Modulation, Piece, Source, TrackRoute, TrackSound,
+    Bed, ControllerValue, MOST_TRACKS, MasterSound, Modulation, Piece, SampleChoice, Source,
+    TrackRoute, TrackSound,
 };
 use crate::protocol::EventKind;
 
@@ -23,6 +24,8 @@ pub struct Announcer {
     microtonal: Option<bool>,
     master: Option<MasterSound>,
     tracks: Vec<(Option<TrackSound>, Option<Arc<TrackRoute>>)>,
+    samples: [Option<Arc<SampleChoice>>; MOST_TRACKS],
+    bed: Bed,
     signals: [Option<f64>; Source::ALL.len()],
 }
 
@@ -49,7 +52,9 @@ impl Announcer {
         }
         self.tracks.resize(piece.tracks.len(), (None, None));
         for ((track, settings), (sound, route)) in (0..).zip(&piece.tracks).zip(&mut self.tracks) {
-            if let Some(sound) = news(sound, settings.sound) {
+            if let Some(sound) =
+                news(sound, TrackSound { voice: settings.voice(), ..settings.sound })
+            {
                 emit(EventKind::TrackSound { track, sound });
             }
             if route.as_deref() != Some(&settings.route) {
@@ -58,7 +63,27 @@ impl Announcer {
                 self.signals = Default::default();
             }
         }
+        self.announce_samples(piece, &mut emit);
         self.announce_signals(piece, state, emit);
+    }
+
+    /// A file that has been read again is news too, since it may hold another sound.
+    fn announce_samples(&mut self, piece: &Piece, mut emit: impl FnMut(EventKind)) {
+        for (track, told) in (0..).zip(&mut self.samples) {
+            let choice = piece.tracks.get(usize::from(track)).and_then(|it| it.sample_choice());
+            match (&told, &choice) {
+                (None, None) => {}
+                (Some(told), Some(choice)) if told.is_copy_of(choice) => {}
+                _ => {
+                    *told = choice.map(Arc::new);
+                    emit(EventKind::Sample { track, choice: told.clone() });
+                }
+            }
+        }
+        if !self.bed.is_copy_of(&piece.bed) {
+            self.bed = piece.bed.clone();
+            emit(EventKind::Bed(piece.bed.clone()));
+        }
     }
 
     /// The markers of whatever starts on the tick that `playback` has just played.

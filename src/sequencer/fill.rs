@@ -52,7 +52,7 @@ fn filling_track(piece: &Piece) -> usize {
 /// The last drum of a track that keeps it for the bar line.
 fn cymbal(track: &Track) -> Option<Pitch> {
     let keeps_one = track.is_drums() && track.play.style == Style::Fill;
-    track.play.kit.keys().last().filter(|_| keeps_one).map(|key| Pitch((*key).into()))
+    track.kit().last().filter(|_| keeps_one)
 }
 
 impl Sequencer {

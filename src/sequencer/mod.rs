@@ -254,10 +254,10 @@ impl Sequencer {
     fn retune_notes(&mut self) {
         let wanted = (self.piece().detuning(), self.playback.played.music.transpose_steps);
         if std::mem::replace(&mut self.tuned, wanted) != wanted {
-            let is_pitched = |note: &Note| note.cell.is_some() && note.voice != Voice::Drums;
-            self.ledger.silence(is_pitched).into_iter().for_each(|kind| self.sound(kind));
+            let is_tuned = |note: &Note| note.cell.is_some() && note.voice != Voice::Drums;
+            self.ledger.silence(is_tuned).into_iter().for_each(|kind| self.sound(kind));
             if !self.looper.is_looping() {
-                for note in self.playback.state.lasting_notes().into_iter().filter(is_pitched) {
+                for note in self.playback.state.lasting_notes().into_iter().filter(is_tuned) {
                     self.follow(self.stepped(Cue::Hold(note)));
                 }
             }

@@ -135,9 +135,10 @@ fn apply_macros(piece: &mut Piece) {
     piece.tracks.iter_mut().for_each(|track| apply_to_track(track, macros));
 }
 
-fn apply_to_track(Track { play, sound, .. }: &mut Track, macros: Macros) {
+fn apply_to_track(track: &mut Track, macros: Macros) {
     // Bass and drums turn to mud in long effects, so they are sent less.
-    let wetness = if matches!(sound.voice, Voice::Bass | Voice::Drums) { 0.2 } else { 0.65 };
+    let wetness = if matches!(track.voice(), Voice::Bass | Voice::Drums) { 0.2 } else { 0.65 };
+    let Track { play, sound, .. } = track;
     pull(&mut sound.brightness, macros.brightness, (0.9, 0.8));
     pull(&mut sound.reverb, macros.space, (1.0, wetness));
     pull(&mut sound.delay, macros.echo, (1.0, wetness));

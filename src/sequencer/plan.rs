@@ -137,7 +137,7 @@ impl Plan {
         let planned = |(id, saved): (u64, SavedNote)| {
             let SavedNote { track, pitch, velocity, cell, pan, start, end, started, cut, traits } =
                 saved;
-            let voice = piece.tracks.get(usize::from(track))?.sound.voice;
+            let voice = piece.tracks.get(usize::from(track))?.voice();
             let cell = Some(cell.filter(|(x, y)| *x < size.width && *y < size.height)?);
             let pitch = Pitch(pitch.clamp(0.0, 127.0));
             let note = Note::new(NoteId(id), track, voice, pitch, velocity.clamp(1, 127));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::document::Origin;
 use super::{Document, Reply, Session, fresh_seed};
-use crate::files::{FileError, preset};
+use crate::files::{FileError, preset, sample};
 use crate::piece::{DocumentId, Piece};
 use crate::protocol::{Command, PieceSource};
 use crate::sequencer::Sequencer;
@@ -110,6 +110,7 @@ impl Session {
             Arc::new(piece)
         });
         self.say(format!("{}, seed {}", piece.name(), piece.seed()));
+        sample::load_all(&piece);
         self.replies.push(Reply::Command(Command::Load(piece)));
         Ok(())
     }

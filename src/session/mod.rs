@@ -16,8 +16,9 @@ use std::sync::Arc;
 
 pub use document::Document;
 
+use crate::files::sample;
 use crate::music::Dice;
-use crate::piece::{DocumentId, Key};
+use crate::piece::{DocumentId, Key, Piece};
 use crate::protocol::Command;
 use crate::sequencer::Sequencer;
 use crate::text::printable_path;
@@ -49,6 +50,8 @@ pub struct Session {
     /// The seed of every preset that is browsed to.
     seed: Option<u64>,
     recovery: Recovery,
+    /// What is wrong with the samples of the piece that plays, as far as the player has been told.
+    sample_faults: Vec<String>,
     replies: Vec<Reply>,
 }
 
@@ -60,7 +63,7 @@ impl Session {
         let recovery = Recovery::start(folders.clone(), &mut replies);
         let documents = Vec::from_iter(first.map(|first| first.among(&folders)));
         let opened = (0..documents.len()).map(DocumentId).collect();
-        Self { documents, opened, folders, seed, recovery, replies }
+        Self { documents, opened, folders, seed, recovery, sample_faults: Vec::new(), replies }
     }
 
     /// The replies since the last call, in order.
@@ -87,6 +90,7 @@ impl Session {
             Some(Err(error)) => return self.warn(format!("{error}; playing on without the edit")),
         };
         let dropped = sequencer.settings_of(id).map(|playing| revision.apply(&playing).dropped);
+        sample::load_all(&self.documents[id.0].written);
         let overruled = revision.overruled();
         self.replies.push(Reply::Command(Command::Revise(Arc::new(revision))));
         self.say_of_file(format!("reloaded {name}"), "reloaded".to_owned());
@@ -96,6 +100,18 @@ impl Session {
         }
         if let Some(keys) = listed(&overruled) {
             self.warn(format!("the command line sets {keys}, so the edit to that is not heard"));
+        }
+    }
+
+    /// Loads any samples of the piece that plays that were named since it was opened, and tells of
+    /// those that cannot be played.
+    pub fn load_samples(&mut self, playing: &Piece) {
+        let told = std::mem::take(&mut self.sample_faults);
+        for fault in sample::load_all(playing).iter().map(ToString::to_string) {
+            if !told.contains(&fault) && !self.sample_faults.contains(&fault) {
+                self.warn(format!("{fault}; playing on without it"));
+            }
+            self.sample_faults.push(fault);
         }
     }
 

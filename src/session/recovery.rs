@@ -97,7 +97,8 @@ impl Recovery {
     }
 
     fn write(&mut self, id: DocumentId, edits: u64, piece: &Piece) -> Result<(), FileError> {
-        let (folder, text) = (self.folders.make_recovered()?, piece.to_toml());
+        let folder = self.folders.make_recovered()?;
+        let text = piece.to_toml_in(&folder);
         let kept = self.documents.entry(id).or_default();
         let is_new = kept.path.is_none();
         let draft = match &kept.path {

@@ -6,7 +6,7 @@ use super::document::replace_known;
 use super::folders::stem;
 use super::{Reply, Session};
 use crate::files::midi::MidiExport;
-use crate::files::{Draft, FileError};
+use crate::files::{Draft, FileError, sample};
 use crate::piece::{DocumentId, Piece};
 use crate::protocol::Command;
 use crate::sequencer::{Excerpt, Sequencer};
@@ -63,10 +63,6 @@ impl Session {
     ) -> Result<(PathBuf, String), FileError> {
         let document = &self.documents[id.0];
         piece.text = document.written.text.clone();
-        let text = piece.to_toml();
-        // Read back first, so that no file is replaced by one that does not open.
-        let saved =
-            Piece::from_toml(&text).map_err(|it| FileError::invalid(piece.name().as_ref(), it))?;
         if let Some(name) = name {
             let path = self.folders.make_presets()?.join(format!("{name}.toml"));
             let is_its_own = document
@@ -78,7 +74,8 @@ impl Session {
                     "you have a piece of this name; choose another",
                 ));
             }
-            replace_known(&path, &piece.text, &text)?;
+            let saved = as_saved(&piece, &path)?;
+            replace_known(&path, &piece.text, &saved.text)?;
             self.documents[id.0].note_saved(path.clone(), saved);
             self.documents[id.0].written.name = name.into();
             self.replies.push(Reply::Command(Command::Rename(id, name.into())));
@@ -87,28 +84,31 @@ impl Session {
         let Some(path) =
             document.path().filter(|it| !self.folders.is_recovered(it)).map(Path::to_owned)
         else {
-            let path = self.write_new_preset(&piece, &text)?;
+            let (path, saved) = self.write_new_preset(&piece)?;
             self.documents[id.0].note_saved(path.clone(), saved);
             return Ok((path, String::new()));
         };
-        let Err(refusal) = replace_known(&path, &piece.text, &text) else {
+        let saved = as_saved(&piece, &path)?;
+        let Err(refusal) = replace_known(&path, &piece.text, &saved.text) else {
             self.documents[id.0].note_saved(path.clone(), saved);
             return Ok((path, String::new()));
         };
         self.warn(refusal);
         let earlier = self.documents[id.0].copy.take();
-        let copy = match earlier.filter(|(copy, known)| replace_known(copy, known, &text).is_ok()) {
-            Some((copy, _)) => copy,
-            None => self.write_new_preset(&piece, &text)?,
-        };
+        let replaced = earlier.and_then(|(copy, known)| {
+            let saved = as_saved(&piece, &copy).ok()?;
+            replace_known(&copy, &known, &saved.text).ok().map(|()| (copy, saved))
+        });
+        let (copy, saved) = replaced.map_or_else(|| self.write_new_preset(&piece), Ok)?;
         self.documents[id.0].copy = Some((copy.clone(), saved.text));
         let own = printable_path(&path);
         Ok((copy, format!("; {own} is still this piece's file, and is still watched")))
     }
 
-    fn write_new_preset(&self, piece: &Piece, text: &str) -> Result<PathBuf, FileError> {
+    fn write_new_preset(&self, piece: &Piece) -> Result<(PathBuf, Piece), FileError> {
         let wanted = self.folders.make_presets()?.join(format!("{}.toml", stem(piece)));
-        Draft::write_unused(&wanted, text.as_bytes())
+        let saved = as_saved(piece, &wanted)?;
+        Ok((Draft::write_unused(&wanted, saved.text.as_bytes())?, saved))
     }
 
     /// Saves the last bars as a MIDI file, with a preset that opens where they begin.
@@ -134,10 +134,19 @@ impl Session {
             |pair: &[PathBuf; 2]| pair.iter().all(|path| path.symlink_metadata().is_err());
         let [_, wanted] = (1..u64::MAX).map(pair).find(is_free).unwrap_or_default();
         // The preset comes first, and claims the name against another instance.
-        let preset = Draft::write_unused(&wanted, excerpt.piece.to_toml().as_bytes())?;
+        let preset = Draft::write_unused(&wanted, excerpt.piece.to_toml_in(&folder).as_bytes())?;
         let midi = Draft::unused(&preset.with_extension("mid"))?;
         let mut export = MidiExport::new(midi, excerpt.piece.name())?;
         excerpt.events.iter().try_for_each(|event| export.handle(event))?;
         Ok([export.finish(excerpt.length)?, preset])
     }
+}
+
+/// The piece as a file at `path` would give it back. It is read before it is written, so that no
+/// file is replaced by one that does not open.
+fn as_saved(piece: &Piece, path: &Path) -> Result<Piece, FileError> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let saved = Piece::from_toml(&piece.to_toml_in(folder));
+    let saved = saved.map_err(|problem| FileError::invalid(piece.name().as_ref(), problem))?;
+    Ok(saved.with_samples(&|named| sample::locate(named, folder)))
 }

@@ -4,11 +4,13 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::Level;
 
-use super::dsp::{BLOCK, Clock, FlushToZero};
+use super::dsp::{BLOCK, Clock, FlushToZero, Resampler};
 use super::event::{Instruction, SynthEvent};
 use super::mix::{Mixer, StemSink};
 use super::notes::TrackBuses;
 use super::orchestra::Orchestra;
+use super::voices::Graph;
+use crate::piece::Voice;
 
 /// The sample rates at which its pitch and tone are promised. It runs at any other as well.
 pub const SAMPLE_RATES: RangeInclusive<u32> = 22_050..=192_000;
@@ -16,12 +18,13 @@ pub const SAMPLE_RATES: RangeInclusive<u32> = 22_050..=192_000;
 /// The seconds in which a panic fades every note.
 const PANIC_FADE: f32 = 0.02;
 
-/// The built-in synth. Only [`Self::new`] allocates; the rest may run in an audio callback.
+/// The built-in synth. Only [`Self::new`] and [`Self::host`] allocate; the rest may run in an audio callback.
 pub struct Synth {
     orchestra: Orchestra,
     mixer: Mixer,
     buses: Box<TrackBuses>,
     sample_rate: u32,
+    level: Level,
     /// Frames since the last multiple of a block. Keeping to that grid spares the nodes from
     /// splitting each block again at a control period.
     misalignment: usize,
@@ -44,14 +47,21 @@ impl Synth {
         // Beyond any real device. It only keeps sizes sensible if one reports nonsense.
         let sample_rate = sample_rate.clamp(4_000, 768_000);
         let clock = Clock::new(sample_rate as f32);
+        Resampler::prepare();
         Self {
             orchestra: Orchestra::new(clock, level),
             mixer: Mixer::new(clock, level),
             buses: Box::new(TrackBuses::new()),
             sample_rate,
+            level,
             misalignment: 0,
             has_played: false,
         }
+    }
+
+    /// Has a graph play every note of a track. Call it before anything else.
+    pub fn host(&mut self, track: usize, graph: &Graph) {
+        self.orchestra.host(track, graph, Clock::new(self.sample_rate as f32), self.level);
     }
 
     /// Frames a second.
@@ -75,14 +85,11 @@ impl Synth {
     pub fn handle(&mut self, event: SynthEvent) {
         match event.0 {
             Instruction::NoteOn(strike) => {
-                // In silence, settings jump to their new values.
-                if !std::mem::replace(&mut self.has_played, true) {
-                    self.mixer.settle();
-                }
+                self.begin();
                 if self.orchestra.tracks() >> strike.track & 1 == 0 {
                     self.mixer.settle_track(strike.track);
                 }
-                if strike.hertz < 0.45 * self.sample_rate as f32 || !strike.is_pitched() {
+                if strike.hertz < 0.45 * self.sample_rate as f32 || strike.voice == Voice::Drums {
                     self.orchestra.start(&strike);
                 }
             }
@@ -95,11 +102,24 @@ impl Synth {
                 self.orchestra.set_control(track, control, position);
             }
             Instruction::MasterSound(sound) => self.mixer.set_sound(&sound),
+            Instruction::Sample(track, choice) => self.orchestra.set_sample(track, choice),
+            Instruction::Bed(bed) => {
+                self.begin();
+                self.mixer.bed.set(bed);
+            }
+            Instruction::Playing(is_playing) => self.mixer.bed.set_playing(is_playing),
             Instruction::Tempo(tempo) => self.mixer.set_tempo(tempo),
             Instruction::Panic => {
                 self.orchestra.silence(PANIC_FADE);
                 self.mixer.silence();
             }
+        }
+    }
+
+    /// Before the first sound, settings jump to their new values.
+    fn begin(&mut self) {
+        if !std::mem::replace(&mut self.has_played, true) {
+            self.mixer.settle();
         }
     }
 
@@ -132,14 +152,15 @@ impl Synth {
         }
     }
 
-    /// Lets go of every note and of a frozen reverb, so that the sound can die away.
+    /// Lets go of every note, the bed and a frozen reverb, so that the sound can die away.
     pub fn let_go(&mut self) {
         self.orchestra.release(None);
+        self.mixer.bed.set_playing(false);
         self.mixer.thaw();
     }
 
     /// Whether more is to come even if the output is silent now: a note, or an echo on its way.
     pub fn is_pending(&self) -> bool {
-        self.orchestra.tracks() != 0 || self.mixer.has_echoes()
+        self.orchestra.tracks() != 0 || self.mixer.is_pending()
     }
 }

@@ -1,14 +1,16 @@
 //! The events that the synth acts on, small enough to cross a ring buffer.
 
+use std::sync::Arc;
+
 use super::notes::{Strike, TRACKS};
-use crate::piece::{Kind, MasterSound, Param, TrackSound};
-use crate::protocol::{EventKind, Note, NoteId, TrackControl};
+use crate::piece::{Bed, Kind, MasterSound, Param, SampleChoice, TrackSound};
+use crate::protocol::{EventKind, Note, NoteId, TrackControl, Transport};
 
 /// An event for the synth. Its values have been brought into range.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct SynthEvent(pub(super) Instruction);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Instruction {
     NoteOn(Strike),
     NoteOff(NoteId),
@@ -16,6 +18,9 @@ pub(super) enum Instruction {
     /// With a position from 0 to 1.
     Control(usize, TrackControl, f32),
     MasterSound(MasterSound),
+    Sample(usize, Option<Arc<SampleChoice>>),
+    Bed(Arc<Bed>),
+    Playing(bool),
     Tempo(f64),
     Panic,
 }
@@ -62,6 +67,17 @@ impl SynthEvent {
                 confine(numbers, MasterSound::PARAMS);
                 Instruction::MasterSound(sound)
             }
+            EventKind::Sample { track, ref choice } => {
+                Instruction::Sample(track_index(track)?, choice.as_deref().cloned().map(Arc::new))
+            }
+            EventKind::Bed(ref bed) => {
+                let mut bed = bed.clone();
+                confine([&mut bed.level], Bed::PARAMS);
+                Instruction::Bed(Arc::new(bed))
+            }
+            EventKind::Transport(transport) => {
+                Instruction::Playing(matches!(transport, Transport::Playing { .. }))
+            }
             EventKind::Control { track, control, value } => {
                 // A bend's centre is half of one more than its top.
                 let top = control.most() + u16::from(control == TrackControl::Bend);
@@ -75,6 +91,16 @@ impl SynthEvent {
             _ => return None,
         };
         Some(Self(action))
+    }
+
+    /// The memory that it shares with the synth. Its sender keeps this for as long as anything else
+    /// holds it, so that the audio callback never frees it.
+    pub fn shared(&self) -> Option<Arc<dyn Send + Sync>> {
+        match &self.0 {
+            Instruction::Sample(_, Some(choice)) => Some(choice.clone()),
+            Instruction::Bed(bed) => Some(bed.clone()),
+            _ => None,
+        }
     }
 
     /// Whether it starts a note.

@@ -23,3 +23,4 @@ pub use event::SynthEvent;
 pub use mix::{PeakLimiter, Stem, StemSink};
 #[cfg(feature = "unstable")]
 pub use notes::POLYPHONY;
+pub use voices::{Graph, GraphError};

@@ -1,20 +1,34 @@
 //! The voices together: which gets a note, and which note gives way when there are too many.
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
 use fundsp::buffer::BufferRef;
 use fundsp::combinator::An;
 
 use super::dsp::Clock;
-use super::notes::{Bank, CUT, HeldKeys, Instrument, Model, POLYPHONY, Strike, TRACKS, TrackBuses};
-use super::voices::{
-    Analog, Bass, Bell, Choir, Drums, Keys, Mallet, Noise, Pad, Piano, Pluck, Sine, Struck,
+use super::notes::{
+    Bank, CUT, HeldKeys, Instrument, Layer, Model, POLYPHONY, Strike, TRACKS, TrackBuses, layers,
 };
-use crate::piece::{TrackSound, Voice};
+use super::voices::{
+    Analog, Bass, Bell, Choir, Drums, Grains, Graph, Hosted, Keys, Mallet, Noise, Pad, Piano,
+    Pluck, Sampler, Sine, Struck,
+};
+use crate::piece::{SampleChoice, TrackSound, Voice};
 use crate::protocol::{NoteId, TrackControl};
+
+/// The notes that an instrument gets.
+#[derive(Clone, Copy, PartialEq)]
+enum Plays {
+    Voice(Voice),
+    /// All those of one track, whatever their voice.
+    Track(usize),
+}
 
 /// Notes in, a stereo bus for each track out.
 pub struct Orchestra {
-    instruments: [(Voice, Box<dyn Instrument>); 12],
+    instruments: Vec<(Plays, Box<dyn Instrument>)>,
+    samples: [Option<Arc<SampleChoice>>; TRACKS],
     /// How many notes each track has started. It seeds the next, so that what one track plays
     /// does not change the sound of another.
     started: [u32; TRACKS],
@@ -25,8 +39,8 @@ pub struct Orchestra {
 impl Orchestra {
     /// Allocates every voice.
     pub fn new(clock: Clock, level: Level) -> Self {
-        fn bank<M: Model>(clock: Clock, level: Level) -> Box<dyn Instrument> {
-            Box::new(An(Bank::<M>::new(clock, level)))
+        fn bank<M: Model + Default>(clock: Clock, level: Level) -> Box<dyn Instrument> {
+            Box::new(An(Bank::new(M::default, POLYPHONY, clock, level)))
         }
         let instruments = [
             (Voice::Sine, bank::<Sine>(clock, level)),
@@ -41,13 +55,27 @@ impl Orchestra {
             (Voice::Piano, bank::<Struck<Piano>>(clock, level)),
             (Voice::Choir, bank::<Choir>(clock, level)),
             (Voice::Noise, bank::<Noise>(clock, level)),
+            (Voice::Sampler, bank::<Sampler>(clock, level)),
+            (Voice::Grains, bank::<Grains>(clock, level)),
         ];
         Self {
-            instruments,
+            instruments: instruments.map(|(voice, bank)| (Plays::Voice(voice), bank)).into(),
+            samples: Default::default(),
             started: [0; TRACKS],
             bass_keys: HeldKeys::new(),
             scratch: Box::new(TrackBuses::new()),
         }
+    }
+
+    /// Has a graph play a track's notes. It allocates.
+    pub fn host(&mut self, track: usize, graph: &Graph, clock: Clock, level: Level) {
+        let bank = Bank::new(|| Hosted::new(graph, clock), Graph::POLYPHONY, clock, level);
+        self.instruments.push((Plays::Track(track), Box::new(An(bank))));
+    }
+
+    /// Sets what a track's later notes are played from.
+    pub fn set_sample(&mut self, track: usize, choice: Option<Arc<SampleChoice>>) {
+        self.samples[track] = choice;
     }
 
     /// Starts a note on the next frame.
@@ -66,42 +94,38 @@ impl Orchestra {
     }
 
     fn sound(&mut self, strike: &Strike) {
-        if self.sounding_notes() >= POLYPHONY {
-            self.steal();
-        }
         let count = &mut self.started[strike.track];
         *count = count.wrapping_add(1);
-        let seed = u64::from(*count) * TRACKS as u64 + strike.track as u64;
-        let mut instruments = self.instruments.iter_mut();
-        if let Some((_, instrument)) = instruments.find(|(voice, _)| *voice == strike.voice) {
-            instrument.start(strike, seed);
+        let (own, choice) = (Plays::Track(strike.track), self.samples[strike.track].clone());
+        if self.instruments.iter().any(|(plays, _)| *plays == own) {
+            self.play(own, strike, None);
+        } else if let Some(layers) = choice.as_ref().and_then(|choice| layers(choice, strike)) {
+            let voice = if strike.voice == Voice::Grains { Voice::Grains } else { Voice::Sampler };
+            layers.for_each(|layer| self.play(Plays::Voice(voice), strike, Some(&layer)));
+        } else {
+            self.play(Plays::Voice(strike.voice.stand_in()), strike, None);
         }
     }
 
-    /// Fades out the least audible note.
-    fn steal(&mut self) {
-        let mut least = f32::INFINITY;
-        for (_, instrument) in &mut self.instruments {
-            instrument.each_note(&mut |note| least = least.min(note.audibility()));
+    fn play(&mut self, plays: Plays, strike: &Strike, layer: Option<&Layer>) {
+        let Some(index) = self.instruments.iter().position(|(it, _)| *it == plays) else { return };
+        if self.instruments[index].1.is_full() {
+            steal(&mut self.instruments[index..=index]);
+        } else if self.sounding_notes() >= POLYPHONY {
+            steal(&mut self.instruments);
         }
-        let mut found = false;
-        for (_, instrument) in &mut self.instruments {
-            instrument.each_note(&mut |note| {
-                if !found && note.audibility() <= least {
-                    found = true;
-                    note.cut(CUT);
-                }
-            });
-        }
+        let seed = u64::from(self.started[strike.track]) * TRACKS as u64 + strike.track as u64;
+        self.instruments[index].1.start(strike, layer, seed);
     }
 
     /// Lets go of one note, or of all.
     pub fn release(&mut self, id: Option<NoteId>) {
         self.bass_keys.lift(id);
-        for (voice, instrument) in &mut self.instruments {
+        for (plays, instrument) in &mut self.instruments {
+            let is_bass = *plays == Plays::Voice(Voice::Bass);
             instrument.each_note(&mut |note| {
                 if id.is_none_or(|id| id == note.id)
-                    && !(*voice == Voice::Bass && self.bass_keys.postpone(note.track, note.id))
+                    && !(is_bass && self.bass_keys.postpone(note.track, note.id))
                 {
                     note.release();
                 }
@@ -189,5 +213,22 @@ impl Orchestra {
             buses.clear();
         }
         heard
+    }
+}
+
+/// Fades out the least audible note of these instruments.
+fn steal(instruments: &mut [(Plays, Box<dyn Instrument>)]) {
+    let mut least = f32::INFINITY;
+    for (_, instrument) in &mut *instruments {
+        instrument.each_note(&mut |note| least = least.min(note.audibility()));
+    }
+    let mut found = false;
+    for (_, instrument) in instruments {
+        instrument.each_note(&mut |note| {
+            if !found && note.audibility() <= least {
+                found = true;
+                note.cut(CUT);
+            }
+        });
     }
 }

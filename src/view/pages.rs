@@ -4,14 +4,16 @@ use crate::life::Edges;
 use crate::piece::{Gardening, Key, Output, Piece, Section, Source};
 use crate::text::printable;
 
-const ORDER: [Section; 11] = [
+const ORDER: [Section; 13] = [
     Section::Music,
     Section::Play,
     Section::Sound,
+    Section::Sample,
     Section::Route,
     Section::World,
     Section::Form,
     Section::Master,
+    Section::Bed,
     Section::Macros,
     Section::Stage,
     Section::Modulate,
@@ -66,7 +68,7 @@ impl Page {
             };
             items.map(move |item| Self { section, item })
         };
-        ORDER.into_iter().flat_map(pages).collect()
+        ORDER.into_iter().flat_map(pages).filter(|page| !page.keys(piece).is_empty()).collect()
     }
 
     /// Those that apply, with what matters most first.
@@ -98,6 +100,10 @@ fn applies(piece: &Piece, key: Key) -> bool {
     match (key.section(), key.param().key, track) {
         (Section::Play, "kit", Some(track)) => track.is_drums(),
         (Section::Play, "range" | "follows", Some(track)) => !track.is_drums(),
+        (Section::Sample, _, Some(track)) => track.sound.voice.plays_samples(),
+        (Section::Route, "bank" | "program", Some(track)) if track.sound.voice.plays_samples() => {
+            true
+        }
         (Section::Route, "channel" | "mono" | "bank" | "program" | "cc", Some(track)) => {
             track.route.output != Output::Synth
         }

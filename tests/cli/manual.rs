@@ -65,6 +65,17 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
 }
 
+/// With a file for each sample that the manual names.
+fn desk_with_samples() -> Desk {
+    let desk = Desk::new();
+    let waves = ["cello.wav", "choir.wav", "kick.wav", "snare.wav", "hat.wav"];
+    let others = [("font/split", "orchestra.sf2"), ("sound/flac", "rain.flac")];
+    for (case, name) in waves.map(|name| ("sound/looped", name)).into_iter().chain(others) {
+        fs::copy(Path::new("tests/fuzz/cases").join(case), desk.path(name)).unwrap();
+    }
+    desk
+}
+
 #[test]
 fn every_link_leads_to_a_file() {
     for path in pages() {
@@ -79,7 +90,7 @@ fn every_link_leads_to_a_file() {
 
 #[test]
 fn every_preset_and_studio_shown_is_valid() {
-    let desk = Desk::new();
+    let desk = desk_with_samples();
     let mut count = 0;
     for path in pages() {
         for (_, text) in blocks(&read(&path)).filter(|(language, _)| *language == "toml") {
@@ -100,7 +111,7 @@ fn every_preset_and_studio_shown_is_valid() {
 #[cfg(target_os = "linux")]
 #[test]
 fn every_command_shown_runs() {
-    let desk = Desk::new();
+    let desk = desk_with_samples();
     desk.write("tuning.scl", "fifths\n2\n3/2\n2/1\n");
     desk.write("pattern.rle", desk.output("evolve gosper-glider-gun --generations 0"));
     let sink = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();

@@ -31,6 +31,7 @@ mod ports;
 #[path = "../devices/program.rs"]
 mod program;
 #[cfg(target_os = "linux")]
+mod samples;
 mod stage;
 #[cfg(all(target_os = "linux", feature = "jack"))]
 #[allow(dead_code)]

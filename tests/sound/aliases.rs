@@ -25,7 +25,9 @@ fn aliases_are_60_decibels_under_the_brightest_c7() {
     for &voice in PITCHED {
         let mut worst = f64::MIN;
         for (colour, motion) in [(0.0, 0.0), (0.5, 0.3), (1.0, 0.0), (1.0, 1.0)] {
-            let sound = TrackSound { brightness: 1.0, attack: 0.0, colour, motion, ..dry(voice) };
+            // Under the limiter, which meets other peaks at the higher rate.
+            let sound = TrackSound { level: -9.0, ..dry(voice) };
+            let sound = TrackSound { brightness: 1.0, attack: 0.0, colour, motion, ..sound };
             // An octave down, FM has more room and uses it.
             for key in [C7, C7 - 5.0, C7 - 12.0, C7 - 24.0] {
                 let score = Score::new(sound).play(0, 0.0, 1.0, key, 127);

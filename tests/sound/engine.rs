@@ -9,6 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::measure::{Spectrum, difference, hertz, level, peak, true_peak};
+use crate::recordings::{SAW, choice};
 use crate::score::{Audio, RATE, Score, VOICES, dry, everything, frame, pure};
 
 fn in_blocks(score: &Score, rate: u32, frames: usize, block: usize) -> Audio {
@@ -46,13 +47,13 @@ fn every_note_starts_on_its_exact_frame() {
 fn nothing_is_allocated_or_freed_while_it_plays() {
     let mut score = everything();
     for note in 0..600 {
-        score = score.play((note % 9) as u8, 2.5, 0.1, f64::from(30 + note % 70), 100);
+        score = score.play((note % VOICES.len()) as u8, 2.5, 0.1, (30 + note % 70) as f64, 100);
     }
     let (mut synth, events) = (Synth::new(RATE), score.timeline(RATE));
     let mut audio = Audio::silent(RATE, events.last().unwrap().0);
     assert_no_alloc(|| {
         let mut done = 0;
-        for &(at, event) in &events {
+        for (at, event) in events.iter().cloned() {
             let (left, right) = (&mut audio.left[done..at], &mut audio.right[done..at]);
             synth.process_with_stems(left, right, &mut |_, _, _| {});
             synth.handle(event);
@@ -234,7 +235,8 @@ proptest! {
         rate in prop::sample::select(&[8000, 22_050, 44_100, 48_000, 96_000][..]),
         block in 1..200_usize,
     ) {
-        let score = events.into_iter().fold(Score::default(), |score, (at, event)| score.event(at, event));
+        let sampled = (0..2).fold(Score::default(), |score, track| score.sample(0.0, track, choice(&SAW)));
+        let score = events.into_iter().fold(sampled, |score, (at, event)| score.event(at, event));
         let audio = in_blocks(&score, rate, frame(0.6, rate), 4096);
         prop_assert!(peak(&audio) <= -1.0);
         prop_assert!(rate < 44_100 || true_peak(&audio) <= -1.0);

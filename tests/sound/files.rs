@@ -61,7 +61,7 @@ pub fn options(seconds: f64, depth: Depth) -> AudioOptions {
 pub fn stems(names: &[&str]) -> Option<Stems> {
     let handovers = (0..names.len()).map(|track| Handover { frame: 0, track, stem: track });
     let names = names.iter().map(|name| name.to_string()).collect();
-    Some(Stems { names, handovers: handovers.collect() })
+    Some(Stems { names, handovers: handovers.collect(), has_bed: false })
 }
 
 pub fn start(score: &Score, path: &Path, options: AudioOptions) -> AudioExport {

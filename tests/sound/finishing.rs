@@ -206,7 +206,11 @@ fn a_track_that_passes_to_another_stem_is_smooth_in_both_and_whole_in_their_sum(
     let folder = tempdir().unwrap();
     let score = Score::new(pure()).note(0.0, 1.0, 50.0).note(0.5, 0.5, 57.0);
     let handovers = [(0, 0), (24_000, 1)].map(|(frame, stem)| Handover { frame, track: 0, stem });
-    let two = Stems { names: vec!["old".into(), "new".into()], handovers: handovers.to_vec() };
+    let two = Stems {
+        names: vec!["old".into(), "new".into()],
+        handovers: handovers.to_vec(),
+        has_bed: false,
+    };
     let [whole, shared] = [stems(&["both"]), Some(two)].map(|stems| {
         let options = AudioOptions { stems, ..options(1.0, Depth::Float) };
         let paths = export(&score, &folder.path().join("a.wav"), options);

@@ -1,13 +1,17 @@
 //! Writes down events, and plays them on the synth.
 
+use std::sync::Arc;
+
 use lifesynth::unstable::music::Pitch;
-use lifesynth::unstable::piece::{MasterSound, TrackSound, Voice};
+use lifesynth::unstable::piece::{Bed, MasterSound, SampleChoice, TrackSound, Voice};
 use lifesynth::unstable::protocol::{EventKind, Note, NoteId};
 use lifesynth::unstable::synth::{Stem, Synth, SynthEvent};
 
+use crate::recordings::{SAW, choice};
+
 pub const RATE: u32 = 48_000;
 
-pub const VOICES: [Voice; 12] = [
+pub const VOICES: [Voice; 14] = [
     Voice::Sine,
     Voice::Analog,
     Voice::Pad,
@@ -18,10 +22,12 @@ pub const VOICES: [Voice; 12] = [
     Voice::Mallet,
     Voice::Piano,
     Voice::Choir,
+    Voice::Sampler,
+    Voice::Grains,
     Voice::Drums,
     Voice::Noise,
 ];
-pub const PITCHED: &[Voice] = VOICES.split_at(10).0;
+pub const PITCHED: &[Voice] = VOICES.split_at(12).0;
 
 /// The five knobs of a voice, by name.
 pub type Knob = (&'static str, fn(&mut TrackSound) -> &mut f32);
@@ -98,8 +104,15 @@ impl Score {
 
     /// Sets a track's sound, and the voice of the notes that are written after this.
     pub fn track(mut self, at: f64, track: u8, sound: TrackSound) -> Self {
-        self.voices[usize::from(track)] = Some(sound.voice);
+        let is_new = self.voices[usize::from(track)].replace(sound.voice) != Some(sound.voice);
+        if is_new && matches!(sound.voice, Voice::Sampler | Voice::Grains) {
+            self = self.sample(at, track, choice(&SAW));
+        }
         self.event(at, EventKind::TrackSound { track, sound })
+    }
+
+    pub fn sample(self, at: f64, track: u8, choice: SampleChoice) -> Self {
+        self.event(at, EventKind::Sample { track, choice: Some(Arc::new(choice)) })
     }
 
     pub fn master(self, at: f64, sound: MasterSound) -> Self {
@@ -213,6 +226,8 @@ pub fn everything() -> Score {
         }
     }
     score
+        .event(0.3, EventKind::Bed(Bed { sample: Some(SAW.clone()), level: 0.0 }))
+        .event(1.3, EventKind::Bed(Bed { sample: Some(SAW.clone()), level: 9.0 }))
         .master(0.5, MasterSound { filter: -0.5, reverb_decay: 12.0, level: 6.0, ..master })
         .event(0.7, EventKind::Tempo(97.0))
         .master(1.1, MasterSound { filter: 0.4, tape: 0.8, reverb_freeze: true, ..master })

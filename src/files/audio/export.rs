@@ -13,6 +13,7 @@ use super::stems::{StemMixer, Stems, stem_paths};
 use super::tags::Tags;
 use crate::engine::{AudioSink, Fades, LONGEST_TAIL, Recorder, RendererEvent, StemAudio};
 use crate::files::{Draft, FileError};
+use crate::synth::Graph;
 
 /// Seconds of the shortest fade-out, without which the end would click.
 const SHORTEST_FADE: f64 = 0.01;
@@ -42,6 +43,8 @@ pub struct AudioOptions {
     pub album: Vec<AlbumTrack>,
     /// Whether the mix takes a numbered name rather than replace a file.
     pub spares_earlier: bool,
+    /// What plays in place of a track's voice, with the track's index.
+    pub graphs: Vec<(usize, Graph)>,
 }
 
 /// A file that holds the mix from some time until the next one starts. The last has the tail.
@@ -162,7 +165,8 @@ impl AudioExport {
 
         let fade_out = fade_out.map(|length| (frames - length) as i64..frames as i64);
         let outputs = Outputs { mix, stems, stem_mixer };
-        let recorder = Recorder::new(sample_rate, Fades { fade_in, fade_out }, outputs);
+        let mut recorder = Recorder::new(sample_rate, Fades { fade_in, fade_out }, outputs);
+        options.graphs.iter().for_each(|(track, graph)| recorder.host(*track, graph));
         Ok(Self { recorder, format, frames, is_loop, loudness })
     }
 

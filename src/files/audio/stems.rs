@@ -12,8 +12,8 @@ use crate::synth::{Stem, ease};
 
 /// The most characters of a stem's name that go into a file's.
 const LONGEST_NAME: usize = 60;
-/// They follow the tracks' stems.
-const RETURNS: [&str; 2] = ["delay", "reverb"];
+/// The stems that follow the tracks'. The last is there only if a bed plays.
+const RETURNS: [&str; 3] = ["delay", "reverb", "bed"];
 /// Seconds before a handover in which what still rings passes from one stem to the next.
 const CROSSFADE: f64 = 0.02;
 
@@ -23,6 +23,7 @@ pub struct Stems {
     pub names: Vec<String>,
     /// In order. A track's first holds from the start.
     pub handovers: Vec<Handover>,
+    pub has_bed: bool,
 }
 
 /// From `frame` on, the synth's `track` belongs to a `stem`. Both are indices.
@@ -66,6 +67,7 @@ impl StemMixer {
                 Stem::Track(track) => self.share_out(track, audio),
                 Stem::Delay => self.stems[delay].clone_from(audio),
                 Stem::Reverb => self.stems[delay + 1].clone_from(audio),
+                Stem::Bed => self.stems[delay + 2].clone_from(audio),
             }
         }
         self.frame += frames as u64;
@@ -94,7 +96,7 @@ impl StemMixer {
     }
 }
 
-/// `NAME-TRACK.EXT` beside `mix` for each stem and for the delay and reverb, with their names.
+/// `NAME-TRACK.EXT` beside `mix` for each stem and for the delay, reverb and bed, with their names.
 ///
 /// A name is used if it is free, or holds a stem that an earlier render of this mix wrote and that
 /// nobody has changed or made read-only. Otherwise it gets a number.
@@ -103,7 +105,8 @@ pub(super) fn stem_paths(
     stems: &Stems,
     container: Container,
 ) -> Vec<(String, PathBuf)> {
-    let names = stems.names.iter().map(String::as_str).chain(RETURNS);
+    let returns = &RETURNS[..RETURNS.len() - usize::from(!stems.has_bed)];
+    let names = stems.names.iter().map(String::as_str).chain(returns.iter().copied());
     let is_usable = |path: &Path| {
         path.symlink_metadata().map_or(true, |earlier| {
             earlier.is_file()

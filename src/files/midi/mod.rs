@@ -212,7 +212,7 @@ fn time_signature(meter: Meter) -> MetaMessage<'static> {
 /// The nearest General MIDI instrument, counted from 1.
 fn general_midi_program(voice: Voice) -> Option<u8> {
     match voice {
-        Voice::Piano => Some(1),
+        Voice::Piano | Voice::Sampler => Some(1),
         Voice::Keys => Some(5),
         Voice::Mallet => Some(13),
         Voice::Bell => Some(15),
@@ -220,7 +220,7 @@ fn general_midi_program(voice: Voice) -> Option<u8> {
         Voice::Pluck => Some(47),
         Voice::Choir => Some(53),
         Voice::Sine => Some(80),
-        Voice::Pad => Some(90),
+        Voice::Pad | Voice::Grains => Some(90),
         Voice::Analog => Some(91),
         Voice::Noise => Some(123),
         Voice::Drums => None,

@@ -9,18 +9,20 @@ pub use references::{References, read_keymap, read_scale};
 
 pub use text::read_text;
 
-use super::FileError;
+use super::{FileError, sample};
 use crate::life::Rule;
 use crate::piece::{Key, PRESET_FORMAT, Param, Piece, toml};
 use crate::text::{Invalid, printable};
 
-/// Reads a preset file, with any pattern, scale and keyboard mapping that it names. Their paths
-/// count from the preset's own folder.
+/// Reads a preset file, with any pattern, scale, keyboard mapping and samples that it names. Their
+/// paths count from the preset's own folder.
 pub fn load(path: impl AsRef<Path>) -> Result<Piece, FileError> {
-    read(path.as_ref()).map(|(piece, _)| piece)
+    let (piece, _) = read(path.as_ref())?;
+    sample::load_all(&piece).into_iter().next().map_or(Ok(piece), Err)
 }
 
-/// Reads a preset file, with the notices that a player should see.
+/// Reads a preset file, with the notices that a player should see. Its samples are found, and
+/// left for [`sample::load_all`].
 pub fn read(path: &Path) -> Result<(Piece, Vec<String>), FileError> {
     parse(&read_text(path)?, path)
 }

@@ -1,18 +1,19 @@
-//! The patterns and tunings that a preset or an option names.
+//! The patterns, tunings and samples that a preset or an option names.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::files::{FileError, pattern, read_text};
+use crate::files::{FileError, is_network_path, pattern, read_text, sample};
 use crate::life::{Pattern, Rule};
 use crate::music::{Keymap, Scale};
-use crate::piece::{FileKind, Param, Shape, Value};
+use crate::piece::{FileKind, Param, Setting, Shape, Value};
+use crate::sample::Sample;
 use crate::text::{Invalid, printable, printable_path};
 
 /// The usual endings of a pattern file, before any `.gz`.
 const PATTERN_ENDINGS: &[&str] = &["rle", "cells", "lif", "life", "mc", "mcl"];
 
-/// Reads the files that values name, so that a piece need name none.
+/// Reads the files that values name, so that a piece need name none but samples, which it finds.
 pub struct References {
     folder: PathBuf,
     /// Takes the place of a pattern's own rule, which then need not be supported.
@@ -29,6 +30,9 @@ impl References {
 
     /// What the file holds, if `value` names one; otherwise `value` itself.
     pub fn resolve(&mut self, param: &Param, value: Value) -> Result<Value, FileError> {
+        if let Some(named) = sample_named(param, &value) {
+            return Ok(Value::Sample(sample::locate(&named, &self.folder)));
+        }
         let Some(text) = self.file_named(param, &value) else { return Ok(value) };
         let (name, path) = (Path::new(text), self.folder.join(text));
         Ok(match param.file {
@@ -50,6 +54,9 @@ impl References {
         param: &Param,
         value: Value,
     ) -> Result<Value, Invalid> {
+        if let Some(named) = sample_named(param, &value) {
+            return sample::locate_safely(&named, &self.folder).map(Value::Sample);
+        }
         let Some(text) = self.file_named(param, &value) else { return Ok(value) };
         let refusal = |problem: &str| Invalid(format!("`{}` {problem}", printable(text)));
         if text == pattern::STANDARD_INPUT {
@@ -88,6 +95,7 @@ impl References {
         let Value::Text(text) = value else { return None };
         let is_file = match param.file? {
             FileKind::Scale | FileKind::Keymap => has_ending(Path::new(text), endings(param)),
+            FileKind::Sample => false,
             FileKind::Pattern if Pattern::named(text).is_some() => false,
             FileKind::Pattern if text == pattern::STANDARD_INPUT || is_network_path(text) => true,
             FileKind::Pattern => {
@@ -97,6 +105,11 @@ impl References {
         };
         is_file.then_some(text)
     }
+}
+
+/// What is wrong with any other value of such a parameter is said when the piece takes it.
+fn sample_named(param: &Param, value: &Value) -> Option<Sample> {
+    (param.file == Some(FileKind::Sample)).then(|| Sample::read(value).ok()).flatten()
 }
 
 fn endings(param: &Param) -> &'static [&'static str] {
@@ -111,11 +124,6 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let ending = name.trim_end_matches(".gz").rsplit_once('.');
     ending.is_some_and(|(_, ending)| endings.contains(&ending))
-}
-
-/// On Windows, merely asking after `\\host\share` or `\??\UNC\host` logs in to that host.
-fn is_network_path(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'/' | b'\\', b'/' | b'\\' | b'?', ..])
 }
 
 /// Reads a Scala `.scl` file.

@@ -2,15 +2,20 @@
 //! so far, so that a line holds only what has changed.
 
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
 
+use crate::files::sample::locate_safely;
 use crate::life::MAX_BOARD_SIDE;
 use crate::music::{KeySignature, Pitch, Tick};
-use crate::piece::{Kind, MOST_TRACKS, MasterSound, Settings, TrackRoute, TrackSound, Value};
+use crate::piece::{
+    Bed, Kind, MOST_TRACKS, MasterSound, SampleChoice, Settings, TrackRoute, TrackSound, Value,
+};
 use crate::protocol::{Event, EventKind, Note, NoteId, TrackControl, Transport};
+use crate::sample::Sample;
 use crate::text::{Invalid, printable, unknown_name};
 
 const TEMPOS: RangeInclusive<f64> = 1.0..=600.0;
@@ -19,12 +24,19 @@ pub const LAST_TICK: u64 = 1 << 48;
 
 #[derive(Debug, Clone, Default)]
 pub struct Codec {
+    /// The take's folder, from which it names its samples.
+    folder: Option<PathBuf>,
     master: Option<MasterSound>,
     sounds: [Option<TrackSound>; MOST_TRACKS],
     routes: [Option<TrackRoute>; MOST_TRACKS],
 }
 
 impl Codec {
+    /// For the take at `path`.
+    pub fn beside(path: &Path) -> Self {
+        Self { folder: path.parent().map(Path::to_owned), ..Self::default() }
+    }
+
     /// The line for an event, without its newline.
     pub fn write(&mut self, event: &Event) -> String {
         let slot = |track: &u8| usize::from(*track) % MOST_TRACKS;
@@ -59,6 +71,19 @@ impl Codec {
             }
             EventKind::MasterSound(sound) => {
                 ("master", json!({ "set": changes(&mut self.master, sound) }))
+            }
+            EventKind::Sample { track, choice: None } => ("sample", json!({ "track": track + 1 })),
+            EventKind::Sample { track, choice: Some(choice) } => {
+                let SampleChoice { files, pitch, bank, program, drums } = &**choice;
+                let fields = json!({
+                    "track": track + 1, "files": self.names(files), "pitch": pitch.map(|it| it.0),
+                    "bank": bank, "program": program, "drums": drums.as_ref().map(ToString::to_string),
+                });
+                ("sample", fields)
+            }
+            EventKind::Bed(Bed { sample, level }) => {
+                let files = sample.as_ref().map(|it| self.names(it));
+                ("bed", json!({ "files": files, "level": shortest(*level) }))
             }
             EventKind::Microtonal(is_on) => ("microtonal", json!({ "on": is_on })),
             EventKind::Signal { source, value } => {
@@ -117,6 +142,14 @@ impl Codec {
                 EventKind::Route { track, route }
             }
             "master" => EventKind::MasterSound(line.changed(&mut self.master)?),
+            "sample" => {
+                let choice = self.sample(&line)?.map(|files| line.choice(files).map(Arc::new));
+                EventKind::Sample { track: track()?, choice: choice.transpose()? }
+            }
+            "bed" => {
+                let level = line.number("level", -60.0..=18.0)? as f32;
+                EventKind::Bed(Bed { sample: self.sample(&line)?, level })
+            }
             "microtonal" => EventKind::Microtonal(line.toggle("on")?),
             "signal" => EventKind::Signal {
                 source: line.parsed("source")?,
@@ -132,6 +165,18 @@ impl Codec {
             other => return Err(Invalid(format!("unknown event `{}`", printable(other)))),
         };
         Ok(Event::new(tick("tick")?, kind))
+    }
+
+    fn names(&self, sample: &Sample) -> Vec<String> {
+        let named = sample.named_from(self.folder.as_deref());
+        named.paths().iter().map(|path| path.to_string_lossy().into_owned()).collect()
+    }
+
+    fn sample(&self, line: &Fields) -> Result<Option<Sample>, Invalid> {
+        let names = serde_json::from_value::<Option<Vec<String>>>(line.0["files"].clone());
+        let names = names.map_err(|_| line.needs("files", "a list of files"))?;
+        let folder = self.folder.clone().unwrap_or_default();
+        names.map(|names| locate_safely(&Sample::new(names).checked()?, &folder)).transpose()
     }
 }
 
@@ -193,6 +238,20 @@ impl Fields<'_> {
         let cell = serde_json::from_value::<Option<(u32, u32)>>(self.0["cell"].clone()).ok();
         let cell = cell.filter(|cell| cell.is_none_or(|(x, y)| x.max(y) < MAX_BOARD_SIDE));
         cell.ok_or_else(|| self.needs("cell", "a column and a row of a board"))
+    }
+
+    fn choice(&self, files: Sample) -> Result<SampleChoice, Invalid> {
+        let has = |key: &str| !self.0[key].is_null();
+        let whole = |key, range| has(key).then(|| self.whole(key, range)).transpose();
+        Ok(SampleChoice {
+            files,
+            pitch: has("pitch")
+                .then(|| self.number("pitch", 0.0..=127.0).map(Pitch))
+                .transpose()?,
+            bank: whole("bank", 0..=16_383)?.map(|it| it as u16),
+            program: whole("program", 1..=128)?.map(|it| it as u8),
+            drums: has("drums").then(|| self.parsed("drums")).transpose()?,
+        })
     }
 
     fn toggle(&self, key: &str) -> Result<bool, Invalid> {

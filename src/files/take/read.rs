@@ -102,7 +102,7 @@ impl Events {
             title: String::new(),
             file: Some(BufReader::new(file)),
             line: 0,
-            codec: Codec::default(),
+            codec: Codec::beside(path),
             sounding: BTreeSet::new(),
             tempo: TempoMap::new(USUAL_BPM),
             last: Tick(0),

@@ -68,6 +68,11 @@ impl<W: Write> TakeWriter<W> {
         Ok(Self { out, codec: Codec::default(), view: View::default(), tempo: None, last: Tick(0) })
     }
 
+    /// Names samples as a take at `path` should, so that it can move with those in its folder.
+    pub fn at(self, path: &Path) -> Self {
+        Self { codec: Codec::beside(path), ..self }
+    }
+
     /// Adds an event that was heard so many `seconds` after tick 0.
     pub fn write(&mut self, event: &Event, seconds: f64) -> io::Result<()> {
         if event.tick > self.last {

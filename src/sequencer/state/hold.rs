@@ -215,13 +215,7 @@ impl PlayState {
                     cell: Some(self.on_board(held.cell)),
                     pan: held.pan.clamp(-1.0, 1.0),
                     traits: held.traits,
-                    ..Note::new(
-                        NoteId(0),
-                        index,
-                        track.sound.voice,
-                        pitch,
-                        held.velocity.clamp(1, 127),
-                    )
+                    ..Note::new(NoteId(0), index, track.voice(), pitch, held.velocity.clamp(1, 127))
                 };
                 let (start, length) =
                     (self.time + wait, held.end.unwrap_or(held.start) - held.start);

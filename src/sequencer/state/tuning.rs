@@ -63,7 +63,7 @@ fn tones(track: &Track) -> Tones {
 pub(super) fn ladder(piece: &Piece, track: &Track, harmony: &Harmony) -> Vec<Pitch> {
     match track.play.range {
         _ if track.is_drums() => {
-            track.play.kit.keys().iter().map(|key| Pitch((*key).into())).collect()
+            track.kit().keys().iter().map(|key| Pitch((*key).into())).collect()
         }
         Some(range) => harmony.within(tones(track), piece.transposed(range)),
         None => harmony.ladder(tones(track), track.region(piece.world.size).height as usize),

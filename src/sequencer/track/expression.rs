@@ -33,11 +33,7 @@ pub fn note_from(
     velocity: u8,
 ) -> Note {
     let pan = (2 * (cell.0 - region.left) + 1) as f32 / region.width as f32 - 1.0;
-    Note {
-        cell: Some(cell),
-        pan,
-        ..Note::new(NoteId(0), index, track.sound.voice, pitch, velocity)
-    }
+    Note { cell: Some(cell), pan, ..Note::new(NoteId(0), index, track.voice(), pitch, velocity) }
 }
 
 /// Plans the notes of `chosen`, which rise in pitch, and makes the track's older ones give way.

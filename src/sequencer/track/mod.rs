@@ -114,7 +114,7 @@ impl Step<'_> {
     }
 
     fn avoids_clashes(&self) -> bool {
-        self.piece.music.avoid_clashes && self.track.sound.voice.is_pitched()
+        self.piece.music.avoid_clashes && self.track.voice().is_pitched()
     }
 
     /// How far `density` is below its middle, and how far above, each from 0 to 1.

@@ -2,7 +2,6 @@
 
 use super::hearing::Candidate;
 use super::{Memory, Step, attack, bass, cadence, is_tune, line, melody, voicing};
-use crate::music::Pitch;
 use crate::piece::{Pick, Style};
 use crate::sequencer::plan::{Plan, is_clash};
 
@@ -67,8 +66,8 @@ pub fn choose(
 
 /// The last drum of the kit on a bar line that it marks, and otherwise the strongest of the rest.
 fn fill(step: &Step, offered: Vec<Candidate>) -> Vec<Candidate> {
-    let kit = step.track.play.kit.keys();
-    let (cymbal, has_others) = (kit.last().map(|key| Pitch((*key).into())), kit.len() > 1);
+    let kit = step.track.kit();
+    let (cymbal, has_others) = (kit.last(), kit.keys().len() > 1);
     let drums = offered.into_iter().filter_map(|it| match attack::is_crash(step) {
         true => Some(Candidate { pitch: cymbal?, ..it }),
         false => (Some(it.pitch) != cymbal || !has_others).then_some(it),

@@ -11,6 +11,7 @@ mod math;
 mod node;
 mod oscillator;
 mod random;
+mod resampler;
 mod saturator;
 
 pub use clock::{BLOCK, COUNT, Clock, Row, Span};
@@ -25,4 +26,5 @@ pub use math::{amplitude, between, cents, decay_factor, ease, fade, fader, is_sa
 pub use node::tick_by_block;
 pub use oscillator::{Oscillators, sine};
 pub use random::{RandomStream, WhiteNoise};
+pub use resampler::{FASTEST, Resampler, WINDOW, Window};
 pub use saturator::Saturator;

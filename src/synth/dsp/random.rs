@@ -6,7 +6,7 @@ use fundsp::math::rnd1;
 use super::LANES;
 
 /// A stream of random numbers that its seed decides.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct RandomStream(u64);
 
 impl RandomStream {

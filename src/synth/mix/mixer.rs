@@ -8,6 +8,7 @@ use fundsp::filter::DCBlock;
 use fundsp::prelude64::dcblock_hz;
 use fundsp::typenum::U2;
 
+use super::bed::Bed;
 use super::delay::Delay;
 use super::guard::Guard;
 use super::limiter::Limiter;
@@ -16,7 +17,7 @@ use super::reverb::Reverb;
 use super::strips::Strips;
 use super::tape::Tape;
 use crate::piece::{MasterSound, TrackSound};
-use crate::synth::dsp::{Clock, Curve, Knob, Span, fader};
+use crate::synth::dsp::{BLOCK, Clock, Curve, Knob, Row, Span, fader};
 use crate::synth::notes::{TRACKS, TrackBuses};
 
 /// Low enough to leave the phase of a bass alone, in hertz.
@@ -36,6 +37,8 @@ pub enum Stem {
     Delay,
     /// The reverb's return.
     Reverb,
+    /// The recording under the piece.
+    Bed,
 }
 
 /// Takes the left and right of a stem.
@@ -47,6 +50,9 @@ pub struct Mixer {
     /// Each track's sends to the delay and to the reverb.
     sends: [[Knob; 2]; TRACKS],
     strips: Strips,
+    pub bed: Bed,
+    /// What it last gave.
+    bed_sound: [Row; 2],
     tape: Tape,
     level: Knob,
     delay: Guard<Delay>,
@@ -67,6 +73,8 @@ impl Mixer {
             clock,
             sends: [[Knob::new(&clock, 0.0); 2]; TRACKS],
             strips: Strips::new(clock),
+            bed: Bed::new(&clock, level),
+            bed_sound: [[0.0; BLOCK]; 2],
             tape: Tape::new(&clock),
             level: Knob::new(&clock, 1.0),
             delay: Guard::new(Delay::new(clock), clock),
@@ -127,6 +135,7 @@ impl Mixer {
 
     /// Fades out and empties the effects.
     pub fn silence(&mut self) {
+        self.bed.silence();
         self.delay.flush();
         self.reverb.flush();
     }
@@ -136,9 +145,9 @@ impl Mixer {
         self.reverb.node.thaw();
     }
 
-    /// Whether the delay still holds something audible.
-    pub fn has_echoes(&self) -> bool {
-        self.delay.node.has_echoes()
+    /// Whether the bed plays, or the delay still holds something audible.
+    pub fn is_pending(&self) -> bool {
+        self.bed.is_sounding() || self.delay.node.has_echoes()
     }
 
     /// Mixes at most a block of the buses whose bits are set in `tracks`.
@@ -178,13 +187,16 @@ impl Mixer {
         }
 
         let (mut offset, mut faded) = (0, Stereo::new());
+        self.bed_sound = [[0.0; BLOCK]; 2];
         while let Some(span) = self.clock.next_span(&mut offset, size) {
             if span.opens {
                 self.level.advance();
                 self.tape.steer(&span.began);
             }
+            self.bed.run(&span, &mut self.bed_sound);
             for side in 0..2 {
                 let sum = &mut sum.channel_f32_mut(side)[span.range()];
+                add(sum, &self.bed_sound[side][span.range()], 1.0);
                 self.tape.run(&span, side, sum);
                 send(&span, self.level.curve(), sum, faded.channel_f32_mut(side));
             }
@@ -202,6 +214,7 @@ impl Mixer {
         for (stem, pair) in tracks.chain([Stem::Delay, Stem::Reverb].into_iter().zip(returns)) {
             sink(stem, &pair.channel_f32(0)[..size], &pair.channel_f32(1)[..size]);
         }
+        sink(Stem::Bed, &self.bed_sound[0][..size], &self.bed_sound[1][..size]);
     }
 }
 

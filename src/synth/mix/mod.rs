@@ -1,5 +1,6 @@
 //! From track buses to the output: sends, effects and the master chain.
 
+mod bed;
 mod delay;
 mod diffuser;
 mod guard;

@@ -10,7 +10,7 @@ use fundsp::typenum::{U0, U32};
 
 use super::expression::Expression;
 use super::note::{CUT, Note};
-use super::{Model, POLYPHONY, Rows, Strike, Succession, TRACKS};
+use super::{Layer, Model, Rows, Strike, Succession, TRACKS};
 use crate::piece::TrackSound;
 use crate::protocol::TrackControl;
 use crate::synth::dsp::{
@@ -20,13 +20,10 @@ use crate::synth::dsp::{
 /// Left and right of each track in turn.
 pub type TrackBuses = BufferArray<U32>;
 
-/// Room for every note to fade out while another has taken its place.
-const GROUPS: usize = 2 * POLYPHONY / LANES;
-
 /// A bank of any voice.
 pub trait Instrument: AudioUnit {
     /// Starts a note on the next frame. `seed` decides how it differs from others like it.
-    fn start(&mut self, strike: &Strike, seed: u64);
+    fn start(&mut self, strike: &Strike, layer: Option<&Layer>, seed: u64);
     /// Gives a track's notes, present and future, these knobs.
     fn set_sound(&mut self, track: usize, sound: &TrackSound);
     /// Moves a wheel or the pressure of a track, or of one of its keys, to a position from 0 to 1.
@@ -35,6 +32,8 @@ pub trait Instrument: AudioUnit {
     fn each_note(&mut self, visit: &mut dyn FnMut(&mut Note));
     /// How many notes have not been cut.
     fn sounding_notes(&self) -> usize;
+    /// Whether it can take no more until one is.
+    fn is_full(&self) -> bool;
     /// A bit for each track that it may sound on.
     fn tracks(&self) -> u16;
     /// Lets time pass, in place of processing, while it sounds on no track.
@@ -65,10 +64,11 @@ pub struct Bank<M> {
 }
 
 impl<M: Model> Bank<M> {
-    /// Allocates room for all its notes.
-    pub fn new(clock: Clock, level: Level) -> Self {
+    /// Allocates room for so many notes, and for each to fade out while another has taken its place.
+    pub fn new(model: impl Fn() -> M, notes: usize, clock: Clock, level: Level) -> Self {
+        let group = || Group { model: model(), notes: [const { None }; LANES] };
         Self {
-            groups: vec![Group { model: M::default(), notes: [const { None }; LANES] }; GROUPS],
+            groups: std::iter::repeat_with(group).take(2 * notes / LANES).collect(),
             used: 0,
             sounds: [TrackSound::default(); TRACKS],
             expressions: [Expression::default(); TRACKS],
@@ -80,9 +80,10 @@ impl<M: Model> Bank<M> {
         }
     }
 
-    fn start(&mut self, strike: &Strike, seed: u64) {
+    fn start(&mut self, strike: &Strike, layer: Option<&Layer>, seed: u64) {
         let (sound, expression) = (&self.sounds[strike.track], self.expressions[strike.track]);
         let mut note = Note::new(strike, sound, expression, self.clock);
+        note.tone.group = layer.map_or(0, |layer| layer.group);
         let (mut handover, mut attack) = (None, None);
         for Group { model, notes } in &mut self.groups[..self.used] {
             for (lane, earlier) in notes.iter_mut().enumerate() {
@@ -97,7 +98,7 @@ impl<M: Model> Bank<M> {
                     Succession::Replace => {
                         handover = earlier.is_strong().then(|| model.hand_over(lane));
                         // Legato: in phase, the rise and the fall add up to an unbroken note.
-                        attack = (earlier.is_held() && !earlier.tone.is_new()).then_some(CUT);
+                        attack = (earlier.tone.is_held && !earlier.tone.is_new()).then_some(CUT);
                         earlier.cut(CUT);
                     }
                 }
@@ -105,6 +106,7 @@ impl<M: Model> Bank<M> {
         }
         let Some((index, lane)) = self.vacancy() else { return };
         let Group { model, notes } = &mut self.groups[index];
+        layer.into_iter().for_each(|layer| model.load(lane, layer, &note.tone));
         model.start(lane, &note.tone, &mut RandomStream::new(seed));
         if let Some(handover) = handover {
             model.take_over(lane, handover);
@@ -129,7 +131,10 @@ impl<M: Model> Bank<M> {
             for (lane, slot) in notes.iter_mut().enumerate() {
                 match slot {
                     None => {}
-                    Some(note) if note.is_over() => *slot = None,
+                    Some(note) if note.is_over() => {
+                        model.unload(lane);
+                        *slot = None;
+                    }
                     Some(note) => {
                         note.tone.clock = clock;
                         let expression = &self.expressions[note.track];
@@ -192,8 +197,8 @@ impl<M: Model> AudioNode for Bank<M> {
 }
 
 impl<M: Model> Instrument for An<Bank<M>> {
-    fn start(&mut self, strike: &Strike, seed: u64) {
-        self.0.start(strike, seed);
+    fn start(&mut self, strike: &Strike, layer: Option<&Layer>, seed: u64) {
+        self.0.start(strike, layer, seed);
     }
 
     fn set_sound(&mut self, track: usize, sound: &TrackSound) {
@@ -221,6 +226,10 @@ impl<M: Model> Instrument for An<Bank<M>> {
         let groups = &self.0.groups[..self.0.used];
         let notes = groups.iter().flat_map(|group| group.notes.iter().flatten());
         notes.filter(|note| note.is_sounding()).count()
+    }
+
+    fn is_full(&self) -> bool {
+        2 * self.sounding_notes() >= LANES * self.0.groups.len()
     }
 
     fn tracks(&self) -> u16 {
@@ -266,7 +275,7 @@ mod tests {
     #[test]
     fn a_note_that_goes_wrong_is_dropped_and_its_neighbours_play_on() {
         let play = |keys: &[f32]| {
-            let mut bank = An(Bank::<Constant>::new(Clock::new(48_000.0), Level::new()));
+            let mut bank = An(Bank::new(Constant::default, 4, Clock::new(48_000.0), Level::new()));
             for (id, &key) in (0..).map(NoteId).zip(keys) {
                 let voice = Voice::Sine;
                 let strike = Strike {
@@ -279,7 +288,7 @@ mod tests {
                     place: 0.0,
                     is_played: false,
                 };
-                Instrument::start(&mut bank, &strike, 0);
+                Instrument::start(&mut bank, &strike, None, 0);
             }
             (bank.0.tick(&Frame::default())[0], bank.sounding_notes())
         };

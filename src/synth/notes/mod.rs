@@ -3,11 +3,13 @@
 mod bank;
 mod expression;
 mod held_keys;
+mod layer;
 mod model;
 mod note;
 
 pub use bank::{Bank, Instrument, TrackBuses};
 pub use held_keys::HeldKeys;
+pub use layer::{Layer, Source, layers};
 pub use model::{Handover, Model, Rows, Shape, Succession, Timbre, Tone};
 pub use note::{CUT, Strike};
 

@@ -2,15 +2,22 @@
 
 use fearless_simd::Simd;
 
-use crate::synth::dsp::{BLOCK, Clock, Frames, LANES, RandomStream, Row, Span};
+use super::Layer;
+use crate::synth::dsp::{BLOCK, Clock, Frames, LANES, RandomStream, Row, Span, WINDOW, Window};
 
 /// The tone generator of a voice, for eight notes, each known by its lane.
 ///
 /// It makes the raw sound, about as loud as a sine of amplitude 1. Its bank adds the envelope,
 /// velocity, level and pan.
-pub trait Model: Clone + Default + Send + Sync + 'static {
+pub trait Model: Clone + Send + Sync + 'static {
     /// Whether [`Self::render`] fills `side` too.
     const STEREO: bool;
+
+    /// Takes the zone that a note of a sample plays, before [`Self::start`].
+    fn load(&mut self, _lane: usize, _layer: &Layer, _tone: &Tone) {}
+
+    /// Lets go of that once the note is over.
+    fn unload(&mut self, _lane: usize) {}
 
     /// Begins a note. [`Self::tune`] and [`Self::steer`] follow before it is rendered.
     fn start(&mut self, lane: usize, tone: &Tone, random: &mut RandomStream);
@@ -59,6 +66,10 @@ pub struct Tone {
     /// From 0 to 1.
     pub velocity: f32,
     pub timbre: Timbre,
+    /// Whether its note-off is yet to come.
+    pub is_held: bool,
+    /// Its [`Layer::group`], or 0.
+    pub group: u8,
     /// Frames since it began.
     pub frames: u64,
     /// The time of this control period.
@@ -84,6 +95,12 @@ impl Tone {
     /// How much harder than a moderate stroke it was played: -0.7 to 0.3.
     pub fn force(&self) -> f32 {
         self.velocity - 0.7
+    }
+
+    /// The gain that its velocity gives it: 1 at 90.
+    pub fn touch(&self) -> f32 {
+        let touch = self.velocity * (127.0 / 90.0);
+        touch * touch.sqrt()
     }
 
     /// A frequency in cycles a frame.
@@ -119,6 +136,8 @@ pub struct Shape {
     pub release: f32,
     /// An offset from the track's pan, scaled by its spread.
     pub place: f32,
+    /// An offset that the spread leaves alone, as for one side of a stereo recording.
+    pub side: f32,
 }
 
 impl Shape {
@@ -130,6 +149,7 @@ impl Shape {
         sustain: 1.0,
         release: f32::INFINITY,
         place: 0.0,
+        side: 0.0,
     };
 }
 
@@ -162,6 +182,7 @@ pub struct Rows {
     pub side: [Row; LANES],
     /// Room to work in, with lanes side by side.
     pub scratch: [Frames; 2],
+    pub window: Window,
 }
 
 impl Rows {
@@ -169,5 +190,6 @@ impl Rows {
         mid: [[0.0; BLOCK]; LANES],
         side: [[0.0; BLOCK]; LANES],
         scratch: [[[0.0; LANES]; BLOCK]; 2],
+        window: [0.0; WINDOW],
     };
 }

@@ -34,13 +34,6 @@ pub struct Strike {
     pub is_played: bool,
 }
 
-impl Strike {
-    /// Whether its key is a pitch, and not the number of a drum.
-    pub fn is_pitched(&self) -> bool {
-        self.voice != Voice::Drums
-    }
-}
-
 /// A rise or fall, exact to the frame.
 #[derive(Clone, Copy, Debug)]
 struct Slope {
@@ -70,7 +63,6 @@ pub struct Note {
     pub id: NoteId,
     pub track: usize,
     pub tone: Tone,
-    is_held: bool,
     place: f32,
     /// Its track's sound, smoothed. It stops following when the track takes another voice, so
     /// that a note from the last scene rings out as it began.
@@ -106,8 +98,17 @@ impl Note {
         Self {
             id,
             track,
-            tone: Tone { hertz, bend, key, velocity, timbre, frames: 0, clock },
-            is_held: true,
+            tone: Tone {
+                hertz,
+                bend,
+                key,
+                velocity,
+                timbre,
+                is_held: true,
+                group: 0,
+                frames: 0,
+                clock,
+            },
             place,
             sound: *sound,
             expression,
@@ -141,10 +142,10 @@ impl Note {
         self.shape = model.tune(lane, &self.tone);
         self.decay = decay_factor(self.tone.clock.period(), self.shape.decay);
         self.time_release();
-        let touch = self.tone.velocity * (127.0 / 90.0);
-        self.strength = NOMINAL * self.shape.gain * touch * touch.sqrt() * self.expression.gain();
+        self.strength = NOMINAL * self.shape.gain * self.tone.touch() * self.expression.gain();
 
-        let pan = self.sound.pan + self.sound.spread * (self.place + self.shape.place);
+        let place = self.sound.spread * (self.place + self.shape.place);
+        let pan = self.sound.pan + self.shape.side + place;
         let (right, left) = ((pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4).sin_cos();
         self.level = fader(self.sound.level);
         let gain = self.strength * self.level;
@@ -166,11 +167,11 @@ impl Note {
         if (track.voice == self.sound.voice && self.follow(track, share)) || is_pressed {
             self.tune(model, lane);
         }
-        if !self.is_held {
+        if !self.tone.is_held {
             self.envelope *= self.release;
         }
         // A note that never sustains goes on falling under its release.
-        let decays = self.is_held || self.shape.sustain == 0.0;
+        let decays = self.tone.is_held || self.shape.sustain == 0.0;
         if decays && self.rise.is_over(self.tone.frames) {
             self.envelope = self.shape.sustain + (self.envelope - self.shape.sustain) * self.decay;
         }
@@ -210,21 +211,16 @@ impl Note {
     /// Lets go of it. A note that is still rising lingers, so that a slow attack turns short notes
     /// into swells and not into silence.
     pub fn release(&mut self) {
-        if std::mem::take(&mut self.is_held) {
+        if std::mem::take(&mut self.tone.is_held) {
             let unrisen = self.rise.frames.saturating_sub(self.tone.frames);
             self.lingering = 4.0 * unrisen as f32 / self.tone.clock.rate();
             self.time_release();
         }
     }
 
-    /// Whether its note-off is yet to come.
-    pub fn is_held(&self) -> bool {
-        self.is_held
-    }
-
     /// Releases it, to fall by 60 dB within `seconds`.
     pub fn damp(&mut self, seconds: f32) {
-        self.is_held = false;
+        self.tone.is_held = false;
         self.damping = self.damping.min(seconds);
         self.time_release();
     }
@@ -252,7 +248,7 @@ impl Note {
 
     /// Its audibility, by which the note to steal is chosen. A released note counts for less.
     pub fn audibility(&self) -> f32 {
-        self.presence * self.level * if self.is_held { 1.0 } else { 0.5 }
+        self.presence * self.level * if self.tone.is_held { 1.0 } else { 0.5 }
     }
 
     /// Shapes a span of its raw sound, and adds that to its track's bus.

@@ -25,20 +25,13 @@ struct Channel {
     drops: Filters,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Controls {
     gusts: [Lfo; 2],
     wave: Lfo,
     /// The drops' pitch in octaves from their usual one, and periods since it changed.
     drop: (f32, u32),
     random: RandomStream,
-}
-
-impl Default for Controls {
-    fn default() -> Self {
-        let (gusts, wave, drop) = Default::default();
-        Self { gusts, wave, drop, random: RandomStream::new(0) }
-    }
 }
 
 /// Eight notes of `noise`.

@@ -6,6 +6,7 @@ mod life;
 mod messages;
 mod piece;
 mod room;
+mod sample;
 mod stage;
 mod take;
 
@@ -28,6 +29,8 @@ pub const TARGETS: &[Target] = &[
     Target { name: "tuning", check: piece::tuning },
     Target { name: "preset", check: piece::preset },
     Target { name: "set", check: piece::set },
+    Target { name: "sound", check: sample::sound },
+    Target { name: "font", check: sample::font },
     Target { name: "take", check: take::take },
     Target { name: "studio", check: room::studio },
     Target { name: "controller", check: room::controller },
