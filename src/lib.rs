@@ -36,6 +36,8 @@ mod sample;
 
 mod piece;
 
+mod setlist;
+
 mod protocol;
 
 mod sequencer;
@@ -95,7 +97,7 @@ pub mod unstable {
     macro_rules! expose {
         ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(text life music sample piece protocol sequencer synth midi engine files render);
+    expose!(text life music sample piece setlist protocol sequencer synth midi engine files render);
     #[cfg(feature = "ui")]
     expose!(view control);
     #[cfg(feature = "app")]

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Ends;
 use crate::piece::Piece;
-use crate::protocol::{Link, Snapshot, Status};
+use crate::protocol::{Link, Next, Snapshot, Status};
 
 const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 /// Characters in the picture of the board.
@@ -75,6 +75,7 @@ pub fn status_line(snapshot: &Snapshot, status: &Status) -> String {
         }
     }
     parts.extend(status.faults.clone());
+    parts.extend(set_line(snapshot));
     parts.extend([snapshot.key.clone(), format!("{:<5}", snapshot.chord)]);
     parts.push(format!("{:>3} cells", snapshot.board.population()));
     for link in [&status.clock, &status.recording, &status.midi] {
@@ -84,6 +85,16 @@ pub fn status_line(snapshot: &Snapshot, status: &Status) -> String {
     }
     parts.retain(|part| !part.trim().is_empty());
     parts.join("  ")
+}
+
+/// The piece of a set list that plays, and the one after.
+fn set_line(snapshot: &Snapshot) -> Option<String> {
+    let (set, name) = (snapshot.set.as_ref()?, snapshot.piece.name());
+    let length = set.timed_bars().map(|bars| format!(" ({bars} bars)")).unwrap_or_default();
+    Some(match &set.next {
+        Next::Piece(next) => format!("{name}{length}, then {}", next.piece.name()),
+        _ => format!("{name}{length}"),
+    })
 }
 
 /// A histogram of the live cells in each column, with the first track's playhead.

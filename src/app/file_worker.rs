@@ -1,6 +1,7 @@
 //! The thread that runs the session.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
@@ -9,7 +10,7 @@ use super::file_watcher::FileWatcher;
 use super::{Ends, ServiceOptions};
 use crate::files::config_folder;
 use crate::piece::DocumentId;
-use crate::protocol::PieceSource;
+use crate::protocol::{PieceSource, SetRequest};
 use crate::sequencer::Sequencer;
 use crate::session::{Reply, Session};
 use crate::text::printable_path;
@@ -29,7 +30,9 @@ pub enum FileJob {
     Save,
     SaveAs(String),
     SaveLastBars,
-    /// The file of the piece that plays may have changed.
+    KeepPiece,
+    Set(SetRequest),
+    /// The file of the piece that plays, or of the set list, may have changed.
     Reload,
     /// The last job, sent after the scheduler has ended.
     Finish,
@@ -38,8 +41,9 @@ pub enum FileJob {
 pub struct FileWorker {
     ends: Ends,
     session: Session,
-    /// The file of the piece that plays, with its watcher unless that could not start.
-    watched: Option<(PathBuf, Option<FileWatcher>)>,
+    /// The files of the piece that plays and of the set list, each with its watcher unless that
+    /// could not start.
+    watched: [Option<(PathBuf, Option<FileWatcher>)>; 2],
     /// The document and its count of edits when unsaved changes were last kept.
     kept: Option<(Option<DocumentId>, u64)>,
     next_recovery: Instant,
@@ -47,10 +51,14 @@ pub struct FileWorker {
 
 impl FileWorker {
     pub fn new(ends: &Ends, options: &ServiceOptions) -> Self {
+        let mut session = Session::new(options.document.clone(), config_folder(), options.seed);
+        options.set.iter().for_each(|set| session.begin_set(set.clone()));
+        // The sequencer must know of the list before its first tick.
+        pass_on(session.take_replies(), ends);
         Self {
             ends: ends.clone(),
-            session: Session::new(options.document.clone(), config_folder(), options.seed),
-            watched: None,
+            session,
+            watched: Default::default(),
             kept: None,
             next_recovery: Instant::now(),
         }
@@ -59,10 +67,11 @@ impl FileWorker {
     /// Works until [`FileJob::Finish`].
     pub fn run(&mut self, jobs: &Receiver<FileJob>) {
         loop {
+            let is_checking = self.tend_set();
             self.keep_unsaved();
             self.session.load_samples(&self.ends.state.snapshot().piece);
             pass_on(self.session.take_replies(), &self.ends);
-            match jobs.recv_timeout(LOOK) {
+            match jobs.recv_timeout(if is_checking { Duration::ZERO } else { LOOK }) {
                 Ok(FileJob::Finish) | Err(RecvTimeoutError::Disconnected) => break,
                 Ok(job) => self.carry_out(job),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -81,18 +90,42 @@ impl FileWorker {
             }
             FileJob::Save => self.with_sequencer(Session::save),
             FileJob::SaveLastBars => self.with_sequencer(Session::save_last_bars),
-            FileJob::Reload => self.with_sequencer(Session::reload),
+            FileJob::KeepPiece => self.with_sequencer(Session::keep_piece),
+            FileJob::Set(request) => {
+                self.with_sequencer(|session, it| session.answer_set(it, &request))
+            }
+            FileJob::Reload => self.with_sequencer(|session, it| {
+                session.reload(it);
+                session.reload_set(it);
+            }),
             FileJob::SaveAs(name) => self.with_sequencer(|session, it| session.save_as(it, &name)),
             FileJob::New => self.with_sequencer(Session::open_new),
             FileJob::Open(source, from_top) => {
                 self.with_sequencer(|session, it| session.open_listed(it, &source, from_top))
             }
             FileJob::List => {
-                let listing = self.session.listing();
-                self.ends.notices.update_status(|status| status.pieces = listing.into());
+                let listings = (self.session.listing().into(), self.session.set_listing().into());
+                self.ends.notices.update_status(|status| (status.pieces, status.sets) = listings);
             }
             FileJob::Finish => {}
         }
+    }
+
+    /// Keeps the set list a piece ahead, and checks one more of its entries. False once all have been.
+    fn tend_set(&mut self) -> bool {
+        if self.session.set_needs_tending(self.ends.state.snapshot().set.as_ref()) {
+            self.with_sequencer(Session::tend_set);
+        }
+        let has_checked = self.session.check_set();
+        if has_checked {
+            self.show_set();
+        }
+        has_checked
+    }
+
+    fn show_set(&self) {
+        let set = self.session.set_status().map(Arc::new);
+        self.ends.notices.update_status(|status| status.set = set);
     }
 
     fn keep_unsaved(&mut self) {
@@ -116,9 +149,12 @@ impl FileWorker {
         work(&mut self.session, &sequencer);
         pass_on(self.session.take_replies(), &self.ends);
         self.ends.notices.update_status(|status| status.documents = self.session.statuses());
-        let path = self.session.path_of_playing(&sequencer);
-        if path != self.watched.as_ref().map(|(path, _)| path.as_path()) {
-            self.watched = path.map(|path| (path.to_owned(), self.watch(path)));
+        self.show_set();
+        let paths = [self.session.path_of_playing(&sequencer), self.session.path_of_set()];
+        for (index, path) in paths.into_iter().enumerate() {
+            if path != self.watched[index].as_ref().map(|(path, _)| path.as_path()) {
+                self.watched[index] = path.map(|path| (path.to_owned(), self.watch(path)));
+            }
         }
     }
 

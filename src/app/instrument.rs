@@ -3,12 +3,12 @@
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Instant;
 
-use super::Ends;
 use super::clocked_devices::ClockedDevices;
 use super::ends::{self, Inboxes};
 use super::outputs::LiveOutputs;
 use super::scheduler_thread::SchedulerThread;
 use super::wiring::{Wires, Wiring};
+use super::{Ends, LiveFades};
 use crate::devices::DeviceError;
 use crate::devices::threads::Worker;
 use crate::engine::{Dispatcher, Scheduler, TransportSource};
@@ -56,6 +56,7 @@ impl Instrument {
             clock_messages,
             lead,
             allowance: 0.0,
+            fades: LiveFades::default(),
         };
         let wiring = Arc::new(Mutex::new(Some(wiring)));
         Ok(Self { ends, inboxes, waiting: Some(scheduler), running: None, wiring })
@@ -71,6 +72,11 @@ impl Instrument {
 
     pub(super) fn wiring(&self) -> Weak<Mutex<Option<Wiring>>> {
         Arc::downgrade(&self.wiring)
+    }
+
+    /// Call it before [`Self::begin`].
+    pub fn set_fades(&mut self, fades: LiveFades) {
+        self.waiting.iter_mut().for_each(|scheduler| scheduler.fades = fades);
     }
 
     /// Starts the music.

@@ -9,6 +9,7 @@ use crossbeam_channel::{Receiver, bounded};
 
 use super::console::Console;
 use super::side_thread::{self, keep_running};
+use super::terminal_key::was_enter_pressed;
 use super::{Ends, Instrument, Signals, window};
 use crate::protocol::{Command, Request};
 use crate::view::WindowSettings;
@@ -89,6 +90,9 @@ fn print_until(stopped: &Receiver<()>, ends: &Ends, has_window: &AtomicBool) {
     while stopped.recv_timeout(REFRESH).is_err_and(|error| error.is_timeout()) {
         console.print_messages(ends);
         console.print_seed(ends);
+        if ends.state.snapshot().set.is_some() && was_enter_pressed() {
+            ends.requests.send(Request::KeepPiece);
+        }
         console.show_status(ends, has_window.load(Ordering::Relaxed));
     }
     if let Some(summary) = ends.notices.faults().summary() {

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::Ends;
 use super::clocked_devices::ClockedDevices;
 use super::ends::{Publisher, SchedulerJob};
 use super::midi_out::Outputs;
 use super::outputs::LiveOutputs;
 use super::subscribers::Subscribers;
+use super::{Ends, LiveFades};
 use crate::devices::priority::{Priority, raise_priority};
 use crate::devices::threads::receive_until;
 use crate::engine::{Dispatcher, LONGEST_TAIL, Scheduler, TransportSource};
@@ -60,6 +60,7 @@ pub struct SchedulerThread {
     pub lead: f64,
     /// Seconds added to the horizon for this thread's own delays.
     pub allowance: f64,
+    pub fades: LiveFades,
 }
 
 impl SchedulerThread {
@@ -96,6 +97,8 @@ impl SchedulerThread {
         self.sink.outputs.tend().into_iter().for_each(|port| self.sink.reconnect(port));
         self.do_jobs();
         self.scheduler.flush(&mut self.sink);
+        let level = self.fades.level(&self.scheduler);
+        self.devices().feed().into_iter().for_each(|feed| feed.set_level(level));
         let mut now = self.now();
         if let Some(clock) = self.transport.midi_clock() {
             let devices = &mut self.sink.outputs.devices;
@@ -133,7 +136,8 @@ impl SchedulerThread {
     fn has_rung_out(&mut self) -> bool {
         let Some((_, ended)) = self.scheduler.finished() else { return false };
         // A device that has stalled never finishes, so the wait has a limit of its own.
-        let is_ringing = self.devices().feed().is_some_and(|feed| !feed.has_rung_out());
+        let is_ringing = self.devices().feed().is_some_and(|feed| !feed.has_rung_out())
+            && !self.fades.fades_out();
         self.now() - ended > if is_ringing { LONGEST_TAIL } else { LAST_MESSAGE }
     }
 

@@ -20,6 +20,7 @@ use crate::control::perform::{Setup, Target};
 use crate::devices::DeviceError;
 use crate::devices::threads::Worker;
 use crate::files::FileError;
+use crate::files::set::StartedSet;
 use crate::files::studio::Studio;
 use crate::midi::PortName;
 use crate::session::Document;
@@ -36,6 +37,8 @@ pub struct ServiceOptions {
     pub record: Option<PathBuf>,
     /// The piece that the instrument was opened with.
     pub document: Option<Document>,
+    /// The set list that it is the first of.
+    pub set: Option<StartedSet>,
     /// The seed of every preset that is browsed to.
     pub seed: Option<u64>,
     pub studio: Studio,

@@ -6,17 +6,19 @@ use std::path::{Path, PathBuf};
 use super::{Failure, say};
 use crate::app::read_device;
 use crate::control::perform::Setup;
+use crate::files::set::SetFile;
 use crate::files::studio::Studio;
 use crate::files::take::{Take, is_take};
-use crate::files::{FileError, pattern, preset, sample};
+use crate::files::{FileError, config_folder, pattern, preset, sample};
 use crate::music::Pitch;
 use crate::piece::toml;
 use crate::sample::Sample;
+use crate::setlist::is_set_list;
 use crate::text::{plural, printable, printable_path};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Presets, studios and controllers (.toml), tunings (.scl, .kbm), samples, takes and patterns
+    /// Presets, set lists, studios and controllers (.toml), tunings (.scl, .kbm), samples, takes and patterns
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -49,7 +51,9 @@ fn describe_toml(path: &Path) -> Result<String, FileError> {
         let mut tables = file.iter().filter(|(_, item)| is_tables(item));
         (file.contains_key("ports"), tables.any(|(name, _)| Studio::has_section(name)))
     });
-    if is_controller {
+    if is_set_list(&text) {
+        describe_set(&SetFile::parse(&text, path, config_folder().as_deref())?, path)
+    } else if is_controller {
         Ok(format!("the controller {}", printable(read_device(path)?.name())))
     } else if is_studio || path.file_stem().is_some_and(|stem| stem == "studio") {
         let studio = Studio::load(Some(path))?;
@@ -94,6 +98,25 @@ fn describe_sample(path: &Path) -> Result<String, FileError> {
         "{:.2} s of {sides} sound, with {pitch}{repeat}",
         wave.frames.len() as f32 / wave.rate
     ))
+}
+
+/// Reads every piece of a list, and names each fault.
+fn describe_set(file: &SetFile, path: &Path) -> Result<String, FileError> {
+    let (count, mut faults) = (file.list.entries.len(), 0);
+    for entry in 0..count {
+        match file.read_entry(entry, &[]) {
+            Ok(read) => read.notices.into_iter().for_each(say),
+            Err(fault) => {
+                say(format_args!("error: {fault}"));
+                faults += 1;
+            }
+        }
+    }
+    let pieces = plural(count, "piece");
+    match faults {
+        0 => Ok(format!("a set list of {pieces}")),
+        _ => Err(FileError::invalid(path, format!("{faults} of {pieces} cannot be played"))),
+    }
 }
 
 fn is_tables(item: &toml_edit::Item) -> bool {

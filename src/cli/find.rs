@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-use super::piece_args::{PieceArgs, Seeding};
+use super::piece_args::{Loaded, PieceArgs, Seeding};
 use super::progress::Progress;
 use super::{Failure, say};
 use crate::music::Tick;
@@ -92,7 +92,9 @@ fn keep_best(findings: &mut Vec<Finding>, count: u16) {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let piece = args.piece.load(Seeding::Fixed)?.piece;
+    let Loaded { piece, set: None, .. } = args.piece.load(Seeding::Fixed)? else {
+        return Err(Failure::usage("`find` tries the seeds of one piece: name one from the list"));
+    };
     let (progress, taken) = (Progress::start("searching"), AtomicU64::new(0));
     let search = || {
         let mut best = Vec::new();

@@ -7,7 +7,8 @@ use serde_json::Value as Json;
 use super::Failure;
 use crate::control::perform::ACTIONS;
 use crate::devices;
-use crate::files::{preset, user_presets};
+use crate::files::set::SetFile;
+use crate::files::{config_folder, preset, user_presets};
 use crate::life::{LIBRARY, RULES};
 use crate::music::SCALES;
 use crate::piece::{Piece, Voice};
@@ -16,7 +17,7 @@ use crate::text::printable;
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(
-        value_name = "presets|patterns|rules|scales|voices|params|actions|devices",
+        value_name = "presets|patterns|rules|scales|voices|params|actions|devices|sets",
         hide_possible_values = true
     )]
     what: Topic,
@@ -28,6 +29,7 @@ pub struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Topic {
     Presets,
+    Sets,
     Patterns,
     Rules,
     Scales,
@@ -50,6 +52,10 @@ macro_rules! row {
 fn listing(topic: Topic) -> Result<Listing, Failure> {
     let (headings, rows): (&[&str], _) = match topic {
         Topic::Presets => (&["name", "about"], presets()?),
+        Topic::Sets => {
+            let sets = SetFile::listing(config_folder().as_deref()).into_iter();
+            (&["name", "about"], sets.map(|(name, about)| row![name, printable(&about)]).collect())
+        }
         Topic::Patterns => {
             let rows =
                 LIBRARY.iter().map(|it| row![it.name, it.kind.to_string(), it.period, it.about]);

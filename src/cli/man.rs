@@ -16,6 +16,9 @@ Devices, ports, destinations and mappings.
 presets/
 Presets of your own, which open by name, and whatever is saved while playing.
 .TP
+sets/
+Set lists of your own, which open by name.
+.TP
 controllers/
 Descriptions of controllers that are not built in.
 .TP

@@ -26,6 +26,7 @@ use failure::Failure;
 
 const EXAMPLES: &str = "\
 \x20 lifesynth                                   play the default piece
+  lifesynth radio                             play calm pieces, one into the next, for days
   lifesynth groove --midi-out virtual         play a preset, and send it as MIDI too
   lifesynth plain --pattern pulsar            hear a pattern with nothing added
   lifesynth render sleep --duration 8h -o night.flac
@@ -44,9 +45,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a preset (the default command)
+    /// Play a preset or a set list (the default command)
     Play(play::Args),
-    /// Write a preset or a take as audio, MIDI, a picture or a video
+    /// Write a preset, a set list or a take as audio, MIDI, a picture or a video
     Render(render::Args),
     /// Run a pattern and print the result as RLE
     Evolve(evolve::Args),
@@ -56,9 +57,9 @@ enum Command {
     Find(find::Args),
     /// List what can be named
     List(list::Args),
-    /// Print a preset as commented TOML to start from
+    /// Print a preset or a set list as commented TOML to start from
     Show(show::Args),
-    /// Check presets, studio files, patterns, tunings and takes
+    /// Check presets, set lists, studio files, patterns, tunings and takes
     Check(check::Args),
     /// Play one note on each MIDI destination, to check the wiring
     TestNote(test_note::Args),

@@ -4,16 +4,19 @@ use std::path::{Path, PathBuf};
 
 use super::mistakes::{other_kind_of_file, unknown_preset};
 use super::{Failure, say};
+use crate::files::pattern::STANDARD_INPUT;
 use crate::files::preset::{self, References};
-use crate::files::user_presets;
-use crate::piece::{DEFAULT_PRESET, Effect, Given, Key, Piece, PieceError};
+use crate::files::set::{ReadTurn, SetFile, SetPlayer, StartedSet};
+use crate::files::{FileError, config_folder, user_presets};
+use crate::piece::{DEFAULT_PRESET, Key, Overlay, Piece, PieceError};
 use crate::session::{Document, fresh_seed};
-use crate::text::{printable, printable_path, same_name, without_controls};
+use crate::setlist::is_set_list;
+use crate::text::{printable, printable_path, quoted, same_name};
 
 #[derive(clap::Args, Debug, Clone)]
 #[command(next_help_heading = "The piece")]
 pub struct PieceArgs {
-    /// A preset's name (see `list presets`) or a TOML file; for `render`, also a take
+    /// A preset or a set list, by name (see `list presets`, `list sets`) or as a TOML file; for `render`, also a take
     #[arg(value_name = "PRESET", help_heading = None::<&str>)]
     pub preset: Option<PathBuf>,
     /// The first cells: a name (see `list patterns`), a file, or - for standard input
@@ -69,6 +72,22 @@ pub struct Loaded {
     pub name: String,
     /// Where it came from, and what the options have changed.
     pub document: Document,
+    /// The set list that the piece is the first of.
+    pub set: Option<StartedSet>,
+}
+
+impl Loaded {
+    /// That of the piece, or of the whole list.
+    pub fn seed(&self) -> u64 {
+        self.set.as_ref().map_or(self.piece.seed(), |set| set.player.seed())
+    }
+}
+
+/// What a name on the command line stands for.
+pub enum Found {
+    /// With its file, unless it is built in.
+    Piece(Box<Piece>, Option<PathBuf>),
+    Set(SetFile),
 }
 
 /// An option as a preset key, with the flag that it was typed as.
@@ -140,66 +159,94 @@ impl PieceArgs {
         self.seed.as_ref()?.trim().parse().ok()
     }
 
+    /// The preset or set list that is named, as its text has it.
+    pub fn find(&self) -> Result<Found, Failure> {
+        find(self.preset.as_deref().unwrap_or(Path::new(DEFAULT_PRESET)))
+    }
+
     pub fn load(&self, seeding: Seeding) -> Result<Loaded, Failure> {
+        self.load_found(self.find()?, seeding)
+    }
+
+    pub fn load_found(&self, found: Found, seeding: Seeding) -> Result<Loaded, Failure> {
         let is_asked_for = self.overrides()?.iter().any(|it| it.key.parse() == Ok(Key::SEED));
-        let (written, path) = find(self.preset.as_deref().unwrap_or(Path::new(DEFAULT_PRESET)))?;
+        let is_fresh = seeding == Seeding::Fresh || is_asked_for;
+        let (written, path) = match found {
+            Found::Piece(written, path) => (*written, path),
+            Found::Set(file) => return self.start_set(file, is_fresh),
+        };
         let mut piece = written.clone();
-        let (named, notices) = self.apply(&mut piece)?;
+        let (named, notices) = apply(self.overrides()?, &mut piece)?;
         notices.into_iter().for_each(say);
         let document = Document::first(written, path, &mut piece, &named);
-        if (seeding == Seeding::Fresh || is_asked_for) && piece.music.seed.is_none() {
+        if is_fresh && piece.music.seed.is_none() {
             piece.set_seed(Some(fresh_seed()));
             say(format_args!("{}, seed {}", piece.name(), piece.seed()));
         }
-        Ok(Loaded { name: piece.name().to_owned(), piece, document })
+        Ok(Loaded { name: piece.name().to_owned(), piece, document, set: None })
     }
 
-    /// Changes `piece` as the options say, and returns the keys that they name and the notices
-    /// that came of it.
-    fn apply(&self, piece: &mut Piece) -> Result<(Vec<Key>, Vec<String>), Failure> {
-        let mut named = Vec::new();
-        let (overrides, before) = (self.overrides()?, piece.clone());
-        let rule = overrides
+    /// The seed and the length are those of the whole list. Other options go for every piece.
+    fn start_set(&self, file: SetFile, is_fresh: bool) -> Result<Loaded, Failure> {
+        let is_of_run = |it: &Override| matches!(it.key.parse(), Ok(Key::SEED | Key::LENGTH));
+        let (of_run, of_pieces): (Vec<_>, Vec<_>) =
+            self.overrides()?.into_iter().partition(is_of_run);
+        if of_pieces
             .iter()
-            .rfind(|it| it.key.parse() == Ok(Key::RULE))
-            .and_then(|it| it.value.parse().ok());
-        let (mut references, mut given) = (References::new(Path::new(""), rule), Given::default());
-        for Override { flag, key, value } in overrides {
-            let refuse = |mut error: PieceError| {
-                if flag != "--set" {
-                    error.key = None;
-                }
-                Failure::usage(format!(
-                    "{flag}{} {error}",
-                    if error.key.is_none() { ":" } else { "" }
-                ))
-            };
-            for key in piece.keys_matching(&key).map_err(refuse)? {
-                if key == Key::PATTERN {
-                    // The pattern replaces all the first cells, and any place saved among them.
-                    piece.forget_cells(given.fill);
-                }
-                let value = references.resolve(key.param(), value.as_str().into())?;
-                match key.param().effect {
-                    Effect::BelongsToRun => piece.put_for_stage(key, &value).map_err(refuse)?,
-                    _ => piece.edit(key, &value).map_err(refuse)?,
-                }
-                named.push(key);
-                given.note(key);
-            }
+            .any(|it| it.value == STANDARD_INPUT && it.key.parse() == Ok(Key::PATTERN))
+        {
+            return Err(Failure::usage("a set list reads its pattern for each piece: name a file"));
         }
-        references.notices.extend(piece.fit_pattern(given).map_err(Failure::work)?);
-        piece.validate().map_err(Failure::usage)?;
-        piece.pass_changes_to_scenes(&before);
-        let told = before.doubts();
-        references.notices.extend(piece.doubts().into_iter().filter(|it| !told.contains(it)));
-        Ok((named, references.notices))
+        let mut run = Piece::blank();
+        run.set_seed(file.list.settings.seed);
+        apply(of_run, &mut run)?;
+        let name = printable(file.list.title());
+        if is_fresh && run.music.seed.is_none() {
+            run.set_seed(Some(fresh_seed()));
+            say(format_args!("{name}, seed {}", run.seed()));
+        }
+        let options = of_pieces.into_iter().map(|it| (it.key, it.value.into())).collect();
+        let mut player = SetPlayer::new(file, options, run.seed(), run.form.length);
+        let Some(ReadTurn { mut turn, source }) = player.read_next() else {
+            let fault = player.fault(0).map_or("", String::as_str);
+            return Err(Failure::work(format!("no piece of the set list can be played; {fault}")));
+        };
+        let mut piece = source.piece;
+        let document = Document::first(source.written, source.path, &mut piece, &source.named);
+        turn.piece = piece.clone().into();
+        Ok(Loaded { name, piece, document, set: Some(StartedSet { player, first: turn.into() }) })
     }
 }
 
-/// A built-in preset, else one of the user's by name, else a file.
-fn find(wanted: &Path) -> Result<(Piece, Option<PathBuf>), Failure> {
-    let name = wanted.to_string_lossy();
+/// Changes `piece` as the options say, and returns the keys that they name and the notices that
+/// came of it.
+fn apply(overrides: Vec<Override>, piece: &mut Piece) -> Result<(Vec<Key>, Vec<String>), Failure> {
+    let rule = overrides
+        .iter()
+        .rfind(|it| it.key.parse() == Ok(Key::RULE))
+        .and_then(|it| it.value.parse().ok());
+    let (mut references, mut overlay) = (References::new(Path::new(""), rule), Overlay::on(piece));
+    for Override { flag, key, value } in overrides {
+        let refuse = |mut error: PieceError| {
+            if flag != "--set" {
+                error.key = None;
+            }
+            Failure::usage(format!("{flag}{} {error}", if error.key.is_none() { ":" } else { "" }))
+        };
+        for key in overlay.piece.keys_matching(&key).map_err(refuse)? {
+            let value = references.resolve(key.param(), value.as_str().into())?;
+            overlay.set(key, &value).map_err(refuse)?;
+        }
+    }
+    references.notices.extend(overlay.fit_pattern().map_err(Failure::work)?);
+    let (named, doubts) = overlay.finish().map_err(Failure::usage)?;
+    references.notices.extend(doubts);
+    Ok((named, references.notices))
+}
+
+/// A built-in preset, else one of the user's by name, else a file, else a set list by name.
+fn find(wanted: &Path) -> Result<Found, Failure> {
+    let (name, config) = (wanted.to_string_lossy(), config_folder());
     let own = user_presets();
     let namesake = own.iter().find(|(known, _)| same_name(known, &name)).map(|(_, path)| path);
     let is_own = Piece::gives_way(&name) && (namesake.is_some() || wanted.is_file());
@@ -208,27 +255,25 @@ fn find(wanted: &Path) -> Result<(Piece, Option<PathBuf>), Failure> {
             let path = printable_path(path);
             say(format_args!("this is the built-in preset; for your own, name its file: {path}"));
         }
-        return Ok((Piece::preset(&name)?, None));
+        return Ok(Found::Piece(Piece::preset(&name)?.into(), None));
     }
-    let path = match namesake {
-        Some(path) => path.clone(),
-        None if wanted.is_file() || name.contains(['.', '/', '\\']) => wanted.to_owned(),
-        None => {
+    let path = match (namesake, SetFile::named(&name, config.as_deref())) {
+        (Some(path), _) => path.clone(),
+        (None, Some(file)) if !wanted.is_file() => return Ok(Found::Set(file?)),
+        _ if wanted.is_file() || name.contains(['.', '/', '\\']) => wanted.to_owned(),
+        _ => {
             let names =
                 Piece::preset_names().map(str::to_owned).chain(own.into_iter().map(|it| it.0));
+            let names = names.chain(SetFile::names(config.as_deref()));
             return Err(unknown_preset(&name, names.collect()));
         }
     };
-    let (piece, notices) = preset::read(&path)
-        .map_err(|error| other_kind_of_file(&path).unwrap_or_else(|| error.into()))?;
-    notices.into_iter().for_each(say);
-    Ok((piece, Some(path)))
-}
-
-/// A word as a POSIX shell needs it.
-fn quoted(word: &str) -> String {
-    match word.chars().all(|c| c.is_alphanumeric() || "-_./=:,+%".contains(c)) && !word.is_empty() {
-        true => word.to_owned(),
-        false => format!("'{}'", without_controls(word).replace('\'', r"'\''")),
+    let explained = |error: FileError| other_kind_of_file(&path).unwrap_or_else(|| error.into());
+    let text = preset::read_text(&path).map_err(explained)?;
+    if is_set_list(&text) {
+        return Ok(Found::Set(SetFile::parse(&text, &path, config.as_deref())?));
     }
+    let (piece, notices) = preset::parse(&text, &path).map_err(explained)?;
+    notices.into_iter().for_each(say);
+    Ok(Found::Piece(piece.into(), Some(path)))
 }

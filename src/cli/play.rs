@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use super::Failure;
 use super::piece_args::{PieceArgs, Seeding};
 use super::render::render_fallback;
-use crate::app::{self, Demands, Instrument, ServiceOptions, Services, Signals, wall, window};
+use crate::app::{
+    self, Demands, Instrument, LiveFades, ServiceOptions, Services, Signals, wall, window,
+};
 use crate::control::perform::Target;
 use crate::control::perform::osc::Endpoint;
 use crate::files::studio::{AudioName, Studio};
 use crate::midi::PortName;
+use crate::music::Length;
 use crate::piece::Value;
 use crate::protocol::{Link, Status};
 
@@ -17,6 +20,12 @@ use crate::protocol::{Link, Status};
 pub struct Args {
     #[command(flatten)]
     piece: PieceArgs,
+    /// Fade the built-in sound in over this long, such as 5s
+    #[arg(long, value_name = "TIME", value_parser = Length::read_seconds)]
+    fade_in: Option<f64>,
+    /// Fade it out over this long before the end; with --duration, a sleep timer
+    #[arg(long, value_name = "TIME", value_parser = Length::read_seconds)]
+    fade_out: Option<f64>,
     #[command(flatten)]
     devices: Box<DeviceArgs>,
     #[command(flatten)]
@@ -91,11 +100,16 @@ struct LookArgs {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let Args { piece, devices, looks } = args;
+    let Args { piece, fade_in, fade_out, devices, looks } = args;
     let studio = studio(&devices, &looks)?;
     let loaded = piece.load(Seeding::Fresh)?;
     crate::files::sample::load_all(&loaded.piece);
-    let instrument = Instrument::open(&loaded.piece, &studio, &devices.demands())?;
+    let is_endless = loaded.set.as_ref().is_none_or(|set| set.player.is_endless());
+    if fade_out.is_some() && is_endless && loaded.piece.form.length.is_none() {
+        super::say("this has no end to fade out to; --duration gives it one");
+    }
+    let mut instrument = Instrument::open(&loaded.piece, &studio, &devices.demands())?;
+    instrument.set_fades(LiveFades::new(fade_in, fade_out));
     let ends = instrument.ends().clone();
 
     let status = ends.state.status();
@@ -103,7 +117,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let is_heard = matches!(status.audio, Link::Working(_));
     if !(is_seen || is_heard || devices.wait || has_other_use(&devices, &studio)) {
         drop(instrument);
-        return render_fallback(&loaded);
+        return render_fallback(loaded, fade_in, fade_out);
     }
 
     let signals = Signals::catch(&ends.requests)?;
@@ -114,13 +128,16 @@ pub fn run(args: Args) -> Result<(), Failure> {
         learn: devices.learn,
         record: devices.record,
         document: Some(loaded.document),
+        set: loaded.set,
         seed: piece.seed(),
         studio: studio.clone(),
         wait: devices.wait,
     };
     let services = Services::start(&instrument, &options)?;
     let _wall = wall::start(&ends, &studio.wall);
-    super::say(greeting(&loaded.name, &status));
+    let keeps =
+        if options.set.is_some() && app::is_listening() { "Enter keeps a piece, " } else { "" };
+    super::say(format_args!("{}; {keeps}Ctrl-C quits", greeting(&loaded.name, &status)));
     Ok(app::run(instrument, &signals, services, (!looks.no_window).then_some(&studio.window))?)
 }
 
@@ -178,5 +195,5 @@ fn greeting(name: &str, status: &Status) -> String {
     let outputs = outputs.reduce(|first, second| format!("{first} and {second}"));
     let through = outputs.map(|outputs| format!(" through {outputs}")).unwrap_or_default();
     let when = if status.clock == Link::Off { "" } else { " when the clock starts" };
-    format!("playing {name}{through}{when}; Ctrl-C quits")
+    format!("playing {name}{through}{when}")
 }

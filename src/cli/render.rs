@@ -5,14 +5,18 @@ use std::path::{Path, PathBuf};
 use super::piece_args::{Loaded, PieceArgs, Seeding};
 use super::progress::Progress;
 use super::{Failure, say};
-use crate::files::audio::{Depth, Tag, Tags, is_audio_path, is_video_path, read_loudness};
+use crate::files::audio::{
+    AlbumTrack, Depth, Tag, Tags, is_audio_path, is_video_path, read_loudness,
+};
+use crate::files::set::StartedSet;
 use crate::files::studio::Studio;
 use crate::files::take::{Take, is_take};
 use crate::files::{Sources, picture};
 use crate::music::{BEAT, Length};
 use crate::piece::Piece;
 use crate::render::{
-    Performance, RenderError, RenderOptions, is_midi_path, render_take, render_watched,
+    Performance, RenderError, RenderOptions, album_tracks, is_midi_path, render_take,
+    render_watched,
 };
 use crate::synth::SAMPLE_RATES;
 use crate::text::{Invalid, printable_path};
@@ -42,6 +46,9 @@ pub struct Args {
     /// Also write each track and effect return to a file of its own
     #[arg(long)]
     stems: bool,
+    /// Write each piece of a set list as a numbered, tagged track; they join without gaps
+    #[arg(long, conflicts_with = "stems")]
+    album: bool,
     /// Fade in over this long, such as 5s
     #[arg(long, value_name = "TIME", value_parser = Length::read_seconds)]
     fade_in: Option<f64>,
@@ -122,7 +129,8 @@ impl Args {
         use Kind::{Lossless, Midi, Opus, Video};
         let (sound, is_faded) = ([Lossless, Opus, Video], self.fade_in.or(self.fade_out).is_some());
         let is_titled = Tags::from_iter(self.tag.clone()).iter().all(|(name, _)| name == "title");
-        let uses: [(&str, bool, &[Kind]); 7] = [
+        let uses: [(&str, bool, &[Kind]); 8] = [
+            ("--album is", self.album, &[Lossless, Opus]),
             ("--stems is", self.stems, &[Lossless, Opus]),
             ("--depth is", self.depth.is_some(), &[Lossless]),
             ("fades are", is_faded, &sound),
@@ -139,8 +147,8 @@ impl Args {
     }
 
     /// The command that plays the piece again.
-    fn command(&self, piece: &Piece) -> String {
-        let mut command = self.piece.play_command(piece.seed());
+    fn command(&self, seed: u64) -> String {
+        let mut command = self.piece.play_command(seed);
         if self.from_bar > 1 {
             command += &format!("  # from bar {}", self.from_bar);
         }
@@ -222,7 +230,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     options.look = (kind == Kind::Video).then(|| args.look.for_video()).transpose()?;
     if let Some(path) = args.piece.preset.as_deref().filter(|path| is_take(path)) {
-        let is_changed = args.piece.has_overrides() || args.from_bar > 1 || args.time.is_some();
+        let is_changed =
+            args.piece.has_overrides() || args.album || args.from_bar > 1 || args.time.is_some();
         if kind == Kind::Picture || is_changed {
             return Err(Failure::usage(
                 "a take is rendered whole and as it was played, to audio, MIDI or video: leave out the options of a piece",
@@ -234,15 +243,51 @@ pub fn run(args: Args) -> Result<(), Failure> {
         report(&write_take(&Take::open(path)?, output, options)?);
         return Ok(());
     }
-    let (loaded, sources) = Sources::of(|| args.piece.load(Seeding::Fixed));
-    let piece = loaded?.piece;
+    let (loaded, sources) = Sources::of(|| args.piece.load(Seeding::Fixed).map(checked));
+    let loaded = loaded?;
     check_output(output, &sources)?;
-    options.tags = options.tags.or("comment", args.command(&piece));
+    let command = args.command(loaded.seed());
+    let Loaded { piece, set, .. } = loaded;
+    let title = set.as_ref().map(|set| set.player.list().title().to_owned());
+    options.set = set;
+    match title {
+        None if args.album => return Err(Failure::usage("--album is for a set list")),
+        Some(_) if args.is_loop => return Err(Failure::usage("--loop is for a single piece")),
+        Some(title) if args.album => {
+            options.album = album(&piece, output, &options)?;
+            options.album.iter().try_for_each(|track| check_output(&track.path, &sources))?;
+            let title = options.tags.joined("title").unwrap_or(title);
+            options.tags = options.tags.or("album", title);
+        }
+        Some(title) => options.tags = options.tags.or("title", title),
+        None => {}
+    }
+    options.tags = options.tags.or("comment", command);
     report(&match kind {
         Kind::Picture => draw(&piece, output, &options, &args.look)?,
         _ => write(&piece, output, &options)?,
     });
     Ok(())
+}
+
+/// Reads every piece of a set list before the first is rendered, and tells of those that are broken.
+fn checked(mut loaded: Loaded) -> Loaded {
+    if let Some(StartedSet { player, .. }) = &mut loaded.set {
+        let entries = 0..player.list().entries.len();
+        entries.flat_map(|entry| player.check(entry)).flatten().for_each(say);
+        player.take_warnings().iter().for_each(|fault| say(format_args!("warning: {fault}")));
+    }
+    loaded
+}
+
+fn album(piece: &Piece, path: &Path, options: &RenderOptions) -> Result<Vec<AlbumTrack>, Failure> {
+    let performance = Performance::new(piece, options, &|_| true).map_err(failure)?;
+    let mut tracks = album_tracks(&performance, path, &|_| true)?;
+    for track in &mut tracks {
+        // A comment that is given, or left out, goes for every track.
+        track.tags = options.tags.named("comment").or_all(&track.tags);
+    }
+    Ok(tracks)
 }
 
 /// Refuses an output that would replace what cannot be made again from it: one of the command's
@@ -309,12 +354,20 @@ fn report(paths: &[PathBuf]) {
 }
 
 /// What `play` does with no audio, no display and no output: a new WAV file in this folder.
-pub fn render_fallback(loaded: &Loaded) -> Result<(), Failure> {
-    let mut piece = loaded.piece.clone();
+pub fn render_fallback(
+    loaded: Loaded,
+    fade_in: Option<f64>,
+    fade_out: Option<f64>,
+) -> Result<(), Failure> {
+    let name = loaded.set.as_ref().map_or(&*loaded.name, |set| &set.player.list().name);
+    let path = PathBuf::from(format!("lifesynth-{name}-{}.wav", loaded.seed()));
+    let Loaded { mut piece, mut set, .. } = checked(loaded);
     let length = *piece.form.length.get_or_insert(Length::Seconds(FALLBACK_SECONDS));
-    let path = PathBuf::from(format!("lifesynth-{}-{}.wav", loaded.name, piece.seed()));
+    set.iter_mut().for_each(|set| set.player.length = Some(length));
     say(format_args!("no audio device and no display here: rendering {length} to a file instead"));
-    let options = RenderOptions { spares_earlier: true, ..RenderOptions::default() };
+    let fade_in = fade_in.unwrap_or_default();
+    let options =
+        RenderOptions { spares_earlier: true, fade_in, fade_out, set, ..RenderOptions::default() };
     report(&write(&piece, &path, &options)?);
     Ok(())
 }

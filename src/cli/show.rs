@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Failure;
-use super::piece_args::{PieceArgs, Seeding};
+use super::piece_args::{Found, PieceArgs, Seeding};
 use crate::text::without_controls;
 
 #[derive(clap::Args)]
@@ -16,10 +16,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let mut piece = args.piece.load(Seeding::Fixed)?.piece;
-    // So that a track can be renamed in the copy, and keep its music.
-    piece.spell_out_dice();
-    let text = if args.all { piece.to_annotated_toml() } else { piece.to_toml() };
+    let text = match args.piece.find()? {
+        Found::Set(_) if args.all || args.piece.has_overrides() => {
+            return Err(Failure::usage(
+                "a set list is shown as it is written: leave out the options",
+            ));
+        }
+        Found::Set(file) => file.list.text.to_string(),
+        found => {
+            let mut piece = args.piece.load_found(found, Seeding::Fixed)?.piece;
+            // So that a track can be renamed in the copy, and keep its music.
+            piece.spell_out_dice();
+            if args.all { piece.to_annotated_toml() } else { piece.to_toml() }
+        }
+    };
     // A stranger's comments go to the terminal too.
     Ok(io::stdout().write_all(without_controls(&text).as_bytes())?)
 }

@@ -49,12 +49,14 @@ pub(super) enum Prompt {
     FadeOut(f32),
 }
 
-/// What the renderer shows of its sound.
+/// What the renderer shows of its sound, and the level that it is asked for.
 #[derive(Debug, Default)]
 pub(super) struct Meters {
     /// The falling peak of each side, as the bits of a float.
     pub peak: [AtomicU32; 2],
     pub has_rung_out: AtomicBool,
+    /// How far the sound is turned down, from 0 to 1, as the bits of a float.
+    pub dimming: AtomicU32,
 }
 
 /// A ring, with a queue for what it has no room for yet.
@@ -121,6 +123,11 @@ impl Feed {
     /// Fades to silence over so many seconds, for good.
     pub fn fade_out(&mut self, seconds: f32) {
         self.prompts.push(Prompt::FadeOut(seconds));
+    }
+
+    /// Turns the sound up or down to a `level` from 0 to 1, smoothly.
+    pub fn set_level(&self, level: f32) {
+        self.meters.dimming.store((1.0 - level).to_bits(), Ordering::Relaxed);
     }
 
     /// Whether the last frame of a ring-out has been made.

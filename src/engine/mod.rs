@@ -32,7 +32,7 @@ pub use master_clock::MasterClock;
 pub use midi_clock::MidiClock;
 pub use recorder::{AudioSink, Fades, Recorder, StemAudio};
 pub use renderer::Renderer;
-pub use ring_out::LONGEST_TAIL;
+pub use ring_out::{LONGEST_TAIL, SHORTEST_FADE};
 pub use scheduler::Scheduler;
 pub use sink::{EventSink, StampedEvent};
 pub use standing::Standing;

@@ -17,6 +17,7 @@ const PROMPTS: usize = 2048;
 /// Seconds in which the shown peak falls by 60 dB, and in which a fading tail comes back.
 const PEAK_FALL: f32 = 1.5;
 const RETURN: f32 = 0.02;
+const INAUDIBLE_DIMMING: f32 = 1e-3;
 
 /// Plays events through the synth, each on its frame.
 pub struct Renderer {
@@ -30,6 +31,8 @@ pub struct Renderer {
     /// The fade, from 0 to 1, and its change each frame.
     fade: f32,
     fade_step: f32,
+    /// How far the sound is turned down, on its way to what the feed asks for.
+    dimming: f32,
     ring_out: Option<RingOut>,
     meters: Arc<Meters>,
     faults: Arc<Faults>,
@@ -61,6 +64,7 @@ impl Renderer {
             taken: 0,
             fade,
             fade_step,
+            dimming: 0.0,
             ring_out: None,
             meters,
             faults,
@@ -108,6 +112,7 @@ impl Renderer {
             self.apply_fade(left, right);
             (self.frame, done) = (self.frame + frames, part.end);
         }
+        self.dim(left, right);
         let has_rung_out = self.tail_fade().is_some_and(|fade| self.frame >= fade.end + latency);
         self.meters.has_rung_out.store(has_rung_out, Ordering::Relaxed);
         let fall = 0.001_f32.powf(length as f32 / (PEAK_FALL * self.rate));
@@ -172,6 +177,23 @@ impl Renderer {
             self.taken += 1;
             self.faults.late.add((frame < self.frame && event.is_note_on()).into());
             self.handle(event);
+        }
+    }
+
+    fn dim(&mut self, left: &mut [f32], right: &mut [f32]) {
+        let wanted = f32::from_bits(self.meters.dimming.load(Ordering::Relaxed));
+        if wanted == 0.0 && self.dimming < INAUDIBLE_DIMMING {
+            self.dimming = 0.0;
+            return;
+        }
+        // A fade-in is asked for before the first note, and must not begin with a fade-out.
+        if wanted == 1.0 && self.meters.peak.iter().all(|it| it.load(Ordering::Relaxed) == 0) {
+            self.dimming = wanted;
+        }
+        for (left, right) in left.iter_mut().zip(right) {
+            self.dimming += (wanted - self.dimming) / (RETURN * self.rate);
+            let gain = ease(1.0 - self.dimming);
+            (*left, *right) = (*left * gain, *right * gain);
         }
     }
 

@@ -7,6 +7,8 @@ use crate::synth::ease;
 /// The longest that a tail rings, in seconds. It fades over the last [`TAIL_FADE`] of them.
 pub const LONGEST_TAIL: f64 = 40.0;
 const TAIL_FADE: f64 = 8.0;
+/// Seconds of the shortest fade-out, without which the end would click.
+pub const SHORTEST_FADE: f64 = 0.01;
 /// A tail is over when a stretch of this many seconds stays under [`SILENCE`], -90 dB. One more
 /// stretch fades what is left to nothing.
 const STRETCH: f64 = 0.1;

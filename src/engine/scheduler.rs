@@ -66,7 +66,7 @@ impl Scheduler {
     /// The tick and second at which the piece reached its length. An endless piece that a player
     /// has ended is not finished, since they may go on to another.
     pub fn finished(&self) -> Option<(Tick, f64)> {
-        self.ended.filter(|_| self.sequencer.piece().form.length.is_some())
+        self.ended.filter(|_| self.sequencer.has_finish())
     }
 
     /// Says that at `seconds` it is so many seconds `after_midnight`.
@@ -97,6 +97,11 @@ impl Scheduler {
             _ => {}
         }
         self.apply(command, sink)
+    }
+
+    /// Gives the sequencer a command that makes no sound, and that it cannot refuse.
+    pub fn tell(&mut self, command: Command) {
+        let _ = self.sequencer.apply(command);
     }
 
     /// Computes every tick up to the time `until`, or as far as an outside leader can be trusted,

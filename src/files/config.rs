@@ -23,6 +23,11 @@ pub fn presets_folder(config: &Path) -> PathBuf {
     config.join("presets")
 }
 
+/// Where in a config folder the user's own set lists are found by name.
+pub fn sets_folder(config: &Path) -> PathBuf {
+    config.join("sets")
+}
+
 /// The names and files of the user's own presets, in order of name.
 pub fn user_presets() -> Vec<(String, PathBuf)> {
     config_folder().map(|config| presets_in(&config)).unwrap_or_default()
@@ -30,13 +35,18 @@ pub fn user_presets() -> Vec<(String, PathBuf)> {
 
 /// As [`user_presets`], for any config folder.
 pub fn presets_in(config: &Path) -> Vec<(String, PathBuf)> {
-    let entries = presets_folder(config).read_dir().ok();
+    toml_files_in(&presets_folder(config))
+}
+
+/// The names and paths of a folder's TOML files, in order of name.
+pub(super) fn toml_files_in(folder: &Path) -> Vec<(String, PathBuf)> {
+    let entries = folder.read_dir().ok();
     let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut presets: Vec<(String, PathBuf)> = paths
+    let mut files: Vec<(String, PathBuf)> = paths
         .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")))
         .filter_map(|path| Some((printable(path.file_stem()?.to_str()?), path)))
         .filter(|(name, _)| !name.starts_with('.'))
         .collect();
-    presets.sort();
-    presets
+    files.sort();
+    files
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::music::Tick;
 use crate::piece::{MOST_TRACKS, Voice};
 use crate::protocol::{Event, EventKind};
 use crate::text::printable;
@@ -58,8 +57,8 @@ struct Slot {
     /// `None` until the track has had a route.
     name: Option<Arc<str>>,
     voice: Option<Voice>,
-    /// When its sound or route was last announced.
-    announced: Option<Tick>,
+    /// Whether it has had a route or another voice since the last beat or note.
+    is_fresh: bool,
 }
 
 impl Slot {
@@ -69,13 +68,11 @@ impl Slot {
     }
 }
 
-/// A track passes to a new piece when it is announced as that starts, or takes another name later.
-/// So one that plays on unchanged into the next piece stays the part that it was.
+/// A track passes to a new piece with its route or another voice, which come just before the piece's
+/// marker or, in a blend, some bars after it.
 #[derive(Debug, Clone)]
 pub struct Lineup {
     piece: Arc<str>,
-    /// The tick of the piece's marker.
-    opening: Option<Tick>,
     slots: [Slot; MOST_TRACKS],
 }
 
@@ -84,7 +81,7 @@ impl Lineup {
     pub fn new(title: &str) -> Self {
         let piece: Arc<str> = printable(title).into();
         let slots = std::array::from_fn(|_| Slot { piece: piece.clone(), ..Slot::default() });
-        Self { piece, opening: None, slots }
+        Self { piece, slots }
     }
 
     /// The name of the latest piece.
@@ -95,28 +92,30 @@ impl Lineup {
     pub fn handle(&mut self, event: &Event) {
         match &event.kind {
             EventKind::Marker(text) if Section::of(text) == Section::Piece => {
-                (self.piece, self.opening) = (printable(text).into(), Some(event.tick));
-                let announced = self.slots.iter_mut().filter(|it| it.announced == self.opening);
-                announced.for_each(|slot| slot.piece = self.piece.clone());
+                self.piece = printable(text).into();
+                let fresh = self.slots.iter_mut().filter(|slot| slot.is_fresh);
+                fresh.for_each(|slot| slot.piece = self.piece.clone());
             }
             EventKind::TrackSound { track, sound } => {
-                self.announce(*track, event.tick, |slot| slot.voice = Some(sound.voice));
+                self.announce(*track, |slot| slot.voice.replace(sound.voice) != Some(sound.voice));
             }
-            EventKind::Route { track, route } => {
-                let name = Some(printable(&route.name).into());
-                self.announce(*track, event.tick, |slot| slot.name = name);
+            EventKind::Route { track, route } => self.announce(*track, |slot| {
+                slot.name = Some(printable(&route.name).into());
+                true
+            }),
+            EventKind::Beat { .. } | EventKind::NoteOn(_) => {
+                self.slots.iter_mut().for_each(|slot| slot.is_fresh = false);
             }
             _ => {}
         }
     }
 
-    fn announce(&mut self, track: u8, tick: Tick, change: impl FnOnce(&mut Slot)) {
-        let Some(slot) = self.slots.get_mut(usize::from(track)) else { return };
-        let before = slot.clone();
-        change(slot);
-        slot.announced = Some(tick);
-        if slot.name() != before.name() || slot.announced == self.opening {
-            slot.piece = self.piece.clone();
+    /// `change` tells whether it has made the track another.
+    fn announce(&mut self, track: u8, change: impl FnOnce(&mut Slot) -> bool) {
+        if let Some(slot) = self.slots.get_mut(usize::from(track))
+            && change(slot)
+        {
+            (slot.piece, slot.is_fresh) = (self.piece.clone(), true);
         }
     }
 

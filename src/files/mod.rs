@@ -15,6 +15,8 @@ pub mod pattern;
 pub mod picture;
 pub mod preset;
 pub mod sample;
+#[cfg(feature = "app")]
+pub mod set;
 mod sources;
 #[cfg(feature = "app")]
 pub mod studio;
@@ -24,7 +26,7 @@ pub mod take;
 pub mod video;
 
 #[cfg(feature = "app")]
-pub use config::{config_folder, presets_folder, presets_in, user_presets};
+pub use config::{config_folder, presets_folder, presets_in, sets_folder, user_presets};
 pub use draft::Draft;
 pub use error::FileError;
 pub use input::{MEGABYTE, is_network_path, read_bytes, read_text};

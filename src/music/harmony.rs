@@ -245,6 +245,23 @@ impl Harmony {
         }
     }
 
+    /// Whether the scale has a note that can stand for `pitch`, in any octave.
+    pub fn is_near_scale(&self, pitch: Pitch) -> bool {
+        self.near(pitch.0 - self.tonic.0).is_some()
+    }
+
+    /// How many notes of the smaller of two scales the other lacks.
+    pub fn foreign_notes(&self, other: &Self) -> usize {
+        let (few, many) =
+            if self.scale.len() <= other.scale.len() { (self, other) } else { (other, self) };
+        (0..few.scale.len()).filter(|steps| !many.is_near_scale(few.note_of(*steps))).count()
+    }
+
+    /// The natural minor, as opposed to another mode with a minor third.
+    pub fn is_natural_minor(&self) -> bool {
+        self.scale.len() == 7 && [1, 2, 5].map(|it| self.scale[it].round()) == [2.0, 3.0, 8.0]
+    }
+
     /// Whether two pitches are the same note in different octaves, or in the same one.
     pub fn is_same_note(&self, first: Pitch, second: Pitch) -> bool {
         self.apart(first.0, second.0) < SAME

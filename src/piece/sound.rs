@@ -99,6 +99,14 @@ settings! {
     }
 }
 
+impl TrackSound {
+    /// With its level moved by so many decibels. Silence stays silence.
+    pub(crate) fn louder(self, decibels: f32) -> Self {
+        let level = if self.level > -60.0 { self.level + decibels } else { self.level };
+        Self { level: level.clamp(-60.0, 12.0), ..self }
+    }
+}
+
 settings! {
     /// The effects and the master chain.
     #[derive(Copy)]

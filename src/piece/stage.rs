@@ -1,6 +1,6 @@
 //! Values that a performance lays over a piece. They are played and shown, and never saved.
 
-use super::{Effect, Key, Piece, PieceError, Value};
+use super::{Arrangement, Effect, Key, Piece, PieceError, Value};
 
 impl Piece {
     /// Sets a parameter for this performance alone, and remembers the piece's own value.
@@ -25,6 +25,11 @@ impl Piece {
         for (key, value) in std::mem::take(&mut own.displaced) {
             // It has held this value before.
             let _ = own.put(key, &value);
+        }
+        while let Some(guest) = own.tracks.iter().position(|track| track.guest.is_some())
+            && let Ok(without) = own.arranged(Arrangement::RemoveTrack(guest))
+        {
+            own = without;
         }
         own
     }

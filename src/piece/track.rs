@@ -204,6 +204,17 @@ pub struct Track {
     pub play: TrackPlay,
     pub sound: TrackSound,
     pub sample: TrackSample,
+    /// Set if it was carried over from the piece before. It belongs to the stage.
+    pub guest: Option<Guest>,
+}
+
+/// Why a track was carried over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Guest {
+    /// A player holds it, and it stays until they let go.
+    Held,
+    /// The set list names it, for this piece alone.
+    Listed,
 }
 
 impl Track {

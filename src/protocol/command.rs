@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::TrackControl;
+use super::{Next, TrackControl};
 use crate::life::{Orientation, Pattern};
 use crate::music::Tick;
 use crate::piece::{Arrangement, DocumentId, Key, Piece, Revision, Value};
+use crate::setlist::Turn;
 
 /// An instruction to the sequencer. Those that change the music wait for the step, beat or bar
 /// that the piece's `quantize` names. Variants that are hidden from these docs are internal.
@@ -62,6 +63,21 @@ pub enum Command {
     /// document that has played before goes on as it was left.
     #[doc(hidden)]
     Load(Arc<Piece>),
+    /// Counts the piece that plays as this turn of a set list.
+    #[doc(hidden)]
+    BeginSet(Arc<Turn>),
+    /// Says what follows the turn with the serial `after`, or with `None` whatever plays.
+    #[doc(hidden)]
+    Queue { after: Option<u64>, next: Next },
+    /// Changes to the piece that is queued, by its transition.
+    #[doc(hidden)]
+    NextPiece,
+    /// Forgets the set list, while the piece plays on.
+    #[doc(hidden)]
+    LeaveSet,
+    /// Forgets a document that has been left.
+    #[doc(hidden)]
+    Forget(DocumentId),
     /// Takes the changes made to a document's file on the next bar, and keeps the world.
     #[doc(hidden)]
     Revise(Arc<Revision>),

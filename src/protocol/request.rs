@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use super::{Command, StudioEdit, StudioRequest};
+use super::{Command, SetRequest, StudioEdit, StudioRequest};
 use crate::piece::{DocumentId, Key};
 
 /// Every input becomes one of these, whether it came from a key, a pad, a knob or OSC.
@@ -14,7 +14,7 @@ pub enum Request {
     TapTempo,
     /// Moves through the list of presets by so many places.
     BrowsePresets(i32),
-    /// Changes to the built-in preset of this name.
+    /// Changes to the preset of this name: a built-in one, or the user's own.
     OpenPreset(String),
     /// Saves the piece, its cells and its scenes as a preset.
     Save,
@@ -29,6 +29,9 @@ pub enum Request {
         source: PieceSource,
         from_top: bool,
     },
+    Set(SetRequest),
+    /// Saves the piece among the user's presets, to play from its top.
+    KeepPiece,
     /// Changes the studio and its file.
     EditStudio(StudioEdit),
     Studio(StudioRequest),

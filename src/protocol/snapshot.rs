@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Command, Note};
+use super::{Command, Note, SetProgress};
 use crate::life::{Board, Creature, Frame};
 use crate::music::{Meter, Pitch, Place, Position, Tick};
 use crate::piece::{Key, Piece, Region};
@@ -55,6 +55,8 @@ pub struct Snapshot {
     pub scene: Option<u8>,
     /// How many times a player has changed this piece's settings, scenes or cells.
     pub edits: u64,
+    /// `None` without a set list.
+    pub set: Option<SetProgress>,
 }
 
 impl Snapshot {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{PieceSource, Ports, Snapshot, StudioView};
+use super::{PieceSource, Ports, SetStatus, Snapshot, StudioView};
 
 /// What the window and the status line show besides the [`Snapshot`].
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -28,6 +28,9 @@ pub struct Status {
     pub documents: Vec<DocumentStatus>,
     /// What can be opened, the most recent first.
     pub pieces: Arc<[ListedPiece]>,
+    pub set: Option<Arc<SetStatus>>,
+    /// The set lists that can be opened, each with a line about it.
+    pub sets: Arc<[(String, String)]>,
     pub studio: Arc<StudioView>,
     pub ports: Arc<Ports>,
     /// The open MIDI inputs, each with whether it has just sent something.

@@ -7,6 +7,8 @@ mod outline;
 mod performance;
 mod recording;
 #[cfg(feature = "app")]
+mod set;
+#[cfg(feature = "app")]
 mod take;
 
 use std::collections::BTreeMap;
@@ -16,6 +18,8 @@ pub use export::{Export, is_midi_path};
 #[cfg(feature = "app")]
 use film::Film;
 pub use performance::Performance;
+#[cfg(feature = "app")]
+pub use set::album_tracks;
 #[cfg(feature = "app")]
 pub use take::render_take;
 
@@ -56,6 +60,9 @@ pub struct RenderOptions {
     pub(crate) tags: Tags,
     /// If there are any, the mix is divided among these files, which join without gaps.
     pub(crate) album: Vec<AlbumTrack>,
+    /// The set list that the piece is the first of.
+    #[cfg(feature = "app")]
+    pub(crate) set: Option<crate::files::set::StartedSet>,
     /// How a video looks. Without it, none can be written.
     #[cfg(feature = "app")]
     pub(crate) look: Option<crate::view::WindowSettings>,
@@ -84,6 +91,8 @@ impl Default for RenderOptions {
             album: Vec::new(),
             #[cfg(feature = "app")]
             look: None,
+            #[cfg(feature = "app")]
+            set: None,
             start_minute: 12 * 60,
             spares_earlier: false,
             destinations: Vec::new(),
@@ -97,6 +106,13 @@ impl RenderOptions {
     #[doc(hidden)]
     pub fn with_float_samples(self) -> Self {
         Self { depth: Depth::Float, ..self }
+    }
+
+    fn has_set(&self) -> bool {
+        #[cfg(feature = "app")]
+        return self.set.is_some();
+        #[cfg(not(feature = "app"))]
+        false
     }
 
     /// The options of an audio file of so many seconds, but for its stems and marks.

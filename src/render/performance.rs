@@ -2,6 +2,8 @@
 
 use super::{RenderError, RenderOptions, USUAL_BARS};
 use crate::engine::{EventSink, Scheduler, TransportSource};
+#[cfg(feature = "app")]
+use crate::files::set::SetPlayer;
 use crate::music::{Length, Tick};
 use crate::piece::{Key, Piece};
 use crate::sequencer::Sequencer;
@@ -11,6 +13,8 @@ pub struct Performance {
     scheduler: Scheduler,
     /// The sequencer's tick at which the first bar to be written starts, at second 0.
     origin: Tick,
+    #[cfg(feature = "app")]
+    set: Option<SetPlayer>,
 }
 
 impl Performance {
@@ -23,10 +27,17 @@ impl Performance {
         let skipped = options.from_bar.checked_sub(1).filter(|bars| *bars < Length::MOST_BARS);
         let skipped = skipped.ok_or_else(no_such_bar)?;
         let mut piece = piece.clone();
-        piece.form.length.get_or_insert(Length::Bars(skipped + USUAL_BARS));
+        if !options.has_set() {
+            piece.form.length.get_or_insert(Length::Bars(skipped + USUAL_BARS));
+        }
         let mut scheduler = Scheduler::new(&piece, &TransportSource::Internal);
         scheduler.set_time_of_day(0.0, f64::from(options.start_minute) * 60.0);
-        let mut performance = Self { scheduler, origin: Tick(0) };
+        let mut performance = Self {
+            #[cfg(feature = "app")]
+            set: options.set.as_ref().map(|set| super::set::begin(set, &mut scheduler)),
+            scheduler,
+            origin: Tick(0),
+        };
         if skipped > 0 {
             // The bars are played, since a jump would leave out the changes of the time of day.
             performance.run_while(|it| it.sequencer().bars_played() < skipped, goes_on)?;
@@ -66,6 +77,20 @@ impl Performance {
     /// Gives `sink` the events up to a second. Past the end, time runs on in silence.
     pub fn run_to(&mut self, until: f64, sink: &mut impl EventSink) {
         self.scheduler.advance(self.seconds(), until, &mut TransportSource::Internal, sink);
+        #[cfg(feature = "app")]
+        if let Some(player) = &mut self.set {
+            super::set::keep_ahead(player, &mut self.scheduler);
+        }
+    }
+
+    #[cfg(feature = "app")]
+    pub fn set_player(&self) -> Option<&SetPlayer> {
+        self.set.as_ref()
+    }
+
+    /// Whether more than one piece or scene may come.
+    pub fn has_sections(&self) -> bool {
+        self.sequencer().piece().stage.song.is_some() || self.sequencer().set_progress().is_some()
     }
 
     pub fn sequencer(&self) -> &Sequencer {
@@ -92,7 +117,7 @@ impl Performance {
         let targets =
             piece.modulations.iter().map(|modulation| piece.keys_matching(&modulation.target));
         let moves_tempo = targets.flatten().flatten().any(|key| key == Key::BPM);
-        if moves_tempo || piece.stage.song.is_some() {
+        if moves_tempo || self.has_sections() {
             let mut rehearsal = self.clone();
             rehearsal.run_while(|_| true, goes_on)?;
             return Ok(rehearsal.seconds() - self.seconds());

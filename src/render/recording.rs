@@ -38,7 +38,7 @@ impl Recording for Performance {
     }
 
     fn has_sections(&self) -> bool {
-        self.sequencer().piece().stage.song.is_some()
+        self.has_sections()
     }
 
     fn play<S: EventSink>(

@@ -52,6 +52,8 @@ fn keeps_the_notes(command: &Command) -> bool {
         | Control { .. }
         | StoreScene(_)
         | Rename(..)
+        | Queue { .. }
+        | Forget(_)
         | Fill(_)
         | Temp(_) => true,
         _ => false,
@@ -154,6 +156,9 @@ impl Sequencer {
             Command::Fill(None | Some(true)) => {
                 require(self.playing, || "a fill needs the piece to be playing".to_owned())
             }
+            Command::NextPiece => {
+                self.lack_of_next().map_or(Ok(()), |it| require(false, || it.into()))
+            }
             Command::Time { hour, minute } => {
                 require(*hour < 24 && *minute < 60, || format!("{hour}:{minute} is no time of day"))
             }
@@ -204,6 +209,9 @@ impl Sequencer {
             Command::Temp(false) => self.end_temp(),
             Command::End => {
                 self.leave_loop();
+                if self.is_changing_piece() {
+                    self.call_off_change();
+                }
                 self.playback.state.close();
             }
             Command::Panic => {
@@ -221,6 +229,11 @@ impl Sequencer {
             Command::FromTop => self.go_to_top(),
             Command::Rename(document, name) => self.rename(document, &name),
             Command::Load(piece) => self.load(piece),
+            Command::BeginSet(turn) => self.begin_term(turn),
+            Command::Queue { after, next } => self.queue(after, next),
+            Command::NextPiece => self.cue_next(),
+            Command::LeaveSet => self.leave_set(),
+            Command::Forget(document) => drop(self.left.remove(&document)),
             Command::Revise(revision) => self.revise(&revision),
             Command::StoreScene(scene) => {
                 self.undo.remember(Scope::Settings, &self.playback);
@@ -236,7 +249,7 @@ impl Sequencer {
             Command::Loop(true) => self.looper.ask_for_loop(self.piece().stage.keep),
             Command::Loop(false) => self.leave_loop(),
             // What is still waiting is taken back first.
-            Command::Undo if self.pending.take_back() => {}
+            Command::Undo if self.pending.take_back() || self.take_back_cue() => {}
             Command::Undo => {
                 let before = self.undo.step_back(&self.playback);
                 self.restore(before.ok_or_else(|| nothing_to("undo"))?);

@@ -3,16 +3,29 @@
 use std::sync::Arc;
 
 use super::playback::Playback;
+use super::set::Overlap;
 use super::state::PlayState;
-use crate::music::{KeySignature, Meter};
+use crate::music::{KeySignature, Meter, Place};
 use crate::piece::{
-    Bed, ControllerValue, MOST_TRACKS, MasterSound, Modulation, Piece, SampleChoice, Source,
+    Bed, ControllerValue, MOST_TRACKS, MasterSound, Modulation, Piece, SampleChoice, Source, Track,
     TrackRoute, TrackSound,
 };
 use crate::protocol::EventKind;
 
 /// Steps of a signal: those of a MIDI controller.
 const SIGNAL_STEPS: f64 = 127.0;
+
+/// A track as the outputs should have it.
+pub struct Mixed<'a> {
+    pub track: &'a Track,
+    /// In place of the track's own.
+    pub sound: TrackSound,
+    /// When its piece came on. Each piece announces its routes, so that files can tell its tracks.
+    pub opening: Place,
+}
+
+/// A route, and the opening of the piece that it came with.
+type ToldRoute = (Place, Arc<TrackRoute>);
 
 /// What the outputs were last told.
 #[derive(Debug, Clone, Default)]
@@ -23,7 +36,7 @@ pub struct Announcer {
     has_named_piece: bool,
     microtonal: Option<bool>,
     master: Option<MasterSound>,
-    tracks: Vec<(Option<TrackSound>, Option<Arc<TrackRoute>>)>,
+    tracks: Vec<(Option<TrackSound>, Option<ToldRoute>)>,
     samples: [Option<Arc<SampleChoice>>; MOST_TRACKS],
     bed: Bed,
     signals: [Option<f64>; Source::ALL.len()],
@@ -35,7 +48,19 @@ fn news<T: PartialEq + Copy>(told: &mut Option<T>, value: T) -> Option<T> {
 }
 
 impl Announcer {
-    pub fn announce(&mut self, piece: &Piece, state: &PlayState, mut emit: impl FnMut(EventKind)) {
+    /// In a blend, the tracks and effects are partly those of the piece before.
+    pub fn announce<'a>(
+        &mut self,
+        (piece, state, opening): (&'a Piece, &PlayState, Place),
+        overlap: Option<&'a Overlap>,
+        mut emit: impl FnMut(EventKind),
+    ) {
+        let own = |track: &'a Track| Some(Mixed { track, sound: track.sound, opening });
+        // A track that is `None` stays as it is.
+        let (master, tracks) = match overlap {
+            Some(overlap) => (overlap.master(piece.master), overlap.tracks(piece, opening)),
+            None => (piece.master, piece.tracks.iter().map(own).collect()),
+        };
         let harmony = &state.tuning().harmony;
         let changes = [
             news(&mut self.bpm, piece.music.bpm).map(EventKind::Tempo),
@@ -43,34 +68,42 @@ impl Announcer {
             news(&mut self.key, harmony.key_signature()).map(EventKind::KeySignature),
             news(&mut self.microtonal, harmony.is_microtonal(piece.detuning()))
                 .map(EventKind::Microtonal),
-            news(&mut self.master, piece.master).map(EventKind::MasterSound),
+            news(&mut self.master, master).map(EventKind::MasterSound),
         ];
         changes.into_iter().flatten().for_each(&mut emit);
 
-        for gone in piece.tracks.len()..self.tracks.len() {
+        for gone in tracks.len()..self.tracks.len() {
             emit(EventKind::Route { track: gone as u8, route: Arc::default() });
         }
-        self.tracks.resize(piece.tracks.len(), (None, None));
-        for ((track, settings), (sound, route)) in (0..).zip(&piece.tracks).zip(&mut self.tracks) {
-            if let Some(sound) =
-                news(sound, TrackSound { voice: settings.voice(), ..settings.sound })
-            {
+        self.tracks.resize(tracks.len(), (None, None));
+        for ((track, mixed), (sound, told)) in (0..).zip(&tracks).zip(&mut self.tracks) {
+            let Some(Mixed { track: settings, sound: wanted, opening }) = *mixed else { continue };
+            if let Some(sound) = news(sound, TrackSound { voice: settings.voice(), ..wanted }) {
                 emit(EventKind::TrackSound { track, sound });
             }
-            if route.as_deref() != Some(&settings.route) {
-                let route = route.insert(Arc::new(settings.route.clone())).clone();
+            if told.as_ref().is_none_or(|told| (told.0, &*told.1) != (opening, &settings.route)) {
+                let route = told.insert((opening, Arc::new(settings.route.clone()))).1.clone();
                 emit(EventKind::Route { track, route });
                 self.signals = Default::default();
             }
         }
-        self.announce_samples(piece, &mut emit);
+        self.announce_samples(piece, &tracks, &mut emit);
         self.announce_signals(piece, state, emit);
     }
 
     /// A file that has been read again is news too, since it may hold another sound.
-    fn announce_samples(&mut self, piece: &Piece, mut emit: impl FnMut(EventKind)) {
+    fn announce_samples(
+        &mut self,
+        piece: &Piece,
+        tracks: &[Option<Mixed>],
+        mut emit: impl FnMut(EventKind),
+    ) {
         for (track, told) in (0..).zip(&mut self.samples) {
-            let choice = piece.tracks.get(usize::from(track)).and_then(|it| it.sample_choice());
+            let choice = match tracks.get(usize::from(track)) {
+                Some(Some(mixed)) => mixed.track.sample_choice(),
+                Some(None) => continue,
+                None => None,
+            };
             match (&told, &choice) {
                 (None, None) => {}
                 (Some(told), Some(choice)) if told.is_copy_of(choice) => {}

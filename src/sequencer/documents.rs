@@ -81,7 +81,12 @@ impl Sequencer {
         self.change_to(next);
     }
 
-    fn change_to(&mut self, mut next: Playback) {
+    fn change_to(&mut self, next: Playback) {
+        self.step_out_of_set();
+        self.replace_playback(next);
+    }
+
+    pub(super) fn replace_playback(&mut self, mut next: Playback) {
         self.leave_loop();
         next.take_over_from(&self.playback);
         let before = std::mem::replace(&mut self.playback, next);

@@ -210,8 +210,8 @@ impl Looper {
         for (index, bar) in bars.iter().enumerate() {
             let mut piece = Piece::clone(&bar.start.piece);
             piece.music.bpm = bar.bpm;
-            announcer
-                .announce(&piece, &bar.start.state, |kind| events.push(Event::new(start, kind)));
+            let emit = |kind| events.push(Event::new(start, kind));
+            announcer.announce((&piece, &bar.start.state, Default::default()), None, emit);
             events.extend(bar.markers.iter().map(|(at, it)| Event::new(start + *at, it.clone())));
             let cues: Vec<_> =
                 if index == 0 { bar.cues_from_silence().collect() } else { bar.cues.clone() };

@@ -16,6 +16,7 @@ mod moment;
 mod pending;
 mod plan;
 mod playback;
+mod set;
 mod showing;
 mod state;
 mod temp;
@@ -40,6 +41,7 @@ use looper::Looper;
 use pending::Pending;
 use plan::Cue;
 use playback::Playback;
+use set::SetState;
 use showing::Traces;
 use undo::Undo;
 
@@ -67,6 +69,7 @@ pub struct Sequencer {
     jump: Option<Box<Playback>>,
     /// While `temp` is held: a copy that plays on unheard, without the changes made since.
     lasting: Option<Box<Self>>,
+    set: SetState,
     fill: Option<Fill>,
     /// The `concert-pitch` in semitones and the `transpose-steps` of the notes that sound.
     tuned: (f64, i32),
@@ -94,6 +97,7 @@ impl Sequencer {
             left: BTreeMap::new(),
             jump: None,
             lasting: None,
+            set: SetState::default(),
             fill: None,
             tuned: (0.0, 0),
             now: Tick(0),
@@ -143,7 +147,11 @@ impl Sequencer {
 
     /// Ticks that are left of the piece at the present tempo, if it has an end.
     pub(crate) fn ticks_left(&self) -> Option<u64> {
-        self.playback.ticks_left()
+        let Playback { state, played, .. } = &self.playback;
+        match self.is_changing_piece() {
+            true => Some(state.written_end(played)? - state.time()),
+            false => self.playback.ticks_left(),
+        }
     }
 
     /// Whole bars played since the start.
@@ -169,6 +177,7 @@ impl Sequencer {
             if self.playing {
                 self.now += idle.max(1);
                 self.playback.pass(idle.max(1));
+                self.set.pass(idle.max(1));
             }
         }
         self.now = self.now.max(tick);
@@ -189,7 +198,10 @@ impl Sequencer {
     fn idle_ticks(&self) -> u64 {
         let (idle, offset) = (self.playback.idle_ticks(), self.playback.state.position().offset);
         let waits = self.pending.waits(self.piece(), &self.playback.state);
-        waits.chain(self.looper.idle_ticks(offset)).fold(idle, u64::min)
+        waits
+            .chain(self.looper.idle_ticks(offset))
+            .chain(self.set.idle_ticks())
+            .fold(idle, u64::min)
     }
 
     fn is_over(&self) -> bool {
@@ -200,6 +212,10 @@ impl Sequencer {
     fn play_tick(&mut self) {
         let due = self.pending.take_due(&self.playback.piece, &self.playback.state);
         self.carry_out_all(due);
+        self.dismiss_guest();
+        if self.playback.state.position().offset == 0 {
+            self.turn_set();
+        }
         if self.is_over() {
             self.stop();
             return self.emit(EventKind::End);
@@ -234,6 +250,7 @@ impl Sequencer {
         let filled = self.play_fill();
         cues.retain(|cue| !matches!(cue, Cue::Start(note) if Some(note.track) == filled));
         cues.into_iter().for_each(|cue| self.follow(cue));
+        self.play_overlap();
     }
 
     /// A cue with its note moved by `transpose-steps`, unless that would take it off MIDI's keys.
@@ -266,8 +283,12 @@ impl Sequencer {
 
     /// Mute and solo act here, after everything else has been decided.
     fn follow(&mut self, cue: Cue) {
-        let is_audible = matches!(cue, Cue::Start(note) | Cue::Hold(note) if is_audible(self.piece(), note.track));
-        self.ledger.follow(cue, is_audible).into_iter().for_each(|kind| self.sound(kind));
+        let is_heard = |track| is_audible(self.piece(), track) && self.set.has_entered(track);
+        let is_heard = cue.note().is_some_and(|note| is_heard(note.track));
+        self.ledger
+            .follow(self.set.faded(cue), is_heard)
+            .into_iter()
+            .for_each(|kind| self.sound(kind));
     }
 
     /// Sends a note-on, note-off or marker, and remembers it for the window and for "keep that".
@@ -300,8 +321,10 @@ impl Sequencer {
     }
 
     fn announce(&mut self) {
-        let (now, Playback { played, state, .. }) = (self.now, &self.playback);
-        self.announcer.announce(played, state, |kind| self.outbox.push(Event::new(now, kind)));
+        self.let_tracks_leave();
+        let emit = |kind| self.outbox.push(Event::new(self.now, kind));
+        let Playback { played, state, opening, .. } = &self.playback;
+        self.announcer.announce((played, state, *opening), self.set.overlap(), emit);
     }
 }
 

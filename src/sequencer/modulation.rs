@@ -58,6 +58,13 @@ impl Modulator {
         self.glide = Some(Glide { keys, end: place + ticks, ticks });
     }
 
+    /// Starts a glide of the tempo alone.
+    pub fn glide_tempo(&mut self, from: &Piece, to: &Piece, place: Place, ticks: u64) {
+        let start = from.position(Key::BPM).filter(|_| from.music.bpm != to.music.bpm);
+        self.glide =
+            start.map(|it| Glide { keys: vec![(Key::BPM, it)], end: place + ticks, ticks });
+    }
+
     /// The glide under way, counted from `bar_line`.
     pub fn saved(&self, bar_line: Place) -> Option<SavedGlide> {
         let Glide { keys, end, ticks } = self.glide.as_ref()?;

@@ -28,6 +28,24 @@ pub enum Cue {
     End(NoteId),
 }
 
+impl Cue {
+    /// The note that it starts or carries on.
+    pub fn note(self) -> Option<Note> {
+        match self {
+            Self::Start(note) | Self::Hold(note) => Some(note),
+            Self::End(_) => None,
+        }
+    }
+
+    pub fn map_note(self, change: impl FnOnce(Note) -> Note) -> Self {
+        match self {
+            Self::Start(note) => Self::Start(change(note)),
+            Self::Hold(note) => Self::Hold(change(note)),
+            Self::End(_) => self,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 struct Planned {
     note: Note,

@@ -22,6 +22,10 @@ pub struct Playback {
     /// The scene last entered, and where.
     pub entered: Option<(u8, Place)>,
     pub held: Option<HeldChord>,
+    /// The harmony that a change of piece has put in place of its own, unless a chord is held.
+    pub guide: Option<HeldChord>,
+    /// Decibels that a set list adds to every track.
+    pub trim: f32,
     /// As a transport counts. Unlike the state's own time, it runs on through a kept loop.
     pub place: Place,
     /// The state's time at which this piece came on.
@@ -44,6 +48,8 @@ impl Playback {
             scene,
             entered: None,
             held: None,
+            guide: None,
+            trim: 0.0,
             place: Place(0),
             opening: Place(0),
             edits: 0,
@@ -66,11 +72,21 @@ impl Playback {
     }
 
     pub fn modulate(&mut self) {
-        self.played = Arc::new(self.modulator.apply(&self.piece, &self.state, self.place));
+        let mut played = self.modulator.apply(&self.piece, &self.state, self.place);
+        if self.trim != 0.0 {
+            played.tracks.iter_mut().for_each(|track| track.sound = track.sound.louder(self.trim));
+        }
+        self.played = Arc::new(played);
+    }
+
+    /// Starts at the tempo of the piece `before`, and takes so many ticks to reach its own.
+    pub fn glide_tempo_from(&mut self, before: &Self, ticks: u64) {
+        self.modulator.glide_tempo(&before.played, &self.piece, self.place, ticks);
+        self.modulate();
     }
 
     pub fn retune(&mut self) {
-        self.state.retune(&self.played, self.held.as_ref());
+        self.state.retune(&self.played, self.held.as_ref().or(self.guide.as_ref()));
     }
 
     /// Ends the glide of one key, or of all.
@@ -111,7 +127,7 @@ impl Playback {
             self.modulate();
         }
         let mut news = News::default();
-        self.state.play(&self.played, self.held.as_ref(), &mut news);
+        self.state.play(&self.played, self.held.as_ref().or(self.guide.as_ref()), &mut news);
         news
     }
 
@@ -178,6 +194,11 @@ impl Playback {
     /// Keeps only what it needs to come on again.
     pub fn set_aside(mut self) -> Self {
         self.state.set_aside();
+        self.without_history()
+    }
+
+    /// Drops what seeking and saving go back to.
+    pub fn without_history(self) -> Self {
         Self { checkpoints: Checkpoints::default(), bar_start: None, ..self }
     }
 

@@ -114,6 +114,7 @@ impl Sequencer {
             looping: self.looper.loop_length(),
             scene: self.playback.scene,
             edits: self.lasting().playback.edits,
+            set: self.set_progress(),
         }
     }
 
@@ -141,7 +142,7 @@ impl Sequencer {
             step_ticks: playhead.step_ticks,
             step_elapsed: playhead.elapsed,
             audible: is_audible(self.piece(), index as u8),
-            resting: self.playback.state.is_resting(index),
+            resting: self.playback.state.is_resting(index) || !self.set.has_entered(index as u8),
             held: self.playback.state.held_cells(index),
             rows: tuning.rows[index].iter().map(row).collect(),
         }

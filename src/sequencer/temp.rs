@@ -9,6 +9,7 @@ fn lasts(command: &Command) -> bool {
     use Command::*;
     let is_transport = matches!(command, Start | Stop | Restart | FromTop | End | Time { .. });
     is_transport
+        || matches!(command, BeginSet(_) | Queue { .. } | NextPiece | LeaveSet | Forget(_))
         || matches!(command, Momentary { is_down: false, .. })
         || matches!(command, SetForStage(..) | Load(_) | Revise(_) | HoldChord(_) | FollowChords)
 }
@@ -55,7 +56,9 @@ impl Sequencer {
         if lasting.playback.state.position() != self.playback.state.position() {
             self.looper.abandon_bar();
         }
+        self.end_overlap();
         let has_moved = lasting.place() != self.place();
+        self.set = lasting.set;
         self.looper.take_loop_from(lasting.looper);
         (self.playback, self.left, self.jump) = (lasting.playback, lasting.left, None);
         (self.pending, self.undo) = (lasting.pending, lasting.undo);

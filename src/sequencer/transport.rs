@@ -25,6 +25,7 @@ impl Sequencer {
             self.carry_out_all(waiting);
             // A restart that was waiting has gone back to the start, and stays there.
             self.playing = false;
+            self.settle_set();
             self.playback.end_glide(None);
             self.playback.modulate();
         }
@@ -38,6 +39,7 @@ impl Sequencer {
     /// Ends every note, and puts wheels and pedals back.
     pub(super) fn silence(&mut self) {
         self.drop_fill();
+        self.end_overlap();
         self.ledger.silence(|_| true).into_iter().for_each(|kind| self.sound(kind));
         self.rest_controls();
     }
@@ -94,6 +96,8 @@ impl Sequencer {
     pub(super) fn locate(&mut self, place: Place) {
         self.keep_changed_cells();
         self.leave_loop();
+        self.call_off_change();
+        self.end_overlap();
         self.release_cued();
         self.looper.abandon_bar();
         // At the very start there is nothing to gain, and the piece is better made afresh.

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use super::document::Origin;
 use super::{Document, Reply, Session, fresh_seed};
+use crate::files::set::SetFile;
 use crate::files::{FileError, preset, sample};
 use crate::piece::{DocumentId, Piece};
 use crate::protocol::{Command, PieceSource};
 use crate::sequencer::Sequencer;
+use crate::text::Invalid;
 
 impl Origin {
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
@@ -38,11 +40,30 @@ impl Session {
         }
     }
 
-    /// Changes to a built-in preset.
+    /// Changes to the preset of this name, built in or the user's own, or else to the set list.
     pub fn open_preset(&mut self, sequencer: &Sequencer, name: &str) {
-        if let Err(error) = self.open(&Origin::BuiltIn(name.to_owned()), sequencer) {
-            self.warn(error);
+        let config = self.folders.config();
+        let opened = match preset::find(name, config) {
+            Ok(Some(path)) => self.open_or_start(&Origin::File(path), sequencer),
+            Ok(None) => Piece::preset(name).map_err(Invalid::because).and_then(|piece| {
+                self.open_or_start(&Origin::BuiltIn(piece.name().to_owned()), sequencer)
+            }),
+            Err(unknown) => match SetFile::named(name, config) {
+                Some(file) => self.open_set(sequencer, file),
+                None => Err(unknown),
+            },
+        };
+        opened.unwrap_or_else(|problem| self.warn(problem));
+    }
+
+    /// Opens a piece, or a set list that lies among the pieces.
+    fn open_or_start(&mut self, origin: &Origin, sequencer: &Sequencer) -> Result<(), Invalid> {
+        if let Origin::File(path) = origin
+            && let Some(file) = SetFile::at(path, self.folders.config())
+        {
+            return self.open_set(sequencer, file);
         }
+        self.open(origin, sequencer).map_err(Invalid::because)
     }
 
     /// Changes to a piece of the [listing](Self::listing).
@@ -54,7 +75,7 @@ impl Session {
                 self.documents.get(id.0).map_or(Origin::Pipe, |it| it.origin.clone())
             }
         };
-        match self.open(&origin, sequencer) {
+        match self.open_or_start(&origin, sequencer) {
             Ok(()) => self.replies.extend(from_top.then_some(Reply::Command(Command::FromTop))),
             Err(error) => self.warn(error),
         }
@@ -72,7 +93,7 @@ impl Session {
         let built_in = Piece::preset_names().map(|name| Origin::BuiltIn(name.to_owned()));
         let own = self.folders.user_presets().into_iter().map(Origin::File);
         let mut origins: Vec<Origin> = built_in.chain(own).collect();
-        for Document { origin, .. } in &self.documents {
+        for (_, Document { origin, .. }) in self.reachable() {
             if !origins.iter().any(|listed| listed.is_same_as(origin)) {
                 origins.push(origin.clone());
             }
@@ -81,8 +102,8 @@ impl Session {
     }
 
     fn open(&mut self, origin: &Origin, sequencer: &Sequencer) -> Result<(), FileError> {
-        let known = self.documents.iter().position(|it| it.origin.is_same_as(origin));
-        let id = DocumentId(known.unwrap_or(self.documents.len()));
+        let known = self.reachable().find(|(_, it)| it.origin.is_same_as(origin)).map(|it| it.0);
+        let id = known.unwrap_or(DocumentId(self.documents.len()));
         if known.is_some() {
             self.reload_document(id, sequencer);
         } else {
@@ -101,8 +122,7 @@ impl Session {
             self.documents.push(Document::new(id, written, origin.clone()).among(&self.folders));
             notices.into_iter().for_each(|notice| self.say(notice));
         }
-        self.opened.retain(|other| *other != id);
-        self.opened.push(id);
+        self.note_opened(id);
         // The sequencer has its own copy of a document that has played before.
         let piece = sequencer.settings_of(id).unwrap_or_else(|| {
             let mut piece = self.documents[id.0].written.clone();

@@ -23,6 +23,10 @@ pub struct Document {
     pub(super) saved_edits: u64,
     /// Whether its file is in the recovery folder.
     pub(super) is_recovered: bool,
+    /// For a turn of a set list: the command that plays it, which tells it from other turns.
+    pub(super) turn: Option<String>,
+    /// Whether its turn is over, so that another may have its id.
+    pub(super) is_closed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,6 +48,17 @@ impl Document {
         playing: &mut Piece,
         named: &[Key],
     ) -> Self {
+        Self::with_options(DocumentId(0), written, path, playing, named)
+    }
+
+    /// As [`Self::first`], with any id.
+    pub(super) fn with_options(
+        id: DocumentId,
+        written: Piece,
+        path: Option<PathBuf>,
+        playing: &mut Piece,
+        named: &[Key],
+    ) -> Self {
         let origin = match path {
             None => Origin::BuiltIn(written.name().to_owned()),
             Some(path) if path.is_file() => Origin::File(path),
@@ -55,8 +70,8 @@ impl Document {
         };
         let keys = playing.keys().into_iter().filter(is_option);
         let options = keys.map(|key| (key, playing.written(key))).collect();
-        playing.document = Some(DocumentId(0));
-        Self { options, ..Self::new(DocumentId(0), written, origin) }
+        playing.document = Some(id);
+        Self { options, ..Self::new(id, written, origin) }
     }
 
     pub(super) fn new(id: DocumentId, mut written: Piece, origin: Origin) -> Self {
@@ -70,7 +85,14 @@ impl Document {
             copy,
             saved_edits,
             is_recovered,
+            turn: None,
+            is_closed: false,
         }
+    }
+
+    /// Lets go of its piece, which may hold large samples.
+    pub(super) fn close(&mut self) {
+        (self.written, self.is_closed) = (Piece::blank(), true);
     }
 
     /// Notes whether its file is a recovered one.

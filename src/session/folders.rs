@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::files::{FileError, presets_folder, presets_in};
+use crate::files::{FileError, presets_folder, presets_in, sets_folder};
 use crate::piece::Piece;
 
 /// Characters of a piece's name that go into a file's.
@@ -16,6 +16,10 @@ pub struct Folders(Option<PathBuf>);
 impl Folders {
     pub fn new(config: Option<PathBuf>) -> Self {
         Self(config)
+    }
+
+    pub fn config(&self) -> Option<&Path> {
+        self.0.as_deref()
     }
 
     /// The files of the user's own presets, in order of name.
@@ -36,6 +40,10 @@ impl Folders {
 
     pub fn make_presets(&self) -> Result<PathBuf, FileError> {
         make(self.0.as_deref().map(presets_folder))
+    }
+
+    pub fn make_sets(&self) -> Result<PathBuf, FileError> {
+        make(self.0.as_deref().map(sets_folder))
     }
 
     pub fn make_recovered(&self) -> Result<PathBuf, FileError> {

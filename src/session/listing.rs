@@ -19,7 +19,7 @@ impl Session {
         let open = self.opened.iter().rev().filter_map(|id| self.documents.get(id.0));
         let mut listed: Vec<ListedPiece> = open.map(|it| self.list_open(it)).collect();
         let is_open =
-            |origin: Origin| self.documents.iter().any(|it| it.origin.is_same_as(&origin));
+            |origin: Origin| self.reachable().any(|(_, it)| it.origin.is_same_as(&origin));
         files.retain(|path| !is_open(Origin::File(path.clone())));
         listed.extend(files.iter().map(|path| self.list_file(path)));
         let names = Piece::preset_names().filter(|name| !is_open(Origin::BuiltIn((*name).into())));

@@ -9,6 +9,8 @@ mod folders;
 mod listing;
 mod recovery;
 mod saving;
+mod set;
+mod set_editing;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -24,6 +26,7 @@ use crate::sequencer::Sequencer;
 use crate::text::printable_path;
 use folders::Folders;
 use recovery::Recovery;
+use set::OpenSet;
 
 /// A seed that differs from call to call, and is short enough to note down.
 pub fn fresh_seed() -> u64 {
@@ -42,7 +45,7 @@ pub enum Reply {
 
 #[derive(Debug)]
 pub struct Session {
-    /// A document's id is its index. None is ever closed, so each can be gone back to.
+    /// A document's id is its index. Only those of a set list's turns are ever closed.
     documents: Vec<Document>,
     /// In the order in which they were last opened.
     opened: Vec<DocumentId>,
@@ -52,6 +55,9 @@ pub struct Session {
     recovery: Recovery,
     /// What is wrong with the samples of the piece that plays, as far as the player has been told.
     sample_faults: Vec<String>,
+    set: Option<OpenSet>,
+    /// That of the turn that was last queued, which the sequencer may not have been told of yet.
+    queued_document: Option<DocumentId>,
     replies: Vec<Reply>,
 }
 
@@ -63,7 +69,17 @@ impl Session {
         let recovery = Recovery::start(folders.clone(), &mut replies);
         let documents = Vec::from_iter(first.map(|first| first.among(&folders)));
         let opened = (0..documents.len()).map(DocumentId).collect();
-        Self { documents, opened, folders, seed, recovery, sample_faults: Vec::new(), replies }
+        Self {
+            documents,
+            opened,
+            folders,
+            seed,
+            recovery,
+            sample_faults: Vec::new(),
+            set: None,
+            queued_document: None,
+            replies,
+        }
     }
 
     /// The replies since the last call, in order.
@@ -125,6 +141,17 @@ impl Session {
         sequencer.into_iter().for_each(|sequencer| self.keep_unsaved(sequencer));
         self.recovery.finish(&mut self.replies);
         self.take_replies()
+    }
+
+    fn note_opened(&mut self, id: DocumentId) {
+        self.opened.retain(|other| *other != id);
+        self.opened.push(id);
+    }
+
+    /// The documents that can be gone back to: all but the turns of a list that are over or to come.
+    fn reachable(&self) -> impl Iterator<Item = (DocumentId, &Document)> {
+        let all = (0..).map(DocumentId).zip(&self.documents);
+        all.filter(|(id, document)| document.turn.is_none() || self.opened.contains(id))
     }
 
     fn say(&mut self, text: String) {

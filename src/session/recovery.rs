@@ -80,6 +80,11 @@ impl Recovery {
         }
     }
 
+    /// Leaves a document's file in the folder, since its id is about to be another's.
+    pub fn forget(&mut self, id: DocumentId) {
+        self.documents.remove(&id);
+    }
+
     pub fn finish(&mut self, replies: &mut Vec<Reply>) {
         self.tell(None, replies);
         self.marker.take().map(|(_locked, path)| fs::remove_file(path));

@@ -7,10 +7,12 @@ use super::folders::stem;
 use super::{Reply, Session};
 use crate::files::midi::MidiExport;
 use crate::files::{Draft, FileError, sample};
+use crate::music::Length;
 use crate::piece::{DocumentId, Piece};
 use crate::protocol::Command;
 use crate::sequencer::{Excerpt, Sequencer};
-use crate::text::{printable, printable_path, same_name};
+use crate::setlist::Carry;
+use crate::text::{printable, printable_path, quoted, same_name};
 
 /// Characters in the name that a player gives a piece.
 const LONGEST_NAME: usize = 48;
@@ -109,6 +111,27 @@ impl Session {
         let wanted = self.folders.make_presets()?.join(format!("{}.toml", stem(piece)));
         let saved = as_saved(piece, &wanted)?;
         Ok((Draft::write_unused(&wanted, saved.text.as_bytes())?, saved))
+    }
+
+    /// Writes the piece that plays among the user's presets, to play from its top and for as long
+    /// as a set list gives it.
+    pub fn keep_piece(&mut self, sequencer: &Sequencer) {
+        let mut piece = sequencer.piece().without_stage();
+        let bars = sequencer.set_progress().and_then(|progress| progress.timed_bars());
+        piece.form.length = bars.map(Length::Bars).or(piece.form.length);
+        for key in Carry::keys().filter(|key| sequencer.piece().displaced.contains_key(key)) {
+            // The piece plays with this value.
+            let _ = piece.edit(key, &sequencer.piece().get(key));
+        }
+        match self.write_new_preset(&piece) {
+            Ok((path, _)) => {
+                let name = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
+                let notice =
+                    format!("kept {}: lifesynth play {}", printable_path(&path), quoted(&name));
+                self.say_of_file(notice, format!("kept as {name}"));
+            }
+            Err(error) => self.warn(error),
+        }
     }
 
     /// Saves the last bars as a MIDI file, with a preset that opens where they begin.

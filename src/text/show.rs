@@ -34,6 +34,14 @@ pub fn without_controls(text: &str) -> String {
     text.replace(|c| is_unsafe(c) && !matches!(c, '\n' | '\t'), "")
 }
 
+/// A word as a POSIX shell needs it.
+pub fn quoted(word: &str) -> String {
+    match word.chars().all(|c| c.is_alphanumeric() || "-_./=:,+%".contains(c)) && !word.is_empty() {
+        true => word.to_owned(),
+        false => format!("'{}'", without_controls(word).replace('\'', r"'\''")),
+    }
+}
+
 /// A number with its noun: `1 cell`, `2 cells`.
 pub fn plural(count: impl TryInto<u64>, noun: &str) -> String {
     match count.try_into().unwrap_or(u64::MAX) {

@@ -49,6 +49,8 @@ pub enum WindowAction {
     ToggleItem(StudioItem),
     /// Puts the folder of the last take on the clipboard.
     CopyFolder,
+    /// Puts the command that plays the set list's piece again on the clipboard.
+    CopyReplay,
     TogglePanel,
     BrowsePages(i32),
     Learn,

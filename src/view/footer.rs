@@ -3,8 +3,8 @@
 use super::{Align, Drawing, Frame, HitTarget, Rect, Side, Type, WindowAction};
 use crate::life::{LIBRARY, Orientation};
 use crate::piece::Value;
-use crate::protocol::{Command, Mark, MarkKind, Snapshot};
-use crate::text::printable;
+use crate::protocol::{Command, Mark, MarkKind, Next, SetProgress, Snapshot};
+use crate::text::{plural, printable};
 
 /// A key or gesture, and what it does.
 type Hint = (&'static str, &'static str);
@@ -17,6 +17,8 @@ const FIRST_HINTS: &[Hint] = &[
     ("p", "patterns"),
     ("tab", "settings"),
 ];
+const SET_HINTS: &[Hint] =
+    &[(">", "next piece"), ("*", "keep this piece"), ("L", "set list"), ("tab", "settings")];
 const LOOP_HINTS: &[Hint] = &[("k", "let the loop go"), ("K", "save it as MIDI")];
 const STOPPED_HINTS: &[Hint] = &[("space", "play"), ("drag", "draw"), ("g", "one generation on")];
 const HAND_HINTS: &[Hint] =
@@ -70,6 +72,7 @@ fn hints_for(frame: Frame) -> &'static [Hint] {
         _ if state.held.is_some() => HAND_HINTS,
         _ if !frame.snapshot.playing => STOPPED_HINTS,
         _ if frame.snapshot.looping.is_some() => LOOP_HINTS,
+        _ if frame.snapshot.set.is_some() => SET_HINTS,
         _ => FIRST_HINTS,
     }
 }
@@ -93,6 +96,10 @@ fn draw_news(drawing: &mut Drawing, frame: Frame, area: Rect) {
     let (news, ink) = if !snapshot.pending.is_empty() {
         let labels: Vec<_> = snapshot.pending.iter().map(label).collect();
         (format!("{}waiting: {}", countdown(snapshot), labels.join(", ")), palette.text)
+    } else if let Some(SetProgress { next: Next::Piece(next), change_in: Some(bars), .. }) =
+        &snapshot.set
+    {
+        (format!("{} in {}", next.piece.name(), plural((*bars).max(1), "bar")), palette.text)
     } else if snapshot.is_temporary {
         ("temp: changes will be taken back".to_owned(), palette.warning)
     } else if snapshot.is_filling {

@@ -5,7 +5,7 @@ use super::{
     WindowAction,
 };
 use crate::piece::Key;
-use crate::protocol::{Command, Link, Request};
+use crate::protocol::{Command, Link, Request, SetRequest};
 use crate::text::printable;
 
 const TITLE: f32 = 222.0;
@@ -134,11 +134,19 @@ fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     area.cut_left(12.0);
 
     let mut line = area.cut_top(24.0);
-    for (arrow, places, tip) in [("›", 1, "The next preset."), ("‹", -1, "The previous preset.")]
-    {
+    let arrows = match frame.snapshot.set {
+        Some(_) => [
+            ("›", Command::NextPiece.into(), "The next piece of the set list."),
+            ("‹", Request::Set(SetRequest::Previous), "The piece before."),
+        ],
+        None => [
+            ("›", Request::BrowsePresets(1), "The next preset."),
+            ("‹", Request::BrowsePresets(-1), "The previous preset."),
+        ],
+    };
+    for (arrow, request, tip) in arrows {
         let place = line.cut_right(18.0);
-        let is_hovered =
-            drawing.button(place, WindowAction::Ask(Request::BrowsePresets(places)), tip);
+        let is_hovered = drawing.button(place, WindowAction::Ask(request), tip);
         drawing.aligned(place, arrow, Type::Title, Align::Centre, ink(is_hovered));
     }
     let name = printable(piece.name());

@@ -4,7 +4,7 @@ use super::WindowAction::{self, *};
 use super::{DevicePage, Side, Topic};
 use crate::life::Orientation;
 use crate::piece::Key;
-use crate::protocol::{Command, Request, StudioRequest};
+use crate::protocol::{Command, Request, SetRequest, StudioRequest};
 
 /// A line of the help card.
 #[derive(Debug)]
@@ -39,6 +39,9 @@ shortcuts! {
         "start or stop": "space" => send(Command::StartOrStop);
         "previous, next preset":
             "," => Ask(Request::BrowsePresets(-1)), "." => Ask(Request::BrowsePresets(1));
+        "set list: show, back, on":
+            "L" => ShowSide(Side::Set),
+            "<" => Ask(Request::Set(SetRequest::Previous)), ">" => send(Command::NextPiece);
         "new seed": "n" => send(Command::Reseed);
         "back to the first bar": "home" => send(Command::Restart);
         "top of a saved piece": "shift+home" => send(Command::FromTop);
@@ -92,6 +95,7 @@ shortcuts! {
     "Keep" {
         "keep that: loop, let go": "k" => send(Command::ToggleLoop);
         "save last bars as MIDI": "K" => Ask(Request::SaveLastBars);
+        "keep the whole piece": "*" => Ask(Request::KeepPiece);
         "start or end a take": "R" => Ask(Request::Studio(StudioRequest::Record));
         "new piece, open one": "ctrl+n" => Ask(Request::NewPiece), "ctrl+o" => Open(Topic::Pieces);
         "save, save as": "ctrl+s" => Save, "ctrl+S" => Open(Topic::SaveAs);

@@ -40,6 +40,7 @@ pub enum Side {
     Tracks,
     Settings,
     Patterns,
+    Set,
     Devices(DevicePage),
 }
 

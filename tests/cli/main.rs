@@ -15,6 +15,7 @@ mod publishing;
 mod rendering;
 #[cfg(unix)]
 mod replacing;
+mod sets;
 #[cfg(unix)]
 mod strangers;
 mod support;

@@ -18,7 +18,7 @@ const BAR: u32 = 3840;
 const BRIEF: &str = "plain --bars 1 --bpm 480 --fade-out 0s";
 const AWKWARD: &str = "Étude = \"一\" $(rm *) 'x'\n\\ %s; -y";
 
-fn comments(desk: &Desk, name: &str) -> Vec<String> {
+pub fn comments(desk: &Desk, name: &str) -> Vec<String> {
     BlockList::open(desk.path(name)).unwrap().get::<VorbisComment>().unwrap().fields.clone()
 }
 

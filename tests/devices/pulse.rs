@@ -162,3 +162,26 @@ fn an_interface_with_aux_channels_is_heard_on_the_pair_that_is_chosen() {
         assert_eq!(heard_on(), [false, false, true, true]);
     });
 }
+
+#[test]
+#[ignore = "needs pulseaudio"]
+fn a_live_run_fades_in_and_out_and_ends_in_silence() {
+    under_rig("with-pulse", &[], || {
+        let recorder = recorder();
+        let options = "--bars 3 --buffer 8192 --fade-in 2s --fade-out 2s";
+        on_piece("play", &["track.1.length=0.3"], options).exits_with(0);
+        let samples = || -> Vec<f32> {
+            recorder.output().as_chunks().0.iter().map(|it| f32::from_le_bytes(*it)).collect()
+        };
+        let ended = samples().len();
+        wait_for("the rest of the sound", || samples().len() > ended + 48_000);
+        let samples = samples();
+        let last = samples.iter().rposition(|it| it.abs() > 1e-3).unwrap();
+        let peak = |beat: &[f32]| beat.iter().fold(0.0, |peak: f32, it| peak.max(it.abs()));
+        // The twelve beats, from the last to the first.
+        let peaks: Vec<f32> = samples[..last + 4800].rchunks(24_000).take(12).map(peak).collect();
+        let (fall, rise) = (&peaks[..4], &peaks[7..]);
+        assert!(fall.is_sorted() && fall[0] < 0.3 * peaks[5], "{peaks:?}");
+        assert!(rise.iter().rev().is_sorted() && peaks[10] < 0.3 * peaks[5], "{peaks:?}");
+    });
+}

@@ -21,6 +21,7 @@ fn every_kept_case_passes_the_checks_of_its_target() {
         let mut cases: Vec<PathBuf> = files(format!("tests/fuzz/cases/{}", target.name)).collect();
         match target.name {
             "preset" => cases.extend(files("presets")),
+            "set-list" => cases.extend(files("sets")),
             "controller" => cases.extend(files("controllers")),
             _ => {}
         }

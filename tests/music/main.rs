@@ -24,6 +24,8 @@ mod saving;
 mod scenes;
 #[cfg(feature = "app")]
 mod session;
+#[cfg(feature = "app")]
+mod sets;
 mod shared_data;
 mod support;
 mod typing;

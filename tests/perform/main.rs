@@ -32,6 +32,9 @@ mod ports;
 mod program;
 #[cfg(target_os = "linux")]
 mod samples;
+#[cfg(target_os = "linux")]
+mod sets;
+#[cfg(target_os = "linux")]
 mod stage;
 #[cfg(all(target_os = "linux", feature = "jack"))]
 #[allow(dead_code)]

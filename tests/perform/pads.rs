@@ -9,17 +9,17 @@ use lifesynth::{Command, Piece, Tick};
 
 use crate::desk::{Desk, asking, device_on};
 
-const MINI: &str = "Launchpad Mini MK3:Launchpad Mini MK3 LPMiniMK3 MI";
+pub const MINI: &str = "Launchpad Mini MK3:Launchpad Mini MK3 LPMiniMK3 MI";
 
 fn lights(desk: &mut Desk) -> Vec<[u8; 3]> {
     desk.controllers.lights(0, desk.now, &desk.sequencer.snapshot())
 }
 
-fn all_lights(desk: &mut Desk) -> Vec<[u8; 3]> {
+pub fn all_lights(desk: &mut Desk) -> Vec<[u8; 3]> {
     (0..10).flat_map(|_| lights(desk)).collect()
 }
 
-fn tap(desk: &mut Desk, status: u8, number: u8) -> Vec<Request> {
+pub fn tap(desk: &mut Desk, status: u8, number: u8) -> Vec<Request> {
     desk.send(&[&[status, number, 127], &[status, number, 0]])
 }
 

@@ -24,12 +24,14 @@ fn on_every_side(player: &mut Player, mut check: impl FnMut(&Player)) {
     player.type_text("p");
     check(player);
     player.key(Keycap::Escape);
+    player.type_text("L");
+    check(player);
     player.type_text("i");
     check(player);
     player.key(Keycap::Escape);
 }
 
-fn assert_legible(drawing: &Drawing, context: &str) {
+pub fn assert_legible(drawing: &Drawing, context: &str) {
     let font = FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR).unwrap();
     let whole =
         Pixels { left: 0, top: 0, right: drawing.size().0 as i32, bottom: drawing.size().1 as i32 };

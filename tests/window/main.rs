@@ -13,4 +13,5 @@ mod making;
 mod music;
 mod player;
 mod program;
+mod sets;
 mod wall;

@@ -49,6 +49,8 @@ impl Requests {
             Request::OpenPiece { source, from_top } => {
                 self.send_file_job(FileJob::Open(source, from_top))
             }
+            Request::Set(request) => self.send_file_job(FileJob::Set(request)),
+            Request::KeepPiece => self.send_file_job(FileJob::KeepPiece),
             Request::EditStudio(edit) => self.send_studio_job(StudioJob::Edit(edit)),
             Request::Studio(request) => self.send_studio_job(StudioJob::Request(request)),
             Request::Quit => self.quitting.store(true, Ordering::Relaxed),

@@ -11,7 +11,8 @@ use crate::music::Pitch;
 use crate::piece::{
     Arrangement, FileKind, Key, Kind, MOST_SCENES, MOST_TRACKS, Piece, Role, Value,
 };
-use crate::protocol::{Command, Learnable, Request, StudioRequest};
+use crate::protocol::{Command, Learnable, Request, SetRequest, StudioRequest};
+use crate::setlist::MOST_PIECES;
 use crate::text::{Invalid, printable, same_name, unknown_name, words};
 
 const DIRECTIONS: [(&str, (i32, i32)); 4] =
@@ -95,10 +96,16 @@ pub const ACTIONS: &[Verb] = verbs! {
     "save" "" "Saves the piece, its cells and its scenes as a preset": |_| Request::Save;
     "record" "" "Starts or ends a take": |_| Request::Studio(StudioRequest::Record);
     "new" "" "Opens an unnamed piece with one track": |_| Request::NewPiece;
-    "preset" "NAME" "Changes to a built-in preset on the next bar":
-        |name| Request::OpenPreset(Piece::preset(name).map_err(Invalid::because)?.name().into());
+    "preset" "NAME" "Changes to a preset or a set list, built in or your own, on the next bar":
+        |name| Request::OpenPreset(preset_name(name)?);
     "next-preset" "" "Changes to the next preset": |_| Request::BrowsePresets(1);
     "previous-preset" "" "Changes to the preset before": |_| Request::BrowsePresets(-1);
+    "next-piece" "" "Changes to the next piece of the set list; a second press cuts to it":
+        |_| Command::NextPiece;
+    "previous-piece" "" "Changes to the piece before": |_| Request::Set(SetRequest::Previous);
+    "piece" "NUMBER" "Changes to any piece of the set list":
+        |number| Request::Set(SetRequest::Play(counted(number, "piece", MOST_PIECES as u64)? as usize - 1));
+    "keep-piece" "" "Adds the piece to your presets, to play from its top": |_| Request::KeepPiece;
     "learn" "TARGET" "Maps the next control that moves to a parameter or an action":
         |target| Request::Learn(Some(learnable(target)?));
     "cancel-learn" "" "Stops waiting for that control": |_| Request::Learn(None);
@@ -212,7 +219,11 @@ pub fn name_of(request: &Request) -> Option<String> {
         let mut verbs = ACTIONS.iter().filter(|verb| verb.argument.is_empty());
         verbs.find(|verb| (verb.read)("").as_ref() == Ok(request)).map(|it| it.name.to_owned())
     };
-    let Request::Command(command) = request else { return plain() };
+    let command = match request {
+        Request::Command(command) => command,
+        Request::Set(SetRequest::Play(entry)) => return Some(format!("piece {}", entry + 1)),
+        _ => return plain(),
+    };
     Some(match command {
         Command::RecallScene(number) => format!("scene {number}"),
         Command::StoreScene(number) => format!("store-scene {number}"),
@@ -277,6 +288,15 @@ pub(super) fn direction(text: &str) -> Result<(i32, i32), Invalid> {
 fn built_in_pattern(name: &str) -> Result<Pattern, Invalid> {
     let names = LIBRARY.iter().map(|entry| entry.name);
     Pattern::named(name).ok_or_else(|| Invalid(unknown_name("pattern", name, names)))
+}
+
+/// Whether there is such a preset shows only when it is opened, since one may be saved meanwhile.
+fn preset_name(name: &str) -> Result<String, Invalid> {
+    let name = printable(name);
+    match name.contains(['/', '\\']) || name.to_lowercase().ends_with(".toml") {
+        true => Err(Invalid(format!("unknown preset `{name}`; give its name, and not its file"))),
+        false => Ok(name),
+    }
 }
 
 fn chord(notes: &str) -> Result<Vec<u8>, Invalid> {

@@ -113,6 +113,10 @@ impl Handler<'_> {
                 let folder = self.state.status.last_take.as_deref().and_then(|take| take.parent());
                 self.effects.extend(folder.map(|it| Effect::Copy(it.display().to_string())));
             }
+            WindowAction::CopyReplay => {
+                let command = self.state.status.set.as_ref().and_then(|set| set.replay.clone());
+                self.effects.extend(command.map(Effect::Copy));
+            }
             WindowAction::Paste => self.effects.push(Effect::Paste),
             WindowAction::Back => self.back(),
             WindowAction::ShowSide(side) => self.show_side(*side),
@@ -275,6 +279,7 @@ impl Handler<'_> {
     }
 
     pub(super) fn show_side(&mut self, side: Side) {
+        self.state.view.settings.stage &= side != Side::Set;
         if matches!(side, Side::Devices(_)) {
             self.state.view.settings.stage = false;
             self.list_ports();

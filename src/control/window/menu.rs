@@ -17,7 +17,7 @@ impl Handler<'_> {
 
     pub(super) fn open_menu(&mut self, topic: Topic) {
         match topic {
-            Topic::Pieces => self.ask(Request::ListPieces),
+            Topic::Pieces | Topic::Sets | Topic::AddToSet => self.ask(Request::ListPieces),
             Topic::SendTrack(_) | Topic::AddDestination => self.list_ports(),
             Topic::Track(track) => self.state.view.track = track,
             _ => {}

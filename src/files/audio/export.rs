@@ -11,12 +11,11 @@ use super::seal::Seal;
 use super::spool::Spool;
 use super::stems::{StemMixer, Stems, stem_paths};
 use super::tags::Tags;
-use crate::engine::{AudioSink, Fades, LONGEST_TAIL, Recorder, RendererEvent, StemAudio};
+use crate::engine::{
+    AudioSink, Fades, LONGEST_TAIL, Recorder, RendererEvent, SHORTEST_FADE, StemAudio,
+};
 use crate::files::{Draft, FileError};
 use crate::synth::Graph;
-
-/// Seconds of the shortest fade-out, without which the end would click.
-const SHORTEST_FADE: f64 = 0.01;
 
 /// What to write.
 #[derive(Clone, Debug, Default)]

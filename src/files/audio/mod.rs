@@ -23,5 +23,5 @@ pub use export::{AlbumTrack, AudioExport, AudioOptions};
 pub use format::{Depth, is_audio_path, is_video_path};
 pub use mastering::read_loudness;
 pub use metadata::{MOST_MARKS, Mark};
-pub use stems::{Handover, Stems};
+pub use stems::{Handover, Stems, named_beside};
 pub use tags::{Tag, Tags};

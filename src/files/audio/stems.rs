@@ -126,6 +126,11 @@ pub(super) fn stem_paths(
     paths
 }
 
+/// `NAME-WORDS.EXT` beside `mix`, for a text that starts with a number.
+pub fn named_beside(mix: &Path, text: &str) -> PathBuf {
+    beside(mix, &safe(text, 0))
+}
+
 /// A track's name, with nothing that could lead out of the folder or upset a file system.
 fn safe(name: &str, index: usize) -> String {
     let words = name.split(|letter: char| !letter.is_alphanumeric() && letter != '_');

@@ -65,6 +65,11 @@ impl Tags {
         self
     }
 
+    /// Those of one name.
+    pub fn named(&self, name: &str) -> Self {
+        self.0.iter().filter(|tag| tag.name == name).cloned().collect()
+    }
+
     /// The texts of a name as one, for a format that holds each name once.
     pub fn joined(&self, name: &str) -> Option<String> {
         let texts: Vec<&str> = self.iter().filter(|tag| tag.0 == name).map(|tag| tag.1).collect();

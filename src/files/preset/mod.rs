@@ -1,10 +1,14 @@
 //! Reads a preset file.
 
+#[cfg(feature = "app")]
+mod named;
 mod references;
 mod text;
 
 use std::path::Path;
 
+#[cfg(feature = "app")]
+pub use named::find;
 pub use references::{References, read_keymap, read_scale};
 
 pub use text::read_text;
@@ -12,6 +16,7 @@ pub use text::read_text;
 use super::{FileError, sample};
 use crate::life::Rule;
 use crate::piece::{Key, PRESET_FORMAT, Param, Piece, toml};
+use crate::setlist::is_set_list;
 use crate::text::{Invalid, printable};
 
 /// Reads a preset file, with any pattern, scale, keyboard mapping and samples that it names. Their
@@ -29,6 +34,12 @@ pub fn read(path: &Path) -> Result<(Piece, Vec<String>), FileError> {
 
 /// As [`read`], for a file whose text has been read already.
 pub fn parse(text: &str, path: &Path) -> Result<(Piece, Vec<String>), FileError> {
+    if is_set_list(text) {
+        return Err(FileError::invalid(
+            path,
+            "this is a set list, and a single piece is needed here",
+        ));
+    }
     let rule = given_rule(text).map_err(|problem| FileError::invalid(path, problem))?;
     let mut references = References::new(path.parent().unwrap_or(Path::new("")), rule);
     let mut resolve = |param: &Param, value| references.resolve_for_preset(param, value);

@@ -49,7 +49,7 @@ impl References {
 
     /// As [`Self::resolve`], for a value that a stranger may have written. It reaches no other
     /// machine, waits for no device or pipe, and shows nothing of a file of another kind.
-    pub(super) fn resolve_for_preset(
+    pub(in crate::files) fn resolve_for_preset(
         &mut self,
         param: &Param,
         value: Value,

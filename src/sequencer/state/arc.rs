@@ -42,17 +42,28 @@ pub(super) struct Course {
     first_bar: f64,
 }
 
+impl Course {
+    /// A whole number of arcs over so many bars.
+    fn filling(written: u32, first_bar: f64, bars: f64) -> Self {
+        Self { written, length: bars / (bars / f64::from(written)).round().max(1.0), first_bar }
+    }
+}
+
 impl PlayState {
+    /// Lays the arcs over these bars, whatever the length of the run.
+    pub fn fit_arcs(&mut self, piece: &Piece, first_bar: u64, bars: u64) {
+        self.course = piece.form.arc.map(|it| Course::filling(it, first_bar as f64, bars as f64));
+    }
+
     /// A saved piece keeps to its course, however long it is now asked to play.
     pub(super) fn arc_course(&self, piece: &Piece) -> Option<Course> {
         let written = piece.form.arc?;
         let mut course = Course { written, length: written.into(), first_bar: 0.0 };
         if let Some(end) = self.written_end(piece) {
-            // A whole number of arcs fills the piece.
             let bars_left = (end - self.bar_line()) as f64 / self.meter.bar() as f64;
             let bars = (self.bars_played as f64 + bars_left).max(1.0);
-            course.length = bars / (bars / course.length).round().max(1.0);
-            course.first_bar = self.position.bar as f64 - self.bars_played as f64;
+            let first_bar = self.position.bar as f64 - self.bars_played as f64;
+            course = Course::filling(written, first_bar, bars);
         }
         Some(
             self.course

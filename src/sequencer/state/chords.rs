@@ -60,20 +60,14 @@ impl Chosen {
 
     fn chord(&self, key: &Harmony) -> Chord {
         let degree = usize::from(self.degree % 7);
-        let chord = match (self.leads_home && degree == 4 && is_minor_scale(key), self.has_seventh)
-        {
-            (true, has_seventh) => Chord::dominant(has_seventh),
-            (false, true) => Chord::seventh(degree),
-            (false, false) => Chord::triad(degree),
-        };
+        let chord =
+            match (self.leads_home && degree == 4 && key.is_natural_minor(), self.has_seventh) {
+                (true, has_seventh) => Chord::dominant(has_seventh),
+                (false, true) => Chord::seventh(degree),
+                (false, false) => Chord::triad(degree),
+            };
         chord.inverted(self.is_inverted.into())
     }
-}
-
-/// The natural minor, as opposed to another mode with a minor third.
-fn is_minor_scale(key: &Harmony) -> bool {
-    let above = |steps: usize| (key.note_of(steps).0 - key.tonic().0).round();
-    key.scale_count() == 7 && [1, 2, 5].map(above) == [2.0, 3.0, 8.0]
 }
 
 impl PlayState {

@@ -24,7 +24,7 @@ pub enum Stage {
 
 impl PlayState {
     /// The end that the piece's `length` gives, at the present tempo and time signature.
-    pub(super) fn written_end(&self, piece: &Piece) -> Option<Place> {
+    pub fn written_end(&self, piece: &Piece) -> Option<Place> {
         Some(match self.length(piece)? {
             Length::Bars(bars) => {
                 self.bar_line() + bars.saturating_sub(self.bars_played) * self.meter.bar()
@@ -59,6 +59,16 @@ impl PlayState {
         let bar = self.meter.bar();
         let bar_line = self.time + (bar - self.position.offset) % bar;
         self.closing_at.get_or_insert(bar_line + 2 * bar);
+    }
+
+    /// On a bar line: ends the piece so many bars from now.
+    pub fn close_after(&mut self, bars: u64) {
+        self.closing_at = Some(self.time + bars * self.meter.bar());
+    }
+
+    /// Whether an end has been asked for.
+    pub fn is_closing(&self) -> bool {
+        self.closing_at.is_some()
     }
 
     /// Forgets an end that was asked for.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Material, News, PlayState};
-use crate::piece::{Gardening, Piece, Touch};
+use crate::piece::{Gardening, Piece, Quantize, Touch};
 use crate::protocol::{MarkKind, PhraseView};
 use crate::sequencer::gardener::{Change, nudge};
 use crate::sequencer::track::PhrasePlace;
@@ -130,6 +130,24 @@ impl PlayState {
     pub fn ticks_to_phrase(&self, piece: &Piece) -> u64 {
         let ticks = self.phrase_bars(piece) * self.meter.bar();
         (ticks - self.phrase_offset(piece)) % ticks
+    }
+
+    /// Whether the bar line so many bars after the next, or after this one, is one that `quantize`
+    /// waits for.
+    pub fn is_on_grid_after(&self, bars: u64, quantize: Quantize, piece: &Piece) -> bool {
+        let bar = self.form_offset().div_ceil(self.meter.bar()) + bars;
+        match quantize {
+            Quantize::Phrase => piece.form.phrase_at(bar).1 == 0,
+            Quantize::Every(span) => {
+                (bar * self.meter.bar()).is_multiple_of(span.ticks(self.meter))
+            }
+            _ => true,
+        }
+    }
+
+    /// Has this phrase end as a question, and not on its tonic.
+    pub fn end_phrase_open(&mut self) {
+        self.form.asks = true;
     }
 
     pub(super) fn place_in_phrase(&self, piece: &Piece) -> PhrasePlace {

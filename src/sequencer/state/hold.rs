@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{CONTROL_TICKS, PlayState};
-use crate::music::{BEAT, Pitch};
+use crate::music::{BEAT, Chord, Pitch, PitchRange, Tones};
 use crate::piece::{MOST_TRACKS, Piece, Track};
 use crate::protocol::{Note, NoteId, NoteTraits};
 use crate::sequencer::plan::Cue;
@@ -31,6 +31,12 @@ struct Struck {
     start: u64,
     /// `None` while it sounds.
     end: Option<u64>,
+}
+
+impl Struck {
+    fn ticks(&self) -> u64 {
+        self.end.unwrap_or(self.start) - self.start
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -211,16 +217,56 @@ impl PlayState {
             let wait = (held.start + sweep.ticks - into_sweep) % sweep.ticks;
             let pitch = Pitch(held.pitch + f64::from(moved));
             if wait < CONTROL_TICKS && (0.0..=127.0).contains(&pitch.0) {
-                let note = Note {
-                    cell: Some(self.on_board(held.cell)),
-                    pan: held.pan.clamp(-1.0, 1.0),
-                    traits: held.traits,
-                    ..Note::new(NoteId(0), index, track.voice(), pitch, held.velocity.clamp(1, 127))
-                };
-                let (start, length) =
-                    (self.time + wait, held.end.unwrap_or(held.start) - held.start);
-                self.plan.add(note, start, start + length.min(sweep.ticks));
+                let (start, length) = (self.time + wait, held.ticks().min(sweep.ticks));
+                self.plan.add(self.note_of(held, track, index, pitch), start, start + length);
             }
         }
+    }
+
+    fn note_of(&self, held: &Struck, track: &Track, index: u8, pitch: Pitch) -> Note {
+        Note {
+            cell: Some(self.on_board(held.cell)),
+            pan: held.pan.clamp(-1.0, 1.0),
+            traits: held.traits,
+            ..Note::new(NoteId(0), index, track.voice(), pitch, held.velocity.clamp(1, 127))
+        }
+    }
+
+    /// Has the last track of `piece` go on with the sweep of track `from` of the piece `old`, moved
+    /// into the new key. False if that has no notes.
+    pub fn carry_hold(&mut self, piece: &Piece, before: &Self, old: &Piece, from: usize) -> bool {
+        let fresh = || before.clone().take_sweep(old, &old.tracks[from], from as u8).map(Arc::new);
+        let sweep = before.holds.sweeps[from].clone().or_else(fresh);
+        let Some(sweep) = sweep.filter(|sweep| !sweep.notes.is_empty()) else { return false };
+        let (index, ticks) = (piece.tracks.len() - 1, sweep.ticks);
+        let key = piece.harmony(piece.music.root, &Chord::TONIC);
+        let rise = key.tonic().0 - old.harmony(old.music.root, &Chord::TONIC).tonic().0;
+        let rise =
+            (rise + 6.0).rem_euclid(12.0) - 6.0 + f64::from(old.music.transpose - sweep.transpose);
+        let in_key = |pitch: f64| {
+            let near = PitchRange { low: Pitch(pitch - 6.0), high: Pitch(pitch + 6.0) };
+            let notes = key.within(Tones::Scale, near).into_iter().map(|note| note.0);
+            notes.min_by(|a, b| (a - pitch).abs().total_cmp(&(b - pitch).abs())).unwrap_or(pitch)
+        };
+        let mut notes = sweep.notes.clone();
+        for note in &mut notes {
+            let (wait, length) =
+                ((note.start + ticks - before.hold_clock() % ticks) % ticks, note.ticks());
+            (note.start, note.end) =
+                (self.hold_clock() + wait, Some(self.hold_clock() + wait + length));
+            if !sweep.is_drums {
+                note.pitch = in_key(note.pitch + rise).clamp(0.0, 127.0);
+                // A long note that is under way sounds on.
+                let left = (wait + length.min(ticks)).saturating_sub(ticks);
+                if wait > 0 && left >= BEAT {
+                    let again =
+                        self.note_of(note, &piece.tracks[index], index as u8, Pitch(note.pitch));
+                    self.plan.add(again, self.time, self.time + left);
+                }
+            }
+        }
+        let (transpose, is_drums) = (piece.music.transpose, sweep.is_drums);
+        self.holds.sweeps[index] = Some(Arc::new(Sweep { ticks, transpose, is_drums, notes }));
+        true
     }
 }

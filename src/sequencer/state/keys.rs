@@ -33,7 +33,7 @@ fn belongs(chord: &Harmony, key: &Harmony) -> bool {
 
 impl PlayState {
     /// A chord in the present key.
-    pub(super) fn in_key(&self, piece: &Piece, chord: &Chord) -> Harmony {
+    pub fn in_key(&self, piece: &Piece, chord: &Chord) -> Harmony {
         let is_chosen = piece.music.chords == Some(Progression::Life);
         in_related_key(piece, if is_chosen { self.material.harmony.key } else { 0 }, chord)
     }

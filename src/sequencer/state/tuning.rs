@@ -15,6 +15,11 @@ pub enum HeldChord {
     Chord(Chord),
     /// One key: it becomes the root, under its tonic chord.
     Root(u8),
+    /// That of a change of piece, in whichever key it has.
+    Guided {
+        harmony: Harmony,
+        has_chords: bool,
+    },
 }
 
 impl HeldChord {
@@ -106,6 +111,9 @@ impl PlayState {
                 Chord::TONIC
             }
             (_, Some(HeldChord::Chord(chord)), _) => chord.clone(),
+            (_, Some(HeldChord::Guided { harmony, has_chords }), _) => {
+                return self.tune_to(piece, harmony.clone(), *has_chords);
+            }
             (stage, None, Some(Progression::Life)) => {
                 return self.tune_to(
                     piece,

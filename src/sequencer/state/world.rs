@@ -175,6 +175,14 @@ impl PlayState {
         self.gardener.pause(GRACE_BARS);
     }
 
+    /// Starts from the cells that another piece has left.
+    pub fn inherit_board(&mut self, piece: &Piece, left: &Board) {
+        self.rework(|board| *board = left.clone());
+        self.conform(piece);
+        let (letter, _) = piece.form.form.at(self.phrase(piece).0);
+        self.form.keep(letter, &self.material);
+    }
+
     /// Replaces the cells with the piece's first ones.
     pub fn replant(&mut self, piece: &Piece) {
         self.rework(|board| *board = first_board(piece));

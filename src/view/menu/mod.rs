@@ -2,6 +2,7 @@
 
 mod card;
 mod piece;
+mod set;
 mod studio;
 
 pub(super) use card::draw;
@@ -26,6 +27,12 @@ pub enum Topic {
     AddPlace,
     AddDestination,
     Studio(StudioKey),
+    Sets,
+    AddToSet,
+    /// An entry of the set list, one of its own keys, and its settings of its piece.
+    SetEntry(usize),
+    SetValue(usize, &'static str),
+    SetChanges(usize),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -122,6 +129,11 @@ impl Menu {
             Topic::SendTrack(index) => studio::destinations(piece, status, index),
             Topic::AddDestination => studio::new_destination(status, typed),
             Topic::Studio(key) => studio::values(status, key, typed),
+            Topic::Sets => set::lists(status),
+            Topic::AddToSet => set::additions(status),
+            Topic::SetEntry(index) => set::entry(status, index),
+            Topic::SetValue(index, key) => set::values(status, index, key, typed),
+            Topic::SetChanges(index) => set::changes(status, index, typed),
         };
         if !typed.is_empty() {
             let lowered = typed.to_lowercase();

@@ -1,10 +1,11 @@
-//! What stands beside the board: tracks, settings, patterns or devices, under their tabs.
+//! What stands beside the board: tracks, settings, patterns, the set list or devices, under their tabs.
 
 mod devices;
 mod macros;
 mod meters;
 mod panel;
 mod patterns;
+mod set;
 mod tracks;
 
 use std::ops::Range;
@@ -25,6 +26,7 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
         Side::Tracks => draw_overview(drawing, frame, area),
         Side::Settings => panel::draw(drawing, frame, area),
         Side::Patterns => patterns::draw(drawing, frame, area),
+        Side::Set => set::draw(drawing, frame, area),
         Side::Devices(page) => devices::draw(drawing, frame, area, page),
     }
 }
@@ -48,6 +50,7 @@ fn draw_tabs(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
         (Side::Tracks, "tracks", "The tracks, the eight macros and the scenes."),
         (Side::Settings, "settings", "Every setting of the piece. Key: tab"),
         (Side::Patterns, "patterns", "Patterns to stamp on the board. Key: p"),
+        (Side::Set, "set", "The set list: pieces one after another. Key: L"),
     ];
     for &(side, name, tip) in if is_devices { &devices[..] } else { &tabs[..] } {
         let mut tab = area.cut_left(drawing.measure(name, Type::Body));

@@ -7,6 +7,7 @@ mod messages;
 mod piece;
 mod room;
 mod sample;
+mod set_list;
 mod stage;
 mod take;
 
@@ -31,6 +32,7 @@ pub const TARGETS: &[Target] = &[
     Target { name: "set", check: piece::set },
     Target { name: "sound", check: sample::sound },
     Target { name: "font", check: sample::font },
+    Target { name: "set-list", check: set_list::set_list },
     Target { name: "take", check: take::take },
     Target { name: "studio", check: room::studio },
     Target { name: "controller", check: room::controller },

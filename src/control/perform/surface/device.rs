@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::ButtonPage;
 use super::role::{Role, USUAL_PAGE, USUAL_STEPS};
 use crate::control::perform::setup::read_mappings;
 use crate::control::perform::{Control, Mapping};
@@ -129,6 +130,7 @@ pub struct Device {
     /// From the top row down.
     page: Vec<Vec<Role>>,
     step_page: Vec<Vec<Role>>,
+    piece_page: Vec<Vec<Role>>,
     pub(super) mappings: Vec<Mapping>,
     /// Every pad and button that has a light.
     pub(super) lamps: Vec<Control>,
@@ -150,6 +152,9 @@ impl Device {
             return Err(PieceError::new("a controller needs a `name`"));
         }
         let Size { width, height } = device.grid();
+        let pieces = |row| (1..=width).map(move |it| format!("piece {}", row * width + it).parse());
+        let rows = (0..height).map(|row| pieces(row).collect());
+        device.piece_page = rows.collect::<Result<_, _>>().map_err(PieceError::new)?;
         for (column, row) in (0..height).flat_map(|row| (0..width).map(move |column| (column, row)))
         {
             let note = device.traits.first + row as i32 * device.traits.row_step + column as i32;
@@ -254,9 +259,13 @@ impl Device {
         Some((index % width, index / width))
     }
 
-    /// A pad's role on the page of controls, or of steps. A small grid shows the page's bottom left.
-    pub(super) fn page_role(&self, (column, row): (u32, u32), is_steps: bool) -> Option<&Role> {
-        let page = if is_steps { &self.step_page } else { &self.page };
+    /// A pad's role on a page of buttons. A small grid shows the page's bottom left.
+    pub(super) fn page_role(&self, (column, row): (u32, u32), page: ButtonPage) -> Option<&Role> {
+        let page = match page {
+            ButtonPage::Pieces => &self.piece_page,
+            ButtonPage::Controls => &self.page,
+            ButtonPage::Steps => &self.step_page,
+        };
         page.iter().rev().nth(row as usize)?.get(column as usize)
     }
 

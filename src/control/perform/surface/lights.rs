@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::device::Traits;
-use super::{LONG_PRESS, Role, Surface, leads_to_steps};
+use super::{ButtonPage, LONG_PRESS, Role, Surface};
 use crate::control::perform::{Control, NamedAction};
 use crate::music::{BEAT, Hit};
 use crate::piece::{Key, Value};
-use crate::protocol::{Command, Request, Snapshot};
+use crate::protocol::{Command, Request, SetProgress, SetRequest, Snapshot};
 use crate::view::{RhythmEdit, hits_of};
 
 /// The least time between two updates of the lights.
@@ -123,9 +123,9 @@ impl Surface {
             Role::Rhythm(RhythmEdit::Cycle(step)) => {
                 step_light(*step, self.steps.track(snapshot), snapshot).unwrap_or(Light::Off)
             }
-            Role::Steps if self.shows_controls && self.is_on_steps => Light::Green,
+            Role::Steps if self.shows_controls && self.page == ButtonPage::Steps => Light::Green,
             Role::Page(way) if self.shows_controls => {
-                match leads_to_steps(*way) == self.is_on_steps {
+                match self.page.turned(*way, snapshot) == self.page {
                     true => Light::Off,
                     false => Light::Cell,
                 }
@@ -165,8 +165,26 @@ fn step_light(step: usize, track: usize, snapshot: &Snapshot) -> Option<Light> {
     })
 }
 
+fn piece_light(entry: usize, set: &SetProgress) -> Light {
+    let (playing, next) = set.entries();
+    match Some(entry) {
+        it if it == next && set.change_in.is_some() => Light::Blinking,
+        it if it == playing => Light::Green,
+        it if it == next => Light::Amber,
+        _ if entry < set.pieces => Light::Dim,
+        _ => Light::Off,
+    }
+}
+
 fn action_light(action: &NamedAction, snapshot: &Snapshot) -> Light {
-    let Request::Command(command) = &action.request else { return Light::Dim };
+    let command = match (&action.request, &snapshot.set) {
+        (Request::Set(SetRequest::Play(entry)), Some(set)) => return piece_light(*entry, set),
+        (Request::Command(Command::NextPiece), Some(set)) if set.change_in.is_some() => {
+            return Light::Blinking;
+        }
+        (Request::Command(command), _) => command,
+        _ => return Light::Dim,
+    };
     let lit_if = |is_on: bool| if is_on { Light::Green } else { Light::Dim };
     match command {
         _ if action.misses(&snapshot.piece) => Light::Off,

@@ -21,6 +21,15 @@ use steps::StepPage;
 /// A press of at least this long stores a scene, or clears the board.
 const LONG_PRESS: Duration = Duration::from_millis(700);
 
+/// What the pads are while they are buttons, in the order in which the arrows pass them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum ButtonPage {
+    /// A pad for each piece of the set list.
+    Pieces,
+    Controls,
+    Steps,
+}
+
 /// A button that is down.
 #[derive(Debug, Clone)]
 struct Press {
@@ -40,8 +49,8 @@ pub struct Surface {
     corner: (u32, u32),
     /// Whether the pads are buttons for now, and not cells.
     shows_controls: bool,
-    /// Whether those buttons are the step page's.
-    is_on_steps: bool,
+    /// Which buttons those are.
+    page: ButtonPage,
     steps: StepPage,
     presses: Vec<Press>,
     /// The colour that each light was last given.
@@ -56,7 +65,7 @@ impl Surface {
             bindings: device.mappings.iter().cloned().map(Binding::new).collect(),
             corner: (0, 0),
             shows_controls: false,
-            is_on_steps: false,
+            page: ButtonPage::Controls,
             steps: StepPage::default(),
             presses: Vec::new(),
             lit: vec![None; device.lamps.len()],
@@ -117,7 +126,7 @@ impl Surface {
     }
 
     fn role_of(&self, control: Control) -> Option<&Role> {
-        let on_page = || self.device.page_role(self.device.pad_of(control)?, self.is_on_steps);
+        let on_page = || self.device.page_role(self.device.pad_of(control)?, self.page);
         let button = self.device.buttons.iter().find(|(button, _)| *button == control);
         button.map(|(_, role)| role).or_else(|| on_page().filter(|_| self.shows_controls))
     }
@@ -132,14 +141,15 @@ impl Surface {
         match role {
             Role::Controls => self.shows_controls ^= true,
             Role::Steps => {
-                self.shows_controls = !(self.shows_controls && self.is_on_steps);
-                self.is_on_steps = self.shows_controls;
+                self.shows_controls = !(self.shows_controls && self.page == ButtonPage::Steps);
+                self.page =
+                    if self.shows_controls { ButtonPage::Steps } else { ButtonPage::Controls };
             }
             Role::Select(track) => {
                 self.steps.select(*track, self.device.grid().width as usize, snapshot)
             }
             Role::Rhythm(edit) => requests.extend(self.steps.edit(*edit, now, snapshot)),
-            Role::Page(way) if self.shows_controls => self.is_on_steps = leads_to_steps(*way),
+            Role::Page(way) if self.shows_controls => self.page = self.page.turned(*way, snapshot),
             Role::Page(way) => self.corner = self.paged(*way, snapshot.board.size()),
             Role::Action(action)
                 if role.when_held().is_none() && !action.misses(&snapshot.piece) =>
@@ -183,7 +193,13 @@ impl Surface {
     }
 }
 
-/// Whether an arrow, given to the right and up, leads from the controls to the step page.
-fn leads_to_steps((right, up): (i32, i32)) -> bool {
-    right > up
+impl ButtonPage {
+    /// The page that an arrow leads to, which is given to the right and up.
+    fn turned(self, (right, up): (i32, i32), snapshot: &Snapshot) -> Self {
+        match (self, right > up) {
+            (Self::Controls | Self::Steps, true) => Self::Steps,
+            (Self::Controls | Self::Pieces, false) if snapshot.set.is_some() => Self::Pieces,
+            _ => Self::Controls,
+        }
+    }
 }

@@ -53,7 +53,7 @@ pub enum Role {
     /// A tap recalls the scene, and a long press stores it.
     Scene(u8),
     /// Moves the pads over the board by a page, to the right and up. While the pads are buttons,
-    /// right and down go to the step page, and left and up to the controls.
+    /// right and down go towards the step page, and left and up towards the set list's.
     Page((i32, i32)),
     /// Turns the pads into a page of controls, or back into cells.
     Controls,
