@@ -6,12 +6,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// What only `devices` may name.
-const HARDWARE: [&str; 8] = [
+const HARDWARE: [&str; 9] = [
     "alsa::",
     "cpal::",
     "midir::",
     "minifb::",
     "pulseaudio::",
+    "rusty_link::",
     "use jack::",
     "x11_dl::",
     "UdpSocket",

@@ -72,6 +72,8 @@ pub fn plug(
     sender: midi::Sender,
 ) -> impl FnMut() -> Result<Box<dyn Connection>, DeviceError> {
     move || {
+        // Windows may not open a port again while its lost connection is held.
+        sender.unplug();
         let (sink, connection) = Output::open(&name)?.split();
         let blocked = || DeviceError::Absent(format!("{name} is blocked"));
         sender.plug(sink).then_some(connection).ok_or_else(blocked)

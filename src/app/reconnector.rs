@@ -64,15 +64,20 @@ impl Reconnector {
         mut report: impl FnMut(Link) + Send + 'static,
     ) -> Result<Self, DeviceError> {
         let (kind, name, meanwhile) = wanted.words();
+        let mut refusal = None;
         let mut connection = match open() {
             Ok(connection) => Some(connection),
+            Err(DeviceError::Busy(why)) if !is_required => {
+                notices.warn(format!("{}; {meanwhile} until it opens", refusal.insert(why)));
+                None
+            }
             Err(DeviceError::Absent(_)) if !is_required => None,
             Err(error) => return Err(error.with_advice(&wanted.advice())),
         };
-        match (&connection, name.as_str()) {
-            (Some(_), _) => {}
-            (None, "") => notices.say(format!("no {kind}; {meanwhile} until one appears")),
-            (None, _) => notices.say(format!(
+        match name.as_str() {
+            _ if connection.is_some() || refusal.is_some() => {}
+            "" => notices.say(format!("no {kind}; {meanwhile} until one appears")),
+            _ => notices.say(format!(
                 "no {kind} `{name}`; {meanwhile} until it appears{}",
                 wanted.advice()
             )),
@@ -81,7 +86,6 @@ impl Reconnector {
         report(connection.as_ref().map_or(waiting.clone(), |open| Link::Working(open.name())));
 
         let (notices, (stop, stopped)) = (notices.clone(), bounded(0));
-        let mut refusal = None;
         let worker = side_thread::spawn("reconnector", &notices.clone(), move || {
             let pause = |connection: &Option<C>| if connection.is_some() { CHECK } else { RETRY };
             while stopped.recv_timeout(pause(&connection)) == Err(RecvTimeoutError::Timeout) {
@@ -104,7 +108,9 @@ impl Reconnector {
                 }
                 match opened {
                     Some(Ok(found)) => report(Link::Working(connection.insert(found).name())),
-                    Some(Err(DeviceError::Refused(why))) if refusal.as_ref() != Some(&why) => {
+                    Some(Err(DeviceError::Refused(why) | DeviceError::Busy(why)))
+                        if refusal.as_ref() != Some(&why) =>
+                    {
                         notices.warn(refusal.insert(why));
                     }
                     _ => {}

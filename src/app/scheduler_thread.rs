@@ -10,7 +10,7 @@ use super::midi_out::Outputs;
 use super::outputs::LiveOutputs;
 use super::subscribers::Subscribers;
 use super::{Ends, LiveFades};
-use crate::devices::priority::{Priority, raise_priority};
+use crate::devices::priority::{Priority, raise_priority, stay_awake};
 use crate::devices::threads::receive_until;
 use crate::engine::{Dispatcher, LONGEST_TAIL, Scheduler, TransportSource};
 use crate::midi::{ClockSettings, Destination, Message, Post};
@@ -67,6 +67,7 @@ impl SchedulerThread {
     /// Plays until the instrument quits, or the piece has ended and rung out.
     pub fn run(mut self) {
         raise_priority(Priority::Scheduler);
+        stay_awake();
         self.settle();
         let loading = if self.sink.outputs.midi.has_ports() { LOADING } else { 0.0 };
         let delay = self.horizon() + loading;

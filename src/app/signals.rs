@@ -8,13 +8,16 @@ use signal_hook::{consts, flag};
 
 use super::Requests;
 
-/// From now on, Ctrl-C, SIGTERM and SIGHUP set `quitting`.
+/// From now on, Ctrl-C, SIGTERM and the closing of the terminal set `quitting`.
 pub fn quit_on_signals(quitting: &Arc<AtomicBool>) -> io::Result<()> {
     for signal in consts::TERM_SIGNALS {
         flag::register(*signal, quitting.clone())?;
     }
     #[cfg(windows)]
-    flag::register(consts::SIGBREAK, quitting.clone())?;
+    {
+        flag::register(consts::SIGBREAK, quitting.clone())?;
+        delay_closing()?;
+    }
     #[cfg(unix)]
     {
         if !is_ignored(consts::SIGHUP) {
@@ -24,6 +27,29 @@ pub fn quit_on_signals(quitting: &Arc<AtomicBool>) -> io::Result<()> {
         flag::register(consts::SIGXFSZ, Arc::default())?;
     }
     Ok(())
+}
+
+/// Windows ends the process as soon as the handler for a closed console returns. This one never
+/// does, which leaves five seconds for the program to end by itself.
+#[cfg(windows)]
+fn delay_closing() -> io::Result<()> {
+    use windows_sys::Win32::System::Console::{CTRL_CLOSE_EVENT, SetConsoleCtrlHandler};
+
+    extern "system" fn handle(event: u32) -> i32 {
+        // The lower numbers are Ctrl-C and Ctrl-Break, which are left to the next handler.
+        if event < CTRL_CLOSE_EVENT {
+            return 0;
+        }
+        let _ = signal_hook::low_level::raise(consts::SIGBREAK);
+        loop {
+            std::thread::park();
+        }
+    }
+    // SAFETY: the handler has the signature that Windows calls, and does not unwind.
+    match unsafe { SetConsoleCtrlHandler(Some(handle), 1) } {
+        0 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
 }
 
 /// Notices Ctrl-Z.

@@ -9,8 +9,8 @@ use crate::control::Editor;
 use crate::control::window::{Effect, Input};
 use crate::devices::clipboard::Clipboard;
 pub use crate::devices::window::WindowError;
-use crate::devices::window::{Window, guarded};
-use crate::view::WindowSettings;
+use crate::devices::window::{Window, density, guarded};
+use crate::view::{SCALES, WindowSettings};
 
 /// Whether a window is likely to open.
 pub fn display_available() -> bool {
@@ -24,12 +24,16 @@ pub fn run(ends: &Ends, settings: &WindowSettings) -> Result<(), WindowError> {
     if !display_available() {
         return Err(WindowError::Unavailable("there is no display".to_owned()));
     }
-    let (ends, settings) = (ends.clone(), *settings);
+    let (ends, settings) = (ends.clone(), for_this_screen(*settings));
     guarded(move || {
         let show = || WindowLoop::open(ends.clone(), settings)?.run();
         keep_running("window", &ends.notices, show)
             .unwrap_or_else(|| Err(WindowError::Unavailable("the window stays closed".to_owned())))
     })
+}
+
+fn for_this_screen(settings: WindowSettings) -> WindowSettings {
+    WindowSettings { scale: (settings.scale * density()).clamp(SCALES.0, SCALES.1), ..settings }
 }
 
 struct WindowLoop {
@@ -93,18 +97,19 @@ impl WindowLoop {
             .notices
             .take_window_settings()
             .into_iter()
-            .for_each(|it| self.editor.set_settings(it));
+            .for_each(|it| self.editor.set_settings(for_this_screen(it)));
         let frame =
             self.editor.frame(&snapshot, &status, self.window.size(), self.opened.elapsed());
         if let Some(title) = frame.title {
             self.window.set_title(title);
         }
-        if let Some(is_full) = frame.full_screen {
-            self.window.set_full_screen(is_full);
-        }
         self.window.show_pointer(frame.shows_pointer);
         if !frame.changes.is_empty() {
             self.window.show(frame.picture, &frame.changes)?;
+        }
+        // This can make Windows draw the last picture shown, which must not have been freed.
+        if let Some(is_full) = frame.full_screen {
+            self.window.set_full_screen(is_full);
         }
         Ok(())
     }

@@ -88,7 +88,7 @@ struct LookArgs {
     /// The window's colours: dark or light
     #[arg(long, value_name = "NAME")]
     theme: Option<String>,
-    /// Size of text and controls; 2 suits a dense screen
+    /// Size of text and controls; 2 suits a dense screen under X11
     #[arg(long, value_name = "FACTOR")]
     ui_scale: Option<String>,
     /// Show only the board, without a border, for a projector

@@ -9,6 +9,9 @@ pub enum DeviceError {
     /// It is not there or will not open, which may change.
     #[error("{0}")]
     Absent(String),
+    /// A MIDI port is there and will not open, as when another program has it.
+    #[error("{0}")]
+    Busy(String),
     /// Waiting cannot help: the name fits several, or this build or system has no such thing.
     #[error("{0}")]
     Refused(String),

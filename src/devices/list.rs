@@ -27,6 +27,20 @@ pub struct DeviceEntry {
     pub kind: DeviceKind,
 }
 
+/// Tells equal names apart: the second gains ` #2`.
+pub(super) fn numbered(names: impl Iterator<Item = String>) -> Vec<String> {
+    let names = Vec::from_iter(names);
+    let number = |(at, name): (usize, &String)| match names[..at]
+        .iter()
+        .filter(|earlier| *earlier == name)
+        .count()
+    {
+        0 => name.clone(),
+        earlier => format!("{name} #{}", earlier + 1),
+    };
+    names.iter().enumerate().map(number).collect()
+}
+
 /// Audio outputs, then MIDI outputs, then MIDI inputs.
 pub fn list() -> Vec<DeviceEntry> {
     let with_jack = |mut names: Vec<String>, kind| {

@@ -19,6 +19,26 @@ pub fn raise_priority(priority: Priority) -> bool {
     promote(priority, audio_thread_priority::promote_current_thread_to_real_time)
 }
 
+/// From now on, the system neither throttles this program nor goes to sleep for lack of input.
+/// It would do both to one that is hidden behind a DAW and sends only MIDI. On Windows this lasts
+/// as long as the calling thread.
+pub fn stay_awake() {
+    #[cfg(target_os = "macos")]
+    {
+        use objc2_foundation::{NSActivityOptions, NSProcessInfo, ns_string};
+        let options = NSActivityOptions::UserInitiated | NSActivityOptions::LatencyCritical;
+        let process = NSProcessInfo::processInfo();
+        // Releasing the activity would end it.
+        std::mem::forget(process.beginActivityWithOptions_reason(options, ns_string!("playing")));
+    }
+    #[cfg(windows)]
+    {
+        use windows_sys::Win32::System::Power as power;
+        // SAFETY: the call takes only flags.
+        unsafe { power::SetThreadExecutionState(power::ES_CONTINUOUS | power::ES_SYSTEM_REQUIRED) };
+    }
+}
+
 type Promoted = Result<RtPriorityHandle, AudioThreadPriorityError>;
 
 #[cfg(target_os = "linux")]

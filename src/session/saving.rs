@@ -17,6 +17,20 @@ use crate::text::{printable, printable_path, quoted, same_name};
 /// Characters in the name that a player gives a piece.
 const LONGEST_NAME: usize = 48;
 
+/// Whether Windows takes a file of this name for a device, whatever its ending.
+fn is_device_name(name: &str) -> bool {
+    let name = name.trim_end().to_ascii_lowercase();
+    matches!(
+        name.as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'1'..=b'9']
+            | [b'l', b'p', b't', b'1'..=b'9']
+    )
+}
+
 impl Session {
     /// Saves the piece that plays into its own file, or else among the user's presets.
     pub fn save(&mut self, sequencer: &Sequencer) {
@@ -31,6 +45,8 @@ impl Session {
             self.warn(format!(
                 "`{name}` is not a name of up to {LONGEST_NAME} letters, digits and spaces"
             ));
+        } else if cfg!(windows) && is_device_name(name) {
+            self.warn(format!("Windows keeps the name `{name}` for a device; choose another"));
         } else if Piece::preset_names().any(|taken| same_name(taken, name)) {
             self.warn(format!("a built-in piece is called `{name}`; choose another name"));
         } else {
@@ -172,4 +188,13 @@ fn as_saved(piece: &Piece, path: &Path) -> Result<Piece, FileError> {
     let saved = Piece::from_toml(&piece.to_toml_in(folder));
     let saved = saved.map_err(|problem| FileError::invalid(piece.name().as_ref(), problem))?;
     Ok(saved.with_samples(&|named| sample::locate(named, folder)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_names_of_devices_are_known_in_any_case() {
+        let names = ["Aux", "nul ", "COM1", "aux 2", "com", "concert"];
+        assert_eq!(names.map(super::is_device_name), [true, true, true, false, false, false]);
+    }
 }

@@ -5,7 +5,7 @@ use super::{Align, Drawing, Frame, HitTarget, Rect, SHORTCUTS, Type, WindowActio
 const MOUSE: &[(&str, &str)] = &[
     ("drag", "draw, or erase from a cell"),
     ("right drag", "erase"),
-    ("middle drag", "pan an infinite plane"),
+    ("alt drag", "pan an infinite plane"),
 ];
 /// Characters for a line's keys, and for the whole line with the gap after it.
 const KEYS: f32 = 13.0;

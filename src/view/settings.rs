@@ -36,7 +36,7 @@ settings! {
     pub struct WindowSettings {
         /// The window's colours.
         theme "window.theme": Theme = Theme::Dark, Theme::PARAM.local();
-        /// Size of text and controls; 2 suits a dense screen.
+        /// Size of text and controls; 2 suits a dense screen under X11.
         scale "window.scale": f32 = 1.0, Param::number(SCALES.0 as f64, SCALES.1 as f64).local();
         /// What the colour of a live cell tells.
         colouring "window.cells": Colouring = Colouring::Age, Colouring::PARAM.local();

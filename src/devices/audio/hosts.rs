@@ -5,6 +5,7 @@ use cpal::{Device, Host, HostId};
 
 #[cfg(target_os = "linux")]
 use super::pulse;
+use crate::devices::list::numbered;
 use crate::devices::{DeviceError, DeviceKind, jack, quiet};
 use crate::midi::{Mismatch, match_name};
 use crate::text::{printable, unknown_name};
@@ -24,7 +25,7 @@ pub fn list() -> Vec<String> {
         let names: Vec<String> = match host.as_str() {
             #[cfg(target_os = "linux")]
             pulse::HOST => pulse::Server::connect().map(|mut it| it.list()).unwrap_or_default(),
-            _ => open_host(&host).iter().flat_map(outputs).map(|it| device_name(&it)).collect(),
+            _ => open_host(&host).map(|it| names_of(&outputs(&it))).unwrap_or_default(),
         };
         names.into_iter().map(move |name| format!("{host}:{name}"))
     };
@@ -69,7 +70,7 @@ pub(super) fn find(host: &str, part: Option<&str>) -> Result<Device, DeviceError
     })?;
     let Some(part) = part else { return opened.default_output_device().ok_or_else(absent) };
     let mut devices = outputs(&opened);
-    match choose(part, devices.iter().map(|it| (device_name(it), description(it))))? {
+    match choose(part, names_of(&devices).into_iter().zip(devices.iter().map(description)))? {
         Some(index) => Ok(devices.swap_remove(index)),
         // ALSA opens more names than it lists, such as `hw:1,0`.
         None => {
@@ -79,7 +80,16 @@ pub(super) fn find(host: &str, part: Option<&str>) -> Result<Device, DeviceError
     }
 }
 
+/// Only Linux has ids that can be read and typed.
 pub(super) fn device_name(device: &Device) -> String {
+    if cfg!(target_os = "linux") { id(device) } else { printable(&description(device)) }
+}
+
+fn names_of(devices: &[Device]) -> Vec<String> {
+    numbered(devices.iter().map(device_name))
+}
+
+fn id(device: &Device) -> String {
     printable(&device.id().map(|id| id.id().to_owned()).unwrap_or_default())
 }
 

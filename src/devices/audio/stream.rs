@@ -61,6 +61,10 @@ impl Stream {
             return Err(DeviceError::too_few_channels(&name, supported.channels().into(), first));
         }
         let frames = match (buffer.unwrap_or(USUAL_BUFFER), supported.buffer_size()) {
+            // WASAPI gives its period as both limits, and takes any longer buffer.
+            (frames, &SupportedBufferSize::Range { min, .. }) if host == "wasapi" => {
+                frames.max(min)
+            }
             (frames, &SupportedBufferSize::Range { min, max }) => frames.min(max).max(min),
             (frames, SupportedBufferSize::Unknown) => frames,
         };

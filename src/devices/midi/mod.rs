@@ -1,9 +1,12 @@
 //! MIDI ports by name: the system's through midir, and JACK's.
 
+#[cfg(target_os = "macos")]
+mod core_midi;
 pub(super) mod own;
 mod presence;
 mod scan;
 mod sender;
+mod shared;
 mod system;
 
 pub use presence::Presence;

@@ -42,7 +42,8 @@ impl Presence {
 
     #[cfg(not(target_os = "linux"))]
     fn is_connected(&self) -> Option<bool> {
-        Some(super::scan::scan(self.kind).ok()?.iter().any(|port| port.id == self.port.id))
+        let ports = super::scan::scan(self.kind).ok()?;
+        Some(ports.iter().any(|port| self.port.is(&port.system_name, &port.id)))
     }
 }
 

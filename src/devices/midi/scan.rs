@@ -1,8 +1,10 @@
 //! Lists the system's MIDI ports, by names that stay the same when they are plugged in again.
 
+#[cfg(not(target_os = "macos"))]
 use midir::{MidiInput, MidiOutput};
 
 use super::own::is_claimed;
+use crate::devices::list::numbered;
 use crate::devices::{DeviceError, DeviceKind, quiet};
 use crate::midi::match_name;
 use crate::text::printable;
@@ -13,8 +15,16 @@ pub const LINK_CLIENT: &str = "lifesynth link";
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Found {
     pub name: String,
-    /// The system's own name for it, good until it is unplugged.
+    /// Good until it is unplugged. On Windows it is the device's, and so its ports share it.
     pub id: String,
+    pub system_name: String,
+}
+
+impl Found {
+    /// Whether this is the port that the system lists so.
+    pub fn is(&self, system_name: &str, id: &str) -> bool {
+        self.id == id && self.system_name == system_name
+    }
 }
 
 /// The ports that take MIDI, without our own. Each name is exact, as a `PortName::System`.
@@ -52,35 +62,40 @@ pub fn no_midi(failure: &str) -> DeviceError {
 }
 
 pub fn scan(kind: DeviceKind) -> Result<Vec<Found>, midir::InitError> {
-    quiet::silence_alsa();
-    let raw: Vec<(Option<String>, String)> = if kind == DeviceKind::MidiIn {
-        let client = MidiInput::new(LINK_CLIENT)?;
-        client.ports().iter().map(|port| (client.port_name(port).ok(), port.id())).collect()
-    } else {
-        let client = MidiOutput::new(LINK_CLIENT)?;
-        client.ports().iter().map(|port| (client.port_name(port).ok(), port.id())).collect()
-    };
-    let mut ports = tidy(raw.into_iter().filter_map(|(name, id)| Some((name?, id))));
+    let mut ports = tidy(listed(kind)?);
     ports.retain(|port| !is_claimed(&port.id));
     ports.retain(|port| !(kind == DeviceKind::MidiIn && is_claimed(&port.name)));
     Ok(ports)
 }
 
+/// The name and id of each port, as the system gives them.
+fn listed(kind: DeviceKind) -> Result<Vec<(String, String)>, midir::InitError> {
+    quiet::silence_alsa();
+    #[cfg(target_os = "macos")]
+    let (input, output) = &*super::shared::lock(super::core_midi::clients()?);
+    Ok(if kind == DeviceKind::MidiIn {
+        #[cfg(not(target_os = "macos"))]
+        let input = MidiInput::new(LINK_CLIENT)?;
+        let ports = input.ports().into_iter();
+        ports.filter_map(|port| Some((input.port_name(&port).ok()?, port.id()))).collect()
+    } else {
+        #[cfg(not(target_os = "macos"))]
+        let output = MidiOutput::new(LINK_CLIENT)?;
+        let ports = output.ports().into_iter();
+        ports.filter_map(|port| Some((output.port_name(&port).ok()?, port.id()))).collect()
+    })
+}
+
 /// Drops ALSA's address and a client's name that its port repeats, and numbers equal names.
-fn tidy(ports: impl Iterator<Item = (String, String)>) -> Vec<Found> {
-    let mut stems: Vec<String> = Vec::new();
-    let others = ports.filter(|(name, _)| !name.starts_with(LINK_CLIENT));
-    let tidied = others.map(|(name, id)| {
-        let name = name.strip_suffix(&format!(" {id}")).unwrap_or(&name).trim();
+fn tidy(mut ports: Vec<(String, String)>) -> Vec<Found> {
+    ports.retain(|(name, _)| !name.starts_with(LINK_CLIENT));
+    let names = numbered(ports.iter().map(|(name, id)| {
+        let name = name.strip_suffix(&format!(" {id}")).unwrap_or(name).trim();
         let repeated = name.split_once(':').filter(|(client, port)| client == port);
-        let stem = printable(repeated.map_or(name, |(client, _)| client));
-        stems.push(stem.clone());
-        match stems.iter().filter(|earlier| **earlier == stem).count() {
-            1 => Found { name: stem, id },
-            number => Found { name: format!("{stem} #{number}"), id },
-        }
-    });
-    tidied.collect()
+        printable(repeated.map_or(name, |(client, _)| client))
+    }));
+    let found = |(name, (system_name, id))| Found { name, id, system_name };
+    names.into_iter().zip(ports).map(found).collect()
 }
 
 #[cfg(test)]
@@ -96,10 +111,22 @@ mod tests {
             ("aseqdump:aseqdump 128:0", "128:0"),
             ("IAC Driver Bus 1", "-81723"),
         ];
-        let tidied = tidy(raw.into_iter().map(|(name, id)| (name.to_owned(), id.to_owned())));
+        let tidied = tidy(raw.map(|(name, id)| (name.to_owned(), id.to_owned())).into());
         assert_eq!(
             tidied.into_iter().map(|port| port.name).collect::<Vec<_>>(),
             ["UM-ONE:UM-ONE MIDI 1", "UM-ONE:UM-ONE MIDI 1 #2", "aseqdump", "IAC Driver Bus 1"]
         );
+    }
+
+    #[test]
+    fn ports_that_share_an_id_or_a_name_are_told_apart() {
+        let raw = [
+            ("LPX MIDI", r"\\?\usb#vid_1235&pid_0103#1"),
+            ("MIDIIN2 (LPX MIDI)", r"\\?\usb#vid_1235&pid_0103#1"),
+            ("MIDIIN2 (LPX MIDI)", r"\\?\usb#vid_1235&pid_0103#2"),
+        ];
+        let tidied = tidy(raw.map(|(name, id)| (name.to_owned(), id.to_owned())).into());
+        let places = tidied.iter().map(|port| raw.iter().position(|(name, id)| port.is(name, id)));
+        assert_eq!(Vec::from_iter(places), [Some(0), Some(1), Some(2)]);
     }
 }

@@ -29,7 +29,7 @@ pub trait Sink: Send {
 
 enum Job {
     Post(Post),
-    Plug(Box<dyn Sink>),
+    Plug(Option<Box<dyn Sink>>),
 }
 
 /// A thread for one port, so that a port that blocks delays no other. When the last clone is
@@ -55,7 +55,12 @@ impl Sender {
 
     /// Sends to `sink` from now on. Says whether there was room for that job.
     pub fn plug(&self, sink: Box<dyn Sink>) -> bool {
-        self.jobs.send_timeout(Job::Plug(sink), IDLE).is_ok()
+        self.jobs.send_timeout(Job::Plug(Some(sink)), IDLE).is_ok()
+    }
+
+    /// Lets go of the sink. Never waits.
+    pub fn unplug(&self) {
+        let _ = self.jobs.try_send(Job::Plug(None));
     }
 }
 
@@ -101,7 +106,7 @@ impl PortThread {
     fn take(&mut self, job: Job) {
         match job {
             Job::Post(post) => self.outbox.post(post, &mut |it| write(&mut self.sink, it)),
-            Job::Plug(sink) => self.sink = Some(sink),
+            Job::Plug(sink) => self.sink = sink,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Joins minifb's two callbacks, for keys and for characters, into keystrokes.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use minifb::{InputCallback, Key};
@@ -21,11 +21,31 @@ struct Keys {
     /// The key whose character comes next, and whether it is repeating.
     last: Option<(Key, bool)>,
     typed: Vec<Keystroke>,
+    asks_to_close: bool,
 }
 
 impl Keyboard {
     pub fn take(&self) -> Vec<Keystroke> {
         std::mem::take(&mut self.0.borrow_mut().typed)
+    }
+
+    /// Whether Alt+F4 was pressed on Windows, where minifb keeps it from the system.
+    pub fn asks_to_close(&self) -> bool {
+        self.0.borrow().asks_to_close
+    }
+
+    pub fn holds_alt(&self) -> bool {
+        self.keys().holds(&[Key::LeftAlt, Key::RightAlt])
+    }
+
+    fn keys(&self) -> RefMut<'_, Keys> {
+        #[cfg(windows)]
+        if !cfg!(test) {
+            return RefMut::map(self.0.borrow_mut(), |keys| {
+                keys.with_alt(super::windows::holds_alt())
+            });
+        }
+        self.0.borrow_mut()
     }
 
     /// Keys that are let go in another window are never reported to this one.
@@ -38,6 +58,15 @@ impl Keyboard {
 }
 
 impl Keys {
+    /// minifb never reports Alt on Windows. There either Alt key with Control is AltGr.
+    #[cfg(any(windows, test))]
+    fn with_alt(&mut self, is_down: bool) -> &mut Self {
+        self.held.retain(|key| ![Key::LeftAlt, Key::RightAlt].contains(key));
+        let types = self.holds(&[Key::LeftCtrl, Key::RightCtrl]);
+        self.held.extend(is_down.then_some(if types { Key::RightAlt } else { Key::LeftAlt }));
+        self
+    }
+
     fn holds(&self, keys: &[Key]) -> bool {
         self.held.iter().any(|key| keys.contains(key))
     }
@@ -56,7 +85,7 @@ impl Keys {
 
 impl InputCallback for Keyboard {
     fn set_key_state(&mut self, key: Key, is_down: bool) {
-        let keys = &mut *self.0.borrow_mut();
+        let keys = &mut *self.keys();
         let repeated = keys.held.contains(&key);
         keys.held.retain(|held| *held != key);
         keys.last = is_down.then_some((key, repeated));
@@ -64,6 +93,7 @@ impl InputCallback for Keyboard {
             return;
         }
         keys.held.push(key);
+        keys.asks_to_close |= cfg!(windows) && key == Key::F4 && keys.holds(&[Key::LeftAlt]);
         // Windows types nothing for Control with these keys.
         let sign = match key {
             Key::Minus | Key::NumPadMinus => Some(Keycap::Char('-')),
@@ -78,7 +108,7 @@ impl InputCallback for Keyboard {
     }
 
     fn add_char(&mut self, code: u32) {
-        let keys = &mut *self.0.borrow_mut();
+        let keys = &mut *self.keys();
         let (key, repeated) = keys.last.take().unwrap_or((Key::Unknown, false));
         // X11 and Windows turn Control with a letter into a control code.
         let code =
@@ -144,6 +174,23 @@ mod tests {
         assert_eq!(press(&[Key::N], 'т'), ["n"], "Russian");
         assert_eq!(press(&[Key::LeftShift], 'Ь'), ["M"], "Russian, on X11");
         assert_eq!(press(&[Key::C], 'C'), ["c"], "Caps Lock");
+    }
+
+    #[test]
+    fn the_alt_that_windows_reports_is_altgr_only_with_control() {
+        let mut keyboard = Keyboard::default();
+        keyboard.keys().with_alt(true);
+        keyboard.set_key_state(Key::F4, true);
+        assert_eq!(keyboard.take(), [], "no scene is recalled");
+        keyboard.set_key_state(Key::LeftCtrl, true);
+        keyboard.keys().with_alt(true);
+        keyboard.add_char('['.into());
+        keyboard.keys().with_alt(false);
+        keyboard.add_char(0x13);
+        assert_eq!(
+            Vec::from_iter(keyboard.take().iter().map(Keystroke::to_string)),
+            ["[", "ctrl+s"]
+        );
     }
 
     #[test]

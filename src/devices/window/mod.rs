@@ -1,7 +1,11 @@
 //! The window itself: pixels out, keys and mouse in.
 
 mod keyboard;
+#[cfg(target_os = "macos")]
+mod macos;
 mod polled;
+#[cfg(windows)]
+mod windows;
 #[cfg(target_os = "linux")]
 mod x11;
 
@@ -10,10 +14,12 @@ use std::time::Duration;
 use keyboard::Keyboard;
 use minifb::{MouseMode, ScaleMode, WindowOptions};
 use polled::PolledMouse;
+#[cfg(windows)]
+pub use windows::density;
 #[cfg(target_os = "linux")]
 pub use x11::guarded;
 
-use crate::control::window::Input;
+use crate::control::window::{Button, Input};
 use crate::view::{Painter, Pixels};
 
 /// Time between looks at a polled mouse that is over the window. A click lasts far longer.
@@ -37,6 +43,12 @@ pub fn guarded(
     work()
 }
 
+/// What the scale must be multiplied by. macOS enlarges by itself, and X11 does not tell.
+#[cfg(not(windows))]
+pub fn density() -> f32 {
+    1.0
+}
+
 /// What has happened to the window since it was last asked.
 #[derive(Debug, Default)]
 pub struct Happened {
@@ -50,9 +62,15 @@ pub struct Happened {
 pub struct Window {
     #[cfg(target_os = "linux")]
     x11: Option<x11::Connection>,
+    #[cfg(target_os = "macos")]
+    cocoa: macos::Cocoa,
+    #[cfg(windows)]
+    full_screen: windows::FullScreen,
     window: minifb::Window,
     keyboard: Keyboard,
     mouse: PolledMouse,
+    /// What the left button stood for when it last went down.
+    left_button: Button,
     happened: Happened,
     shows_pointer: bool,
 }
@@ -66,6 +84,8 @@ impl Window {
         let options = WindowOptions {
             borderless,
             title: !borderless,
+            // Only this drops the title bar there. On X11 it would also fix the size.
+            none: borderless && cfg!(windows),
             resize: true,
             scale_mode: ScaleMode::UpperLeft,
             ..WindowOptions::default()
@@ -79,9 +99,14 @@ impl Window {
         Ok(Self {
             #[cfg(target_os = "linux")]
             x11: x11::Connection::new(&window),
+            #[cfg(target_os = "macos")]
+            cocoa: macos::Cocoa::new(&window).ok_or(WindowError::Lost)?,
+            #[cfg(windows)]
+            full_screen: windows::FullScreen::default(),
             window,
             keyboard,
             mouse: PolledMouse::default(),
+            left_button: Button::Left,
             happened: Happened::default(),
             shows_pointer: true,
         })
@@ -89,6 +114,9 @@ impl Window {
 
     /// Width and height in pixels.
     pub fn size(&self) -> (u32, u32) {
+        #[cfg(target_os = "macos")]
+        let (width, height) = self.cocoa.size();
+        #[cfg(not(target_os = "macos"))]
         let (width, height) = self.window.get_size();
         (width as u32, height as u32)
     }
@@ -108,12 +136,16 @@ impl Window {
         }
     }
 
-    /// Fills the screen or stops doing so, on X11. Elsewhere the window keeps its size.
+    /// Fills the screen or stops doing so.
     pub fn set_full_screen(&mut self, _is_full: bool) {
         #[cfg(target_os = "linux")]
         if let Some(x11) = &self.x11 {
             x11.set_full_screen(_is_full);
         }
+        #[cfg(target_os = "macos")]
+        self.cocoa.set_full_screen(_is_full);
+        #[cfg(windows)]
+        self.full_screen.set(&self.window, _is_full);
     }
 
     /// Shows a picture, which differs from the last one only in some areas.
@@ -123,9 +155,8 @@ impl Window {
             return Ok(());
         }
         let (width, height) = painter.size();
-        let shown =
-            self.window.update_with_buffer(painter.pixels(), width as usize, height as usize);
-        self.collect();
+        let (width, height) = (width as usize, height as usize);
+        let shown = self.update(|it| it.update_with_buffer(painter.pixels(), width, height));
         shown.map_err(|_| WindowError::Lost)
     }
 
@@ -135,9 +166,10 @@ impl Window {
             self.pause(longest);
         }
         if !self.happened.closed {
-            self.window.update();
-            self.collect();
+            self.update(minifb::Window::update);
         }
+        let holds_alt = self.keyboard.holds_alt();
+        alt_as_middle(&mut self.happened.inputs, holds_alt, &mut self.left_button);
         std::mem::take(&mut self.happened)
     }
 
@@ -147,20 +179,58 @@ impl Window {
             return x11.wait(longest, &mut self.happened);
         }
         let is_under_pointer = self.window.get_unscaled_mouse_pos(MouseMode::Discard).is_some();
-        let is_watched = is_under_pointer && self.window.is_active();
+        let is_watched = is_under_pointer && self.has_focus();
         std::thread::sleep(longest.min(if is_watched { POLL } else { IDLE_POLL }));
     }
 
-    /// Takes what the last update brought.
+    fn has_focus(&mut self) -> bool {
+        #[cfg(target_os = "macos")]
+        return self.cocoa.has_focus();
+        #[cfg(not(target_os = "macos"))]
+        self.window.is_active()
+    }
+
+    /// Runs one of minifb's updates, and takes what it brought.
+    fn update<T>(&mut self, update: impl FnOnce(&mut minifb::Window) -> T) -> T {
+        // minifb draws outside any pool, so what each frame leaves would never be freed.
+        #[cfg(target_os = "macos")]
+        let result = objc2::rc::autoreleasepool(|_| update(&mut self.window));
+        #[cfg(not(target_os = "macos"))]
+        let result = update(&mut self.window);
+        self.collect();
+        result
+    }
+
     fn collect(&mut self) {
-        self.happened.closed |= !self.window.is_open();
+        self.happened.closed |= !self.window.is_open() || self.keyboard.asks_to_close();
         self.happened.inputs.extend(self.keyboard.take().into_iter().map(Input::Key));
-        self.keyboard.set_focus(self.window.is_active());
+        let has_focus = self.has_focus();
+        self.keyboard.set_focus(has_focus);
         #[cfg(target_os = "linux")]
         if self.x11.is_some() {
             return;
         }
-        self.mouse.read(&self.window, &mut self.happened.inputs);
+        #[cfg(target_os = "macos")]
+        let pointer = {
+            self.happened.closed |= self.cocoa.is_asked_to_quit();
+            Some(self.cocoa.pointer())
+        };
+        #[cfg(not(target_os = "macos"))]
+        let pointer = self.window.get_unscaled_mouse_pos(MouseMode::Pass);
+        self.mouse.read(&self.window, pointer, &mut self.happened.inputs);
+    }
+}
+
+/// With Alt, the left button stands for the middle one until it is let go. Touchpads have no
+/// middle button, and on macOS minifb reports none.
+fn alt_as_middle(inputs: &mut [Input], holds_alt: bool, left: &mut Button) {
+    for input in inputs {
+        if *input == Input::Press(Button::Left) {
+            *left = if holds_alt { Button::Middle } else { Button::Left };
+        }
+        if let Input::Press(button @ Button::Left) | Input::Release(button @ Button::Left) = input {
+            *button = *left;
+        }
     }
 }
 
@@ -171,5 +241,24 @@ fn reason(error: minifb::Error) -> String {
         }
         minifb::Error::WindowCreate(reason) => format!("cannot open a window: {reason}"),
         other => other.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drag_that_starts_with_alt_pans_until_its_end() {
+        let mut left = Button::Left;
+        let mut take = |input, holds_alt| {
+            let mut inputs = [input];
+            alt_as_middle(&mut inputs, holds_alt, &mut left);
+            inputs
+        };
+        assert_eq!(take(Input::Press(Button::Left), true), [Input::Press(Button::Middle)]);
+        assert_eq!(take(Input::Release(Button::Left), false), [Input::Release(Button::Middle)]);
+        assert_eq!(take(Input::Press(Button::Left), false), [Input::Press(Button::Left)]);
+        assert_eq!(take(Input::Release(Button::Left), true), [Input::Release(Button::Left)]);
     }
 }

@@ -1,6 +1,6 @@
 //! Finds what the mouse has done by comparing its state from one update to the next.
 
-use minifb::{MouseButton, MouseMode};
+use minifb::MouseButton;
 
 use crate::control::window::{Button, Input};
 
@@ -21,9 +21,13 @@ pub(super) struct PolledMouse {
 }
 
 impl PolledMouse {
-    /// Call after each update of the window.
-    pub fn read(&mut self, window: &minifb::Window, inputs: &mut Vec<Input>) {
-        let place = window.get_unscaled_mouse_pos(MouseMode::Pass);
+    /// Call after each update of the window, with the pointer's `place`.
+    pub fn read(
+        &mut self,
+        window: &minifb::Window,
+        place: Option<(f32, f32)>,
+        inputs: &mut Vec<Input>,
+    ) {
         if std::mem::replace(&mut self.place, place) != place {
             inputs.extend(place.map(|(x, y)| Input::Move(x, y)));
         }
