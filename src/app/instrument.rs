@@ -57,6 +57,8 @@ impl Instrument {
             lead,
             allowance: 0.0,
             fades: LiveFades::default(),
+            #[cfg(feature = "link")]
+            link: Default::default(),
         };
         let wiring = Arc::new(Mutex::new(Some(wiring)));
         Ok(Self { ends, inboxes, waiting: Some(scheduler), running: None, wiring })

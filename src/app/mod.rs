@@ -10,6 +10,8 @@ mod fades;
 mod file_watcher;
 mod file_worker;
 mod instrument;
+#[cfg(feature = "link")]
+mod link;
 mod midi_out;
 mod openers;
 mod osc;

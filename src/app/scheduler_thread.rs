@@ -61,6 +61,8 @@ pub struct SchedulerThread {
     /// Seconds added to the horizon for this thread's own delays.
     pub allowance: f64,
     pub fades: LiveFades,
+    #[cfg(feature = "link")]
+    pub link: super::link::LinkExchange,
 }
 
 impl SchedulerThread {
@@ -112,10 +114,14 @@ impl SchedulerThread {
         // two would go unseen and its notes would be played in a burst.
         let horizon = self.horizon();
         let due = self.devices().needed(0).unwrap_or_default().max(self.now());
-        if self.transport.is_internal() && due - self.scheduler.computed() > STALL {
+        if self.transport.leaves_place() && due - self.scheduler.computed() > STALL {
             return self.go_on_from_here();
         }
+        #[cfg(feature = "link")]
+        self.link.read(&mut self.transport, &self.sink.outputs.devices, &self.ends.notices);
         self.scheduler.advance(now, horizon, &mut self.transport, &mut self.sink);
+        #[cfg(feature = "link")]
+        self.link.write(&mut self.transport);
     }
 
     fn devices(&mut self) -> &mut ClockedDevices {
@@ -239,9 +245,10 @@ impl SchedulerThread {
 
     fn follow(&mut self, clock: &ClockSettings) {
         self.devices().receive_clock(|_, _| {});
+        let followed_clock = !self.transport.leaves_place();
         self.transport = TransportSource::new(clock, self.scheduler.sequencer().bpm());
         self.scheduler.change_leader(&self.transport, &mut self.sink);
-        if self.transport.is_internal() {
+        if followed_clock && self.transport.leaves_place() {
             self.go_on_from_here();
         }
     }

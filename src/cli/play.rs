@@ -11,7 +11,7 @@ use crate::app::{
 use crate::control::perform::Target;
 use crate::control::perform::osc::Endpoint;
 use crate::files::studio::{AudioName, Studio};
-use crate::midi::PortName;
+use crate::midi::{ClockSettings, PortName};
 use crate::music::Length;
 use crate::piece::Value;
 use crate::protocol::{Link, Status};
@@ -53,9 +53,12 @@ struct DeviceArgs {
     /// Follow the MIDI clock of a port
     #[arg(long, value_name = "PORT")]
     clock_in: Option<PortName>,
-    /// Keep the piece's own tempo, though the studio file names a clock to follow
+    /// Keep the piece's own tempo, though the studio file names a clock to follow or Link
     #[arg(long, conflicts_with = "clock_in")]
     no_clock_in: bool,
+    /// Share tempo and bar lines through Ableton Link, in a build with the feature `link`
+    #[arg(long, conflicts_with_all = ["clock_in", "no_clock_in"])]
+    link: bool,
     /// Send MIDI clock to a port; may repeat
     #[arg(long, value_name = "PORT")]
     clock_out: Vec<PortName>,
@@ -137,7 +140,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let _wall = wall::start(&ends, &studio.wall);
     let keeps =
         if options.set.is_some() && app::is_listening() { "Enter keeps a piece, " } else { "" };
-    super::say(format_args!("{}; {keeps}Ctrl-C quits", greeting(&loaded.name, &status)));
+    super::say(format_args!(
+        "{}; {keeps}Ctrl-C quits",
+        greeting(&loaded.name, &status, &studio.clock)
+    ));
     Ok(app::run(instrument, &signals, services, (!looks.no_window).then_some(&studio.window))?)
 }
 
@@ -158,8 +164,16 @@ fn studio(devices: &DeviceArgs, looks: &LookArgs) -> Result<Studio, Failure> {
     studio.window.stage |= looks.stage;
     studio.audio.is_on = !devices.no_audio && (studio.audio.is_on || devices.audio.is_some());
     studio.audio.device = devices.audio.clone().or(studio.audio.device);
-    studio.clock.input =
-        devices.clock_in.clone().or(studio.clock.input.filter(|_| !devices.no_clock_in));
+    let named_clock = studio.clock.input.filter(|_| !devices.no_clock_in && !devices.link);
+    studio.clock.input = devices.clock_in.clone().or(named_clock);
+    studio.clock.link = devices.link || studio.clock.link && !devices.no_clock_in;
+    if studio.clock.link && !cfg!(feature = "link") {
+        let problem = "this build has no Ableton Link; build it with `--features link`";
+        match devices.link {
+            true => return Err(Failure::work(problem)),
+            false => super::say(format_args!("warning: clock.link: {problem}")),
+        }
+    }
     studio.clock_out.extend(devices.clock_out.iter().cloned());
     devices.midi_out.iter().for_each(|port| studio.set_midi_out(port.clone()));
     Ok(studio)
@@ -179,6 +193,7 @@ fn has_other_use(devices: &DeviceArgs, studio: &Studio) -> bool {
         || studio.audio.device.is_some()
         || !studio.output_ports().is_empty()
         || studio.clock.input.is_some()
+        || studio.clock.is_linked()
         || studio.wall.address.is_some()
         || !devices.midi_in.is_empty()
         || devices.osc.or(devices.osc_out).is_some()
@@ -186,7 +201,7 @@ fn has_other_use(devices: &DeviceArgs, studio: &Studio) -> bool {
         || devices.record.is_some()
 }
 
-fn greeting(name: &str, status: &Status) -> String {
+fn greeting(name: &str, status: &Status, clock: &ClockSettings) -> String {
     let midi = if status.midi == Link::Off { &status.clock_out } else { &status.midi };
     let outputs = [&status.audio, midi].into_iter().filter_map(|link| match link {
         Link::Working(output) => Some(output.clone()),
@@ -194,6 +209,11 @@ fn greeting(name: &str, status: &Status) -> String {
     });
     let outputs = outputs.reduce(|first, second| format!("{first} and {second}"));
     let through = outputs.map(|outputs| format!(" through {outputs}")).unwrap_or_default();
-    let when = if status.clock == Link::Off { "" } else { " when the clock starts" };
+    let when = match (clock.is_linked(), clock.link_start) {
+        (true, true) => " when a Link peer or the player starts",
+        (true, false) => " with Link",
+        _ if status.clock == Link::Off => "",
+        _ => " when the clock starts",
+    };
     format!("playing {name}{through}{when}")
 }

@@ -1,4 +1,4 @@
-//! The only importer of cpal, pulseaudio, midir, jack, minifb and sockets.
+//! The only importer of cpal, pulseaudio, midir, jack, minifb, Link and sockets.
 
 mod attachment;
 pub mod audio;
@@ -8,6 +8,8 @@ mod error;
 #[cfg_attr(not(feature = "jack"), path = "jack/absent.rs")]
 pub mod jack;
 pub mod led_wall;
+#[cfg(feature = "link")]
+pub mod link;
 mod list;
 pub mod midi;
 pub mod priority;

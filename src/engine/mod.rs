@@ -12,6 +12,8 @@ mod faults;
 mod feed;
 mod frame_fit;
 mod jump;
+#[cfg_attr(not(feature = "link"), allow(dead_code, reason = "nothing gives it readings"))]
+mod link_clock;
 mod master_clock;
 mod midi_clock;
 mod recorder;
@@ -28,6 +30,9 @@ pub use dispatcher::{Dispatcher, Outputs, TRANSPORT_LEAD};
 pub use faults::Faults;
 pub use feed::{Feed, RendererEvent};
 pub use frame_fit::FrameFit;
+pub use link_clock::LinkClock;
+#[cfg(any(feature = "link", feature = "unstable"))]
+pub use link_clock::{LinkChange, LinkReading};
 pub use master_clock::MasterClock;
 pub use midi_clock::MidiClock;
 pub use recorder::{AudioSink, Fades, Recorder, StemAudio};

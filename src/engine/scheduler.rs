@@ -75,7 +75,7 @@ impl Scheduler {
     }
 
     /// Acts at the first tick not yet computed, with two exceptions: a far jump is made by a later
-    /// [`Self::advance`], and under a MIDI clock the music starts on the next pulse.
+    /// [`Self::advance`], and a start waits for a MIDI clock's pulse or a Link session's bar line.
     pub fn command(
         &mut self,
         command: Command,
@@ -83,7 +83,9 @@ impl Scheduler {
         transport: &mut TransportSource,
         sink: &mut impl EventSink,
     ) -> Result<(), CommandError> {
-        if transport.midi_clock().is_some_and(|clock| clock.take_over(&command, now, self, sink)) {
+        if transport.midi_clock().is_some_and(|clock| clock.take_over(&command, now, self, sink))
+            || transport.link().is_some_and(|clock| clock.take_over(&command, self, sink))
+        {
             return Ok(());
         }
         match command {
@@ -92,7 +94,7 @@ impl Scheduler {
                 return self.replay(FIRST_SHARES, sink);
             }
             // Both go to a first bar, which replaces the player's earlier jump.
-            Command::Restart | Command::Load(_) if transport.is_internal() => self.jump = None,
+            Command::Restart | Command::Load(_) if transport.leaves_place() => self.jump = None,
             Command::Panic => sink.cancel(),
             _ => {}
         }
@@ -117,6 +119,14 @@ impl Scheduler {
         let until = match transport {
             TransportSource::Internal => until,
             TransportSource::MidiClock(clock) => clock.lead(now, until, self, sink),
+            TransportSource::Link(clock) => {
+                clock.lead(until, self, sink);
+                // The timeline now starts at the next tick, which would count as due however early.
+                if until < self.computed() {
+                    return;
+                }
+                until
+            }
         };
         self.run_to(self.timeline.tick_at(until) + 1, sink);
     }
@@ -141,9 +151,9 @@ impl Scheduler {
         let _ = self.apply(Command::Stop, sink);
     }
 
-    /// Keeps time by another leader from now on. Under an outside one, the music waits for its start.
+    /// Keeps time by another leader from now on. Under a MIDI clock, the music waits for its start.
     pub fn change_leader(&mut self, transport: &TransportSource, sink: &mut impl EventSink) {
-        if !transport.is_internal() {
+        if !transport.leaves_place() {
             self.stop(sink);
         }
         let timeline = if transport.is_internal() { Timeline::new } else { Timeline::led };
@@ -160,6 +170,10 @@ impl Scheduler {
     /// The place in the piece, counting a jump that is under way as made.
     pub(super) fn place(&self) -> Tick {
         self.jump.map_or(self.sequencer.place(), |jump| jump.target(self.sequencer.now()))
+    }
+
+    pub(super) fn is_jumping(&self) -> bool {
+        self.jump.is_some()
     }
 
     /// Moves to an outside leader's place. If that takes time, it lands where the leader is by then.

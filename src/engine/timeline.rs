@@ -36,6 +36,10 @@ impl Timeline {
         seconds
     }
 
+    pub fn bpm(&self) -> f64 {
+        self.map.bpm()
+    }
+
     pub fn set_bpm(&mut self, tick: Tick, bpm: f64) {
         self.map.set_bpm(Tick(tick - self.tick), bpm);
     }

@@ -1,6 +1,6 @@
 //! What sets the tempo and the place in the piece.
 
-use super::MidiClock;
+use super::{LinkClock, MidiClock};
 use crate::midi::ClockSettings;
 
 /// Who leads the music.
@@ -9,6 +9,7 @@ pub enum TransportSource {
     /// The piece's own tempo, and the player's commands.
     Internal,
     MidiClock(Box<MidiClock>),
+    Link(Box<LinkClock>),
 }
 
 impl TransportSource {
@@ -16,6 +17,9 @@ impl TransportSource {
     pub fn new(settings: &ClockSettings, bpm: f64) -> Self {
         match settings.input {
             Some(_) => Self::MidiClock(Box::new(MidiClock::new(settings.clone(), bpm))),
+            None if settings.is_linked() => {
+                Self::Link(Box::new(LinkClock::new(settings.link_start)))
+            }
             None => Self::Internal,
         }
     }
@@ -24,18 +28,30 @@ impl TransportSource {
         matches!(self, Self::Internal)
     }
 
+    /// Whether the place in the piece is the player's to choose.
+    pub fn leaves_place(&self) -> bool {
+        matches!(self, Self::Internal | Self::Link(_))
+    }
+
     /// The tempo of an outside leader, while it is known.
     pub fn leader_bpm(&self) -> Option<f64> {
         match self {
-            Self::Internal => None,
             Self::MidiClock(clock) => clock.measured_bpm(),
+            _ => None,
         }
     }
 
     pub fn midi_clock(&mut self) -> Option<&mut MidiClock> {
         match self {
-            Self::Internal => None,
             Self::MidiClock(clock) => Some(clock),
+            _ => None,
+        }
+    }
+
+    pub fn link(&mut self) -> Option<&mut LinkClock> {
+        match self {
+            Self::Link(clock) => Some(clock),
+            _ => None,
         }
     }
 }

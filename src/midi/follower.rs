@@ -24,6 +24,17 @@ settings! {
         follow "clock.follow": Follow = Follow::Position, Follow::PARAM.local();
         /// What to do when its pulses stop without a Stop.
         lost "clock.lost": Loss = Loss::Stop, Loss::PARAM.local();
+        /// Shares tempo and bar lines through Ableton Link, unless a MIDI clock is followed.
+        link "clock.link": bool = false, Param::toggle().local();
+        /// Starts and stops together with those peers that choose the same.
+        link_start "clock.link-start": bool = false, Param::toggle().local();
+    }
+}
+
+impl ClockSettings {
+    /// Whether a Link session is joined.
+    pub fn is_linked(&self) -> bool {
+        cfg!(feature = "link") && self.link && self.input.is_none()
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Status {
     /// The clock that is followed, and the ports that are sent one.
     pub clock: Link,
     pub clock_out: Link,
+    /// The others in the Ableton Link session, while one is joined.
+    pub peers: Option<u64>,
     pub recording: Link,
     /// The recent peak of the left and right output, where 1 is full scale.
     pub peak: [f32; 2],

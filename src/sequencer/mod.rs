@@ -145,6 +145,12 @@ impl Sequencer {
         self.playback.played.music.bpm
     }
 
+    /// Ticks from the last bar line, and ticks in the bar.
+    #[doc(hidden)]
+    pub fn place_in_bar(&self) -> (u64, u64) {
+        (self.playback.state.position().offset, self.playback.state.meter().bar())
+    }
+
     /// Ticks that are left of the piece at the present tempo, if it has an end.
     pub(crate) fn ticks_left(&self) -> Option<u64> {
         let Playback { state, played, .. } = &self.playback;

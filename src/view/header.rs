@@ -186,9 +186,10 @@ fn draw_links(drawing: &mut Drawing, frame: Frame, area: Rect) {
         Link::Off if !inputs.is_empty() => (Link::Working(inputs.join(", ")), DevicePage::MidiIn),
         out => (out.clone(), DevicePage::MidiOut),
     };
+    let clock_name = status.peers.map_or("clock".to_owned(), |peers| format!("Link {peers}"));
     let links = [
         (("audio", DevicePage::Audio), &status.audio, palette.text, faults.filter(|_| has_audio)),
-        (("clock", DevicePage::Clock), &clock, palette.text, None),
+        ((&clock_name, DevicePage::Clock), &clock, palette.text, None),
         (("MIDI", midi_page), &midi, palette.text, faults.filter(|_| !has_audio)),
         (("record", DevicePage::Record), &status.recording, palette.warning, None),
     ];

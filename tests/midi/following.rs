@@ -88,7 +88,12 @@ struct Stage {
 
 impl Stage {
     fn new(bpm: f64, follow: Follow, lost: Loss) -> Self {
-        let clock = ClockSettings { input: Some("leader".parse().unwrap()), follow, lost };
+        let clock = ClockSettings {
+            input: Some("leader".parse().unwrap()),
+            follow,
+            lost,
+            ..Default::default()
+        };
         let transport = TransportSource::new(&clock, Sequencer::new(&piece()).bpm());
         let (scheduler, ear) = (Scheduler::new(&piece(), &transport), Ear::default());
         let delivery = Box::new(|due| due);

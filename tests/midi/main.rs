@@ -8,6 +8,7 @@ mod clock_out;
 mod controls;
 mod file;
 mod following;
+mod link;
 mod messages;
 mod outbox;
 mod routing;

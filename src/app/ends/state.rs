@@ -11,6 +11,7 @@ use super::{Notices, SchedulerJob};
 use crate::app::TimedEvent;
 use crate::protocol::{Link, Snapshot, Status};
 use crate::sequencer::Sequencer;
+use crate::text::plural;
 
 const WAITING_SNAPSHOTS: usize = 256;
 /// The scheduler's answer is waited for in so many spells of this length. They are counted and not
@@ -93,7 +94,9 @@ impl State {
         let clock = match status.clock {
             Link::Working(port) if bpm > 0.0 => Link::Working(format!("{bpm:.1} BPM from {port}")),
             Link::Working(port) => Link::Waiting(format!("no clock from {port}")),
-            other => other,
+            other => status
+                .peers
+                .map_or(other, |it| Link::Working(format!("Link, {}", plural(it, "peer")))),
         };
         Status { clock, peak: [left, right], ..status }
     }

@@ -183,10 +183,14 @@ fn lines(frame: Frame, page: DevicePage) -> Vec<Line> {
         DevicePage::Clock => {
             lines.push(Line::Heading("Follow"));
             lines.extend(top_fields(status, &[("clock from", "clock.in")]));
-            if status.clock != Link::Off {
-                let keys = [("take its", "clock.follow"), ("if it is lost", "clock.lost")];
-                lines.extend(top_fields(status, &keys));
-            }
+            let link = ("Ableton Link", "clock.link");
+            let keys: &[_] = match (status.peers, &status.clock) {
+                (Some(_), _) => &[link, ("share start and stop", "clock.link-start")],
+                (None, Link::Off) if cfg!(feature = "link") => &[link],
+                (None, Link::Off) => &[],
+                (None, _) => &[("take its", "clock.follow"), ("if it is lost", "clock.lost")],
+            };
+            lines.extend(top_fields(status, keys));
             lines.extend(state(&status.clock, ""));
             lines.push(Line::Heading("Send clock to"));
             lines.extend(port_switches(status, PortList::ClockOut));

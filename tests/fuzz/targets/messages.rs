@@ -30,6 +30,7 @@ pub fn midi(bytes: &[u8]) -> Verdict {
         input: None,
         follow: if choices & 16 == 0 { Follow::Position } else { Follow::Tempo },
         lost: if choices & 32 == 0 { Loss::Stop } else { Loss::Run },
+        ..ClockSettings::default()
     };
     if choices & 64 != 0 {
         let targets = ["density", "mute 1", "scale"].map(|target| target.parse().unwrap());
