@@ -7,6 +7,7 @@ mod console;
 mod controllers;
 mod ends;
 mod fades;
+pub mod failure_window;
 mod file_watcher;
 mod file_worker;
 mod instrument;

@@ -24,6 +24,13 @@ impl Failure {
         Self::Work(message.to_string())
     }
 
+    pub fn message(&self) -> Option<&str> {
+        match self {
+            Self::Usage(message) | Self::Work(message) => Some(message),
+            Self::ClosedPipe => None,
+        }
+    }
+
     /// Tells the user, and gives the exit status.
     pub fn report(self) -> ExitCode {
         let (message, status) = match self {

@@ -22,6 +22,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::app::failure_window;
 use failure::Failure;
 
 const EXAMPLES: &str = "\
@@ -77,7 +78,9 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(refusal) => return mistakes::refused_call(refusal).report(),
     };
-    let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
+    let command = cli.command.unwrap_or(Command::Play(cli.play));
+    let wants_window = matches!(&command, Command::Play(args) if args.wants_window());
+    let result = match command {
         Command::Play(args) => play::run(args),
         Command::Render(args) => render::run(args),
         Command::Evolve(args) => evolve::run(args),
@@ -91,7 +94,11 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => print_completions(shell),
         Command::Man => man::run(),
     };
-    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    let Err(failure) = result else { return ExitCode::SUCCESS };
+    let shown = failure.message().filter(|_| wants_window).map(str::to_owned);
+    let status = failure.report();
+    shown.as_deref().into_iter().for_each(failure_window::show_if_unread);
+    status
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {

@@ -102,6 +102,12 @@ struct LookArgs {
     wall: Option<String>,
 }
 
+impl Args {
+    pub fn wants_window(&self) -> bool {
+        !self.looks.no_window
+    }
+}
+
 pub fn run(args: Args) -> Result<(), Failure> {
     let Args { piece, fade_in, fade_out, devices, looks } = args;
     let studio = studio(&devices, &looks)?;

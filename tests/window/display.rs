@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use lifesynth::unstable::view::{Palette, Point, Theme};
 
 use crate::player::Player;
-use crate::program::{Owned, Program, eventually};
+use crate::program::{Owned, Program, eventually, lifesynth};
 
 /// An empty board that stands still, where changes wait for nothing.
 const BLANK: &str = "plain --set fill=0 --set freeze=true --set quantize=now";
@@ -21,15 +21,19 @@ struct Screen {
     twin: Player,
 }
 
+/// An X server, and the name of its display.
+fn start_server() -> (Owned, String) {
+    let mut command = Command::new("Xvfb");
+    command.args("-displayfd 1 -screen 0 1400x900x24 -nolisten tcp -noreset".split(' '));
+    let mut server =
+        Owned(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb runs"));
+    let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (server, format!(":{number}"))
+}
+
 impl Screen {
     fn open(arguments: &str) -> Self {
-        let mut command = Command::new("Xvfb");
-        command.args("-displayfd 1 -screen 0 1400x900x24 -nolisten tcp -noreset".split(' '));
-        let mut server =
-            Owned(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb runs"));
-        let number =
-            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let display = format!(":{number}");
+        let (server, display) = start_server();
         let program = Program::play(arguments, "", &[("DISPLAY", &display)]);
         let twin = Player::empty(&[]);
         let mut screen =
@@ -223,4 +227,27 @@ fn a_frozen_display_holds_up_neither_the_music_nor_the_exit() {
     screen.program.interrupt();
     let (status, said) = screen.program.finish();
     assert!(status.success(), "{status}, {said}");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn an_error_that_nobody_would_read_is_shown_in_a_window() {
+    let ((_server, display), home) = (start_server(), tempfile::tempdir().unwrap());
+    let start = |stderr: Stdio| {
+        let mut command = lifesynth(&home);
+        command.arg("no-such-piece").env("DISPLAY", &display);
+        Owned(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr).spawn().unwrap())
+    };
+    let status = |it: &mut Owned| eventually("it exits", || it.0.try_wait().unwrap()).code();
+    let read = status(&mut start(Stdio::piped()));
+    assert_ne!(read, Some(0));
+
+    let mut unread = start(Stdio::null());
+    let close = "search --onlyvisible --class lifesynth windowfocus --sync sleep 0.2 key Escape";
+    eventually("its window takes a key", || {
+        let closed =
+            Command::new("xdotool").args(close.split(' ')).env("DISPLAY", &display).output();
+        closed.unwrap().status.success().then_some(())
+    });
+    assert_eq!(status(&mut unread), read);
 }

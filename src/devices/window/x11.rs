@@ -75,7 +75,7 @@ impl Connection {
         };
         let (xlib, window) = (Xlib::open().ok()?, handle.window);
         // SAFETY: a null name means the default display, and the result is checked before use.
-        // All zeros are valid attributes, of which only the event mask is read.
+        // All zeros are valid attributes, of which only the event mask is read. The class is only read.
         unsafe {
             let display = Some((xlib.XOpenDisplay)(ptr::null())).filter(|open| !open.is_null())?;
             let mut attributes: xlib::XSetWindowAttributes = mem::zeroed();
@@ -90,6 +90,10 @@ impl Connection {
                 xlib::CWEventMask, &mut attributes,
             );
             (xlib.XMapWindow)(display, cover);
+            // By this class a desktop finds the program's entry, and so its icon.
+            let name = c"lifesynth".as_ptr().cast_mut();
+            let mut class = xlib::XClassHint { res_name: name, res_class: name };
+            (xlib.XSetClassHint)(display, window, &mut class);
             // Keys are read through minifb; here they only end a wait.
             let wanted = xlib::KeyPressMask | xlib::ExposureMask | xlib::StructureNotifyMask;
             (xlib.XSelectInput)(display, window, wanted);
