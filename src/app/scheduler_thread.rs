@@ -154,16 +154,20 @@ impl SchedulerThread {
         self.devices().hold_back(behind.max(0.0));
     }
 
-    /// Sleeps, but wakes for a clock message.
+    /// Sleeps, but wakes for a message of a clock that is followed.
     fn wait(&mut self, until: Instant) {
+        let sleep = || std::thread::sleep(until.saturating_duration_since(Instant::now()));
+        let Some(clock) = self.transport.midi_clock() else {
+            // A channel spins before it sleeps, which would be much of this thread's work.
+            self.clock_messages.try_iter().for_each(drop);
+            return sleep();
+        };
         let first = receive_until(&self.clock_messages, until);
         if first == Err(RecvTimeoutError::Disconnected) {
-            std::thread::sleep(until.saturating_duration_since(Instant::now()));
+            sleep();
         }
-        if let Some(clock) = self.transport.midi_clock() {
-            for (came, message) in first.into_iter().chain(self.clock_messages.try_iter()) {
-                clock.receive(self.sink.outputs.devices.seconds_at(came), message);
-            }
+        for (came, message) in first.into_iter().chain(self.clock_messages.try_iter()) {
+            clock.receive(self.sink.outputs.devices.seconds_at(came), message);
         }
     }
 
