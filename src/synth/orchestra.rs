@@ -8,7 +8,8 @@ use fundsp::combinator::An;
 
 use super::dsp::Clock;
 use super::notes::{
-    Bank, CUT, HeldKeys, Instrument, Layer, Model, POLYPHONY, Strike, TRACKS, TrackBuses, layers,
+    Bank, CUT, HeldKeys, Instrument, Layer, Model, POLYPHONY, Strike, TRACKS, TrackBuses,
+    each_channel, layers,
 };
 use super::voices::{
     Analog, Bass, Bell, Choir, Drums, Grains, Graph, Hosted, Keys, Mallet, Noise, Pad, Piano,
@@ -200,7 +201,7 @@ impl Orchestra {
                 instrument.process(size, &BufferRef::empty(), &mut buses.buffer_mut());
             } else {
                 instrument.process(size, &BufferRef::empty(), &mut self.scratch.buffer_mut());
-                for channel in (0..2 * TRACKS).filter(|channel| tracks >> (channel / 2) & 1 == 1) {
+                for channel in each_channel(tracks) {
                     let samples = &self.scratch.channel_f32(channel)[..size];
                     for (sum, sample) in buses.channel_f32_mut(channel).iter_mut().zip(samples) {
                         *sum += sample;

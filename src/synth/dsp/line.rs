@@ -4,6 +4,7 @@ use super::BLOCK;
 
 /// The longest read: a block, and the neighbours that interpolation needs.
 const MIRRORED: usize = BLOCK + 8;
+const HALF: usize = BLOCK / 2;
 
 /// A ring of samples. Its start is mirrored past its end, so that every read is one slice.
 #[derive(Clone, Debug)]
@@ -34,7 +35,14 @@ impl Line {
     #[inline(always)]
     pub fn write(&mut self, block: &[f32]) {
         let end = self.head + block.len();
-        self.samples[self.head..end].copy_from_slice(block);
+        // A length that is known here is copied in place, without a call to `memcpy`.
+        match block.as_chunks::<HALF>() {
+            ([first, second], []) => {
+                let target = self.samples[self.head..end].as_chunks_mut().0;
+                (target[0], target[1]) = (*first, *second);
+            }
+            _ => self.samples[self.head..end].copy_from_slice(block),
+        }
         if self.head < MIRRORED {
             self.samples.copy_within(self.head..end.min(MIRRORED), self.length + self.head);
         }

@@ -134,33 +134,35 @@ impl Delay {
         }
     }
 
-    /// What was written to each line `time` frames ago.
-    fn tap(&self, time: usize, frames: usize) -> [Row; 2] {
+    /// Copies what was written to each line `time` frames ago into rows of zeros.
+    #[inline(always)]
+    fn tap(&self, time: usize, frames: usize, rows: &mut [Row; 2]) {
         let stale = time.saturating_sub(self.filled).min(frames);
-        self.lines.each_ref().map(|line| {
-            let mut row = [0.0; BLOCK];
+        for (row, line) in rows.iter_mut().zip(&self.lines) {
             row[stale..frames].copy_from_slice(&line.read(time, frames)[stale..]);
-            row
-        })
+        }
     }
 
     /// What comes out of each line.
-    fn read(&mut self, frames: usize) -> [Row; 2] {
-        let mut taps = self.tap(self.time, frames);
+    #[inline(always)]
+    fn read(&mut self, frames: usize, taps: &mut [Row; 2]) {
+        self.tap(self.time, frames, taps);
         if self.old_time != self.time {
+            let mut old_taps = [[0.0; BLOCK]; 2];
+            self.tap(self.old_time, frames, &mut old_taps);
             let scale = 1.0 / self.clock.frames(CROSSFADE) as f32;
-            for (new, old) in taps.iter_mut().zip(&self.tap(self.old_time, frames)) {
+            for (new, old) in taps.iter_mut().zip(&old_taps) {
                 for ((new, old), done) in new.iter_mut().zip(old).zip(self.crossed..) {
                     *new = old + (*new - old) * ease(done as f32 * scale);
                 }
             }
             self.crossed += frames;
         }
-        taps
     }
 
     fn run(&mut self, span: &Span, input: [&[f32]; 2], output: [&mut [f32]; 2]) {
-        let mut taps = self.read(span.frames);
+        let mut taps = [[0.0; BLOCK]; 2];
+        self.read(span.frames, &mut taps);
         let (mut filters, [across, back]) = (self.filters, self.feedback.map(|knob| knob.curve()));
         let ([first, second], [left, right]) = (&mut taps, output);
         let inputs = input[0].iter().zip(input[1]).zip(span.progress());

@@ -1,11 +1,9 @@
 //! Sums the tracks, feeds the effects, and runs the master chain.
 
 use fearless_simd::Level;
-use fundsp::audionode::{AudioNode, Pipe, Stack};
+use fundsp::audionode::AudioNode;
 use fundsp::buffer::BufferArray;
-use fundsp::combinator::An;
 use fundsp::filter::DCBlock;
-use fundsp::prelude64::dcblock_hz;
 use fundsp::typenum::U2;
 
 use super::bed::Bed;
@@ -18,15 +16,14 @@ use super::strips::Strips;
 use super::tape::Tape;
 use crate::piece::{MasterSound, TrackSound};
 use crate::synth::dsp::{BLOCK, Clock, Curve, Knob, Row, Span, fader};
-use crate::synth::notes::{TRACKS, TrackBuses};
+use crate::synth::notes::{TRACKS, TrackBuses, each_channel};
 
 /// Low enough to leave the phase of a bass alone, in hertz.
-const DC_CUTOFF: f32 = 5.0;
+const DC_CUTOFF: f64 = 5.0;
 /// The share of the echoes that goes on into the reverb, so that they stand in the same room.
 const ECHO_REVERB: f32 = 0.25;
 
 type Stereo = BufferArray<U2>;
-type MasterChain = Pipe<Pipe<Guard<MasterFilter>, Stack<DCBlock<f64>, DCBlock<f64>>>, Limiter>;
 
 /// One part of the mix, before the master chain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +54,9 @@ pub struct Mixer {
     level: Knob,
     delay: Guard<Delay>,
     reverb: Guard<Reverb>,
-    master: An<MasterChain>,
+    filter: Guard<MasterFilter>,
+    dc_blockers: [DCBlock<f64>; 2],
+    limiter: Limiter,
     /// What the delay and the reverb last gave.
     returns: [Stereo; 2],
 }
@@ -65,10 +64,8 @@ pub struct Mixer {
 impl Mixer {
     /// Allocates the effects, with default settings.
     pub fn new(clock: Clock, level: Level) -> Self {
-        let mut master = An(Guard::new(MasterFilter::new(clock, level), clock))
-            >> (dcblock_hz(DC_CUTOFF) | dcblock_hz(DC_CUTOFF))
-            >> An(Limiter::new(clock, level));
-        master.set_sample_rate(clock.rate().into());
+        let mut dc_blocker = DCBlock::new(DC_CUTOFF);
+        dc_blocker.set_sample_rate(clock.rate().into());
         let mut mixer = Self {
             clock,
             sends: [[Knob::new(&clock, 0.0); 2]; TRACKS],
@@ -79,7 +76,9 @@ impl Mixer {
             level: Knob::new(&clock, 1.0),
             delay: Guard::new(Delay::new(clock), clock),
             reverb: Guard::new(Reverb::new(clock, level), clock),
-            master,
+            filter: Guard::new(MasterFilter::new(clock, level), clock),
+            dc_blockers: [dc_blocker.clone(), dc_blocker],
+            limiter: Limiter::new(clock, level),
             returns: [Stereo::new(), Stereo::new()],
         };
         (0..TRACKS).for_each(|track| mixer.set_track(track, &TrackSound::default()));
@@ -90,19 +89,19 @@ impl Mixer {
 
     /// In frames.
     pub fn latency(&self) -> usize {
-        self.master.right().delay()
+        self.limiter.delay()
     }
 
     /// Sets where a track's effects and sends glide to.
     pub fn set_track(&mut self, track: usize, sound: &TrackSound) {
-        self.strips.each[track].set_sound(sound);
+        self.strips.of(track).set_sound(sound);
         let [delay, reverb] = &mut self.sends[track];
         (delay.target, reverb.target) = (sound.delay, sound.reverb);
     }
 
     /// Ends the glide of a silent track's effects and sends.
     pub fn settle_track(&mut self, track: usize) {
-        self.strips.each[track].settle();
+        self.strips.of(track).settle();
         self.sends[track].iter_mut().for_each(Knob::settle);
     }
 
@@ -110,7 +109,7 @@ impl Mixer {
     pub fn set_sound(&mut self, sound: &MasterSound) {
         self.level.target = fader(sound.level);
         self.tape.set_wear(sound.tape);
-        self.filter().set_position(sound.filter);
+        self.filter.node.set_position(sound.filter);
         self.delay.node.set_sound(sound);
         self.reverb.node.set_sound(sound);
     }
@@ -119,13 +118,9 @@ impl Mixer {
     pub fn settle(&mut self) {
         self.level.settle();
         self.tape.settle();
-        self.filter().settle();
+        self.filter.node.settle();
         self.delay.node.settle();
         self.reverb.node.settle();
-    }
-
-    fn filter(&mut self) -> &mut MasterFilter {
-        &mut self.master.left_mut().left_mut().node
     }
 
     /// In beats a minute.
@@ -166,7 +161,7 @@ impl Mixer {
             if span.opens {
                 self.sends.as_flattened_mut().iter_mut().for_each(Knob::advance);
             }
-            for channel in (0..2 * TRACKS).filter(|channel| tracks >> (channel / 2) & 1 == 1) {
+            for channel in each_channel(tracks) {
                 let bus = &buses.buffer_ref().channel_f32(channel)[span.range()];
                 add(&mut sum.channel_f32_mut(channel % 2)[span.range()], bus, 1.0);
                 for (sent, knob) in sent.iter_mut().zip(&self.sends[channel / 2]) {
@@ -201,7 +196,17 @@ impl Mixer {
                 send(&span, self.level.curve(), sum, faded.channel_f32_mut(side));
             }
         }
-        self.master.process(size, &faded.buffer_ref(), &mut sum.buffer_mut());
+        self.filter.process(size, &faded.buffer_ref(), &mut sum.buffer_mut());
+        // The sides take turns, since each sample of one must wait for the one before.
+        let mut blockers = self.dc_blockers.clone();
+        for frame in 0..size.min(BLOCK) {
+            for (side, blocker) in blockers.iter_mut().enumerate() {
+                faded.channel_f32_mut(side)[frame] =
+                    blocker.filter_mono(sum.channel_f32(side)[frame]);
+            }
+        }
+        self.dc_blockers = blockers;
+        self.limiter.process(size, &faded.buffer_ref(), &mut sum.buffer_mut());
         left.copy_from_slice(&sum.channel_f32(0)[..size]);
         right.copy_from_slice(&sum.channel_f32(1)[..size]);
     }

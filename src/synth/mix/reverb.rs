@@ -79,6 +79,7 @@ impl Reverb {
         self.wanted =
             Room { length: sound.reverb_decay.log2(), tone: sound.reverb_tone, liveliness };
         self.wanted_shimmer = sound.reverb_shimmer;
+        self.aim_gains();
     }
 
     /// Ends a freeze.
@@ -125,8 +126,8 @@ impl Reverb {
             | approach(&mut room.liveliness, self.wanted.liveliness, share)
         {
             self.retune();
+            self.aim_gains();
         }
-        self.aim_gains();
         self.input.advance();
         let was_off = self.shimmer.curve().is_zero();
         self.shimmer.advance();

@@ -1,6 +1,6 @@
 //! Shifts the reverb's tail up an octave, to be fed back into it.
 
-use crate::synth::dsp::{BLOCK, Clock, Line, OnePole, ease};
+use crate::synth::dsp::{BLOCK, COUNT, Clock, Line, OnePole, ease};
 
 /// The band that is shifted, in hertz. Each round trip goes an octave up, so with a top to the band
 /// the sound must leave it, and the loop cannot run away.
@@ -47,13 +47,19 @@ impl Shimmer {
         (self.high_pass, self.low_passes) = (high_pass, low_passes);
         self.line.write(samples);
 
-        let (frames, scale) = (samples.len(), 1.0 / self.half as f32);
-        for (index, sample) in samples.iter_mut().enumerate() {
+        let (mut rest, scale) = (samples, 1.0 / self.half as f32);
+        while !rest.is_empty() {
             // A head that gains a frame on the input with each frame plays at double speed.
-            let back = frames - index + self.left;
-            let (near, far) = (self.line.read(back, 1)[0], self.line.read(back + self.half, 1)[0]);
-            *sample = far + (near - far) * ease(self.left as f32 * scale);
-            self.left = if self.left > 1 { self.left - 1 } else { self.half };
+            let (back, frames) = (rest.len() + self.left, rest.len().min(self.left).min(BLOCK / 2));
+            let head = |back| self.line.read(back, 2 * frames).as_chunks::<2>().0;
+            let heads = head(back).iter().zip(head(back + self.half));
+            let (part, later) = rest.split_at_mut(frames);
+            let before = (self.left + 1) as f32;
+            for ((sample, ([near, _], [far, _])), count) in part.iter_mut().zip(heads).zip(&COUNT) {
+                *sample = far + (near - far) * ease((before - count) * scale);
+            }
+            self.left = if self.left > frames { self.left - frames } else { self.half };
+            rest = later;
         }
     }
 }

@@ -44,16 +44,26 @@ impl<F: AudioNode<Inputs = U3, Outputs = U1>> Cut<F> {
         self.knob.target = ((hertz / self.range.0).ln() / (self.range.1 / self.range.0).ln()).abs();
     }
 
-    fn run(&mut self, span: &Span, side: usize, samples: &mut [f32]) {
+    /// The sides take turns, since each sample of one must wait for the one before.
+    fn run(&mut self, span: &Span, [left, right]: &mut [&mut [f32]; 2]) {
         let (knob, highest) = (self.knob.curve(), 0.45 * span.began.rate());
-        let cutoff = |position| between(self.range.0, self.range.1, position).min(highest);
-        let steady = cutoff(knob.at(0.0));
-        for (sample, &progress) in samples.iter_mut().zip(span.progress()) {
-            let position = knob.at(progress);
-            let hertz = if knob.is_level() { steady } else { cutoff(position) };
-            let cut = self.filters[side].tick(&[*sample, hertz, FRAC_1_SQRT_2].into())[0];
-            *sample += (cut - *sample) * fade(0.0, 0.1, position);
+        if knob.is_zero() {
+            return;
         }
+        let setting = |progress| {
+            let position = knob.at(progress);
+            (between(self.range.0, self.range.1, position).min(highest), fade(0.0, 0.1, position))
+        };
+        let [mut first, mut second] = self.filters.clone();
+        let mut cut = |(left, right): (&mut f32, &mut f32), (hertz, share): (f32, f32)| {
+            *left += (first.tick(&[*left, hertz, FRAC_1_SQRT_2].into())[0] - *left) * share;
+            *right += (second.tick(&[*right, hertz, FRAC_1_SQRT_2].into())[0] - *right) * share;
+        };
+        let (frames, steady) = (left.iter_mut().zip(right.iter_mut()), setting(0.0));
+        for (frame, &progress) in frames.zip(span.progress()) {
+            cut(frame, if knob.is_level() { steady } else { setting(progress) });
+        }
+        self.filters = [first, second];
     }
 }
 
@@ -130,21 +140,25 @@ impl Strip {
         }
     }
 
-    /// Works on a span of one side. `pressure` is how loud the sidechain is, from 0 to 1.
-    pub fn run(&mut self, span: &Span, side: usize, samples: &mut [f32], pressure: &Row) {
+    /// Works on a span. `pressure` is how loud the sidechain is, from 0 to 1.
+    pub fn run(&mut self, span: &Span, mut sides: [&mut [f32]; 2], pressure: &Row) {
         if !self.drive.curve().is_zero() {
-            for (sample, &progress) in samples.iter_mut().zip(span.progress()) {
-                let hardness = HARDEST * self.drive.curve().at(progress);
-                let steady = STEADY * self.level.curve().at(progress);
-                *sample += self.saturators[side].change(*sample, steady, hardness);
+            for (samples, saturator) in sides.iter_mut().zip(&mut self.saturators) {
+                for (sample, &progress) in samples.iter_mut().zip(span.progress()) {
+                    let hardness = HARDEST * self.drive.curve().at(progress);
+                    let steady = STEADY * self.level.curve().at(progress);
+                    *sample += saturator.change(*sample, steady, hardness);
+                }
             }
         }
-        if !self.low_cut.knob.curve().is_zero() {
-            self.low_cut.run(span, side, samples);
+        self.low_cut.run(span, &mut sides);
+        self.high_cut.run(span, &mut sides);
+        for (side, samples) in sides.into_iter().enumerate() {
+            self.widen_and_duck(span, side, samples, pressure);
         }
-        if !self.high_cut.knob.curve().is_zero() {
-            self.high_cut.run(span, side, samples);
-        }
+    }
+
+    fn widen_and_duck(&mut self, span: &Span, side: usize, samples: &mut [f32], pressure: &Row) {
         if !self.chorus.curve().is_zero() {
             let (tap, delay) = &mut self.copies[side];
             for (sample, &progress) in samples.iter_mut().zip(span.progress()) {

@@ -18,3 +18,19 @@ pub const TRACKS: usize = crate::piece::MOST_TRACKS;
 
 /// How many notes sound at once. One more fades out the least audible.
 pub const POLYPHONY: usize = 256;
+
+/// The tracks whose bits are set, in order.
+#[inline(always)]
+pub fn each_track(mut tracks: u16) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (tracks != 0).then_some(tracks.trailing_zeros() as usize);
+        tracks &= tracks.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// The channels of their buses.
+#[inline(always)]
+pub fn each_channel(tracks: u16) -> impl Iterator<Item = usize> {
+    each_track(tracks).flat_map(|track| 2 * track..2 * track + 2)
+}

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
-    Coefficients, Filters, LANES, Lfo, Oscillators, Ramps, RandomStream, Span, between, cents,
-    fade, mix, transpose,
+    COUNT, Coefficients, Filters, LANES, Lfo, Oscillators, Ramps, RandomStream, Span, between,
+    cents, fade, mix, transpose,
 };
 use crate::synth::notes::{Model, Rows, Shape, Tone};
 
@@ -22,7 +22,7 @@ const RESONANCES: [f32; 3] = [4.0, 7.0, 9.0];
 /// On each side: the factor on the formants, and two singers' shares of the full detuning.
 const SECTIONS: [(f32, [f32; 2]); 2] = [(0.965, [-1.0, 0.62]), (1.04, [0.9, -0.48])];
 /// Harmonics that are counted towards a note's loudness.
-const COUNTED: u8 = 32;
+const COUNTED: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 struct Section {
@@ -68,21 +68,21 @@ fn formants(tone: &Tone, vowel: f32) -> ([f32; 3], [f32; 3]) {
 
 /// The power of a saw through those formants, against that of its fundamental alone.
 fn power(tone: &Tone, (hertz, gains): ([f32; 3], [f32; 3])) -> f32 {
-    let harmonic = |number: f32| {
-        let through = |index: usize, side: f32| {
-            let ratio = number * tone.hertz / (hertz[index] * side);
-            let passed = gains[index] * if index == 0 { 1.0 } else { ratio };
-            passed * passed / ((1.0 - ratio * ratio).powi(2) + (ratio / RESONANCES[index]).powi(2))
-        };
-        let sides =
-            SECTIONS.iter().map(|(side, _)| (0..3).map(|it| through(it, *side)).sum::<f32>());
-        sides.sum::<f32>() / (2.0 * number * number)
-    };
-    (1..=COUNTED)
-        .map(f32::from)
-        .take_while(|it| it * tone.hertz < 5000.0 || *it == 1.0)
-        .map(harmonic)
-        .sum()
+    let numbers = &COUNT[..COUNTED];
+    let counted = numbers.partition_point(|it| it * tone.hertz < 5000.0).max(1);
+    // The innermost loop is over the harmonics, and so runs in SIMD lanes.
+    let mut sides = [[0.0; COUNTED]; 2];
+    for (sums, (side, _)) in sides.iter_mut().zip(SECTIONS) {
+        for (index, resonance) in RESONANCES.into_iter().enumerate() {
+            for (sum, number) in sums.iter_mut().zip(&numbers[..counted.next_multiple_of(8)]) {
+                let ratio = number * tone.hertz / (hertz[index] * side);
+                let passed = gains[index] * if index == 0 { 1.0 } else { ratio };
+                *sum +=
+                    passed * passed / ((1.0 - ratio * ratio).powi(2) + (ratio / resonance).powi(2));
+            }
+        }
+    }
+    (0..counted).map(|it| (sides[0][it] + sides[1][it]) / (2.0 * numbers[it] * numbers[it])).sum()
 }
 
 /// The level of the singers beside the shared one. Low notes lean on that, and stay steady.
