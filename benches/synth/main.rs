@@ -11,7 +11,7 @@ mod voices;
 
 use std::process::ExitCode;
 
-use cpu_time::ThreadTime;
+use cpu_time::ProcessTime;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 type Section = (&'static str, fn() -> Outcome<()>);
@@ -27,9 +27,9 @@ const SECTIONS: [Section; 4] = [
     ("render", fluidsynth::compare),
 ];
 
-/// The seconds that this thread spends on `work`.
+/// The seconds that all our threads spend on `work`.
 fn timed(work: impl FnOnce()) -> f64 {
-    let start = ThreadTime::now();
+    let start = ProcessTime::now();
     work();
     start.elapsed().as_secs_f64()
 }

@@ -10,6 +10,7 @@
 mod dispatcher;
 mod faults;
 mod feed;
+mod forerunner;
 mod frame_fit;
 mod jump;
 #[cfg_attr(not(feature = "link"), allow(dead_code, reason = "nothing gives it readings"))]
@@ -29,6 +30,7 @@ mod transport;
 pub use dispatcher::{Dispatcher, Outputs, TRANSPORT_LEAD};
 pub use faults::Faults;
 pub use feed::{Feed, RendererEvent};
+pub use forerunner::{Forerunner, Passage};
 pub use frame_fit::FrameFit;
 pub use link_clock::LinkClock;
 #[cfg(any(feature = "link", feature = "unstable"))]

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::ring_out::fade_out_gain;
-use super::{Feed, Renderer, RendererEvent};
+use super::{Feed, Forerunner, Passage, Renderer, RendererEvent};
 use crate::synth::{Graph, Stem, ease};
 
 /// The most frames that are rendered at once.
@@ -73,7 +73,28 @@ impl<S: AudioSink> Recorder<S> {
 
     /// Has a graph play every note of a track. Call it before any event.
     pub fn host(&mut self, track: usize, graph: &Graph) {
-        self.renderer.host(track, graph);
+        self.renderer.synth.host(track, graph);
+    }
+
+    /// Gives the voices to a forerunner, which then takes the events. Call it once, at frame 0.
+    pub fn lend_voices(&mut self) -> Option<Forerunner> {
+        self.renderer.synth.lend_voices().map(Forerunner::new)
+    }
+
+    /// Renders the forerunner's next passage, and leaves it empty.
+    pub fn follow(&mut self, passage: &mut Passage) -> Result<(), S::Error> {
+        self.renderer.synth.exchange(&mut passage.dry);
+        for (frame, event) in passage.events.drain(..) {
+            self.run_to(frame)?;
+            self.handle(event);
+        }
+        passage.frames = 0;
+        self.run_to(passage.end)
+    }
+
+    /// Goes on alone, having followed every passage.
+    pub fn take_back(&mut self, forerunner: Forerunner) {
+        self.renderer.synth.take_back(forerunner.voices);
     }
 
     /// Acts on an event at the frame that has been run to.

@@ -10,7 +10,7 @@ use ringbuf::{HeapCons, HeapRb};
 use super::feed::{Backlogged, Feed, Meters, Prompt, Stamped};
 use super::ring_out::RingOut;
 use super::{Faults, RendererEvent};
-use crate::synth::{Graph, StemSink, Synth, ease};
+use crate::synth::{StemSink, Synth, ease};
 
 const STAMPED_EVENTS: usize = 8192;
 const PROMPTS: usize = 2048;
@@ -21,7 +21,7 @@ const INAUDIBLE_DIMMING: f32 = 1e-3;
 
 /// Plays events through the synth, each on its frame.
 pub struct Renderer {
-    synth: Box<Synth>,
+    pub(super) synth: Box<Synth>,
     rate: f32,
     frame: i64,
     stamped: HeapCons<Stamped>,
@@ -70,11 +70,6 @@ impl Renderer {
             faults,
         };
         (renderer, feed)
-    }
-
-    /// As [`Synth::host`], which allocates.
-    pub fn host(&mut self, track: usize, graph: &Graph) {
-        self.synth.host(track, graph);
     }
 
     /// Fills two buffers of the same length, which may be any.

@@ -6,21 +6,18 @@ use fearless_simd::Level;
 
 use super::dsp::{BLOCK, Clock, FlushToZero, Resampler};
 use super::event::{Instruction, SynthEvent};
+use super::lending::{DrySound, LentVoices, Voices};
 use super::mix::{Mixer, StemSink};
 use super::notes::TrackBuses;
 use super::orchestra::Orchestra;
 use super::voices::Graph;
-use crate::piece::Voice;
 
 /// The sample rates at which its pitch and tone are promised. It runs at any other as well.
 pub const SAMPLE_RATES: RangeInclusive<u32> = 22_050..=192_000;
 
-/// The seconds in which a panic fades every note.
-const PANIC_FADE: f32 = 0.02;
-
 /// The built-in synth. Only [`Self::new`] and [`Self::host`] allocate; the rest may run in an audio callback.
 pub struct Synth {
-    orchestra: Orchestra,
+    voices: Voices,
     mixer: Mixer,
     buses: Box<TrackBuses>,
     sample_rate: u32,
@@ -49,7 +46,7 @@ impl Synth {
         let clock = Clock::new(sample_rate as f32);
         Resampler::prepare();
         Self {
-            orchestra: Orchestra::new(clock, level),
+            voices: Voices::Own(Box::new(Orchestra::new(clock, level))),
             mixer: Mixer::new(clock, level),
             buses: Box::new(TrackBuses::new()),
             sample_rate,
@@ -61,7 +58,27 @@ impl Synth {
 
     /// Has a graph play every note of a track. Call it before anything else.
     pub fn host(&mut self, track: usize, graph: &Graph) {
-        self.orchestra.host(track, graph, Clock::new(self.sample_rate as f32), self.level);
+        if let Voices::Own(orchestra) = &mut self.voices {
+            orchestra.host(track, graph, Clock::new(self.sample_rate as f32), self.level);
+        }
+    }
+
+    /// Gives up the voices, to be run ahead elsewhere; `None` if it has already. Call it before any
+    /// event or frame, but after [`Self::host`]. It allocates.
+    pub fn lend_voices(&mut self) -> Option<LentVoices> {
+        self.voices.lend(Clock::new(self.sample_rate as f32))
+    }
+
+    /// Takes what lent voices have played next, and leaves the last, which it must have used up.
+    pub fn exchange(&mut self, next: &mut DrySound) {
+        if let Voices::Lent { dry, .. } = &mut self.voices {
+            std::mem::swap(dry, next);
+        }
+    }
+
+    /// Plays the voices itself again. It must have caught up with them.
+    pub fn take_back(&mut self, voices: LentVoices) {
+        self.voices.take_back(voices);
     }
 
     /// Frames a second.
@@ -78,41 +95,33 @@ impl Synth {
     /// Notes that are held or ringing out; at most [`POLYPHONY`](super::POLYPHONY).
     #[cfg(feature = "unstable")]
     pub fn sounding_notes(&self) -> usize {
-        self.orchestra.sounding_notes()
+        match &self.voices {
+            Voices::Own(orchestra) => orchestra.sounding_notes(),
+            Voices::Lent { .. } => 0,
+        }
     }
 
     /// Acts on an event. A note starts on the next frame; knobs start gliding within 1.5 ms.
     pub fn handle(&mut self, event: SynthEvent) {
+        let sounding = self.voices.tracks();
+        self.voices.handle(&event.0);
         match event.0 {
             Instruction::NoteOn(strike) => {
                 self.begin();
-                if self.orchestra.tracks() >> strike.track & 1 == 0 {
+                if sounding >> strike.track & 1 == 0 {
                     self.mixer.settle_track(strike.track);
                 }
-                if strike.hertz < 0.45 * self.sample_rate as f32 || strike.voice == Voice::Drums {
-                    self.orchestra.start(&strike);
-                }
             }
-            Instruction::NoteOff(id) => self.orchestra.release(Some(id)),
-            Instruction::TrackSound(track, sound) => {
-                self.orchestra.set_sound(track, &sound);
-                self.mixer.set_track(track, &sound);
-            }
-            Instruction::Control(track, control, position) => {
-                self.orchestra.set_control(track, control, position);
-            }
+            Instruction::TrackSound(track, sound) => self.mixer.set_track(track, &sound),
             Instruction::MasterSound(sound) => self.mixer.set_sound(&sound),
-            Instruction::Sample(track, choice) => self.orchestra.set_sample(track, choice),
             Instruction::Bed(bed) => {
                 self.begin();
                 self.mixer.bed.set(bed);
             }
             Instruction::Playing(is_playing) => self.mixer.bed.set_playing(is_playing),
             Instruction::Tempo(tempo) => self.mixer.set_tempo(tempo),
-            Instruction::Panic => {
-                self.orchestra.silence(PANIC_FADE);
-                self.mixer.silence();
-            }
+            Instruction::Panic => self.mixer.silence(),
+            Instruction::NoteOff(_) | Instruction::Control(..) | Instruction::Sample(..) => {}
         }
     }
 
@@ -141,7 +150,7 @@ impl Synth {
         let (mut done, frames) = (0, left.len().min(right.len()));
         while done < frames {
             let size = (frames - done).min(BLOCK - self.misalignment);
-            let tracks = self.orchestra.process(size, &mut self.buses);
+            let (size, tracks) = self.voices.process(size, &mut self.buses);
             let (left, right) = (&mut left[done..done + size], &mut right[done..done + size]);
             self.mixer.process(&mut self.buses, tracks, left, right);
             if let Some(stems) = &mut stems {
@@ -154,13 +163,13 @@ impl Synth {
 
     /// Lets go of every note, the bed and a frozen reverb, so that the sound can die away.
     pub fn let_go(&mut self) {
-        self.orchestra.release(None);
+        self.voices.let_go();
         self.mixer.bed.set_playing(false);
         self.mixer.thaw();
     }
 
     /// Whether more is to come even if the output is silent now: a note, or an echo on its way.
     pub fn is_pending(&self) -> bool {
-        self.orchestra.tracks() != 0 || self.mixer.is_pending()
+        self.voices.tracks() != 0 || self.mixer.is_pending()
     }
 }

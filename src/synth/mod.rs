@@ -12,6 +12,7 @@
 mod dsp;
 mod engine;
 mod event;
+mod lending;
 mod mix;
 mod notes;
 mod orchestra;
@@ -20,6 +21,7 @@ mod voices;
 pub use dsp::ease;
 pub use engine::{SAMPLE_RATES, Synth};
 pub use event::SynthEvent;
+pub use lending::{DrySound, LentVoices};
 pub use mix::{PeakLimiter, Stem, StemSink};
 #[cfg(feature = "unstable")]
 pub use notes::POLYPHONY;

@@ -7,6 +7,7 @@ use fundsp::buffer::BufferRef;
 use fundsp::combinator::An;
 
 use super::dsp::Clock;
+use super::event::Instruction;
 use super::notes::{
     Bank, CUT, HeldKeys, Instrument, Layer, Model, POLYPHONY, Strike, TRACKS, TrackBuses,
     each_channel, layers,
@@ -17,6 +18,9 @@ use super::voices::{
 };
 use crate::piece::{SampleChoice, TrackSound, Voice};
 use crate::protocol::{NoteId, TrackControl};
+
+/// The seconds in which a panic fades every note.
+const PANIC_FADE: f32 = 0.02;
 
 /// The notes that an instrument gets.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +37,8 @@ pub struct Orchestra {
     /// How many notes each track has started. It seeds the next, so that what one track plays
     /// does not change the sound of another.
     started: [u32; TRACKS],
+    /// The hertz from which a note is too near Nyquist to be played.
+    highest: f32,
     bass_keys: HeldKeys,
     scratch: Box<TrackBuses>,
 }
@@ -63,6 +69,7 @@ impl Orchestra {
             instruments: instruments.map(|(voice, bank)| (Plays::Voice(voice), bank)).into(),
             samples: Default::default(),
             started: [0; TRACKS],
+            highest: 0.45 * clock.rate(),
             bass_keys: HeldKeys::new(),
             scratch: Box::new(TrackBuses::new()),
         }
@@ -74,13 +81,30 @@ impl Orchestra {
         self.instruments.push((Plays::Track(track), Box::new(An(bank))));
     }
 
-    /// Sets what a track's later notes are played from.
-    pub fn set_sample(&mut self, track: usize, choice: Option<Arc<SampleChoice>>) {
-        self.samples[track] = choice;
+    /// Does the voices' part of an instruction.
+    pub fn handle(&mut self, instruction: &Instruction) {
+        match *instruction {
+            Instruction::NoteOn(ref strike) => {
+                if strike.hertz < self.highest || strike.voice == Voice::Drums {
+                    self.start(strike);
+                }
+            }
+            Instruction::NoteOff(id) => self.release(Some(id)),
+            Instruction::TrackSound(track, ref sound) => self.set_sound(track, sound),
+            Instruction::Control(track, control, position) => {
+                self.set_control(track, control, position);
+            }
+            Instruction::Sample(track, ref choice) => self.samples[track] = choice.clone(),
+            Instruction::Panic => self.silence(PANIC_FADE),
+            Instruction::MasterSound(_)
+            | Instruction::Bed(_)
+            | Instruction::Playing(_)
+            | Instruction::Tempo(_) => {}
+        }
     }
 
     /// Starts a note on the next frame.
-    pub fn start(&mut self, strike: &Strike) {
+    fn start(&mut self, strike: &Strike) {
         // A second start under one id would leave the first note with no end.
         self.release(Some(strike.id));
         if strike.voice == Voice::Bass {
@@ -158,7 +182,7 @@ impl Orchestra {
     }
 
     /// Fades every note out over `seconds`.
-    pub fn silence(&mut self, seconds: f32) {
+    fn silence(&mut self, seconds: f32) {
         self.bass_keys.lift(None);
         for (_, instrument) in &mut self.instruments {
             instrument.each_note(&mut |note| note.cut(seconds));
@@ -166,14 +190,14 @@ impl Orchestra {
     }
 
     /// Sets a track's knobs. Its sounding notes glide there, and new ones start there.
-    pub fn set_sound(&mut self, track: usize, sound: &TrackSound) {
+    fn set_sound(&mut self, track: usize, sound: &TrackSound) {
         for (_, instrument) in &mut self.instruments {
             instrument.set_sound(track, sound);
         }
     }
 
     /// Moves a wheel or the pressure of a track to a position from 0 to 1.
-    pub fn set_control(&mut self, track: usize, control: TrackControl, position: f32) {
+    fn set_control(&mut self, track: usize, control: TrackControl, position: f32) {
         for (_, instrument) in &mut self.instruments {
             instrument.set_control(track, control, position);
         }

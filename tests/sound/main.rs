@@ -21,6 +21,7 @@ mod recordings;
 mod sample_files;
 mod samples;
 mod score;
+mod threads;
 mod voices;
 mod wheels;
 

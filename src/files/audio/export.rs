@@ -9,13 +9,18 @@ use super::mastering::{Mastering, Stop};
 use super::metadata::{MOST_MARKS, Mark, Metadata};
 use super::seal::Seal;
 use super::spool::Spool;
+use super::stage::Stage;
 use super::stems::{StemMixer, Stems, stem_paths};
 use super::tags::Tags;
 use crate::engine::{
-    AudioSink, Fades, LONGEST_TAIL, Recorder, RendererEvent, SHORTEST_FADE, StemAudio,
+    AudioSink, Fades, Forerunner, LONGEST_TAIL, Passage, Recorder, RendererEvent, SHORTEST_FADE,
+    StemAudio,
 };
 use crate::files::{Draft, FileError};
 use crate::synth::Graph;
+
+/// Frames that are handed to a file's thread at a time.
+const BATCH: usize = 16_384;
 
 /// What to write.
 #[derive(Clone, Debug, Default)]
@@ -67,27 +72,48 @@ struct Output {
     path: PathBuf,
 }
 
+/// An output on its thread, which takes the left and right.
+type Writer = Stage<Output, [Vec<f32>; 2]>;
+
 impl Output {
-    fn new(plans: Vec<Plan>, format: Format, seed: u64, waits: bool) -> Result<Self, FileError> {
+    fn start(
+        plans: Vec<Plan>,
+        format: Format,
+        seed: u64,
+        waits: bool,
+    ) -> Result<Writer, FileError> {
         let draft = &plans[0].draft;
         let spool = waits.then(|| Spool::new(draft.folder())).transpose();
         let (spool, path) = (spool.map_err(|cause| draft.error(cause))?, draft.path().to_owned());
-        Ok(Self { encoder: Encoder::new(plans, format, seed), spool, frames: 0, path })
+        let encoder = Encoder::new(plans, format, seed);
+        let output = Self { encoder, spool, frames: 0, path: path.clone() };
+        Stage::start("encoder", output, Self::write).map_err(|cause| FileError::write(&path, cause))
     }
 
-    fn write(&mut self, left: &[f32], right: &[f32]) -> Result<(), FileError> {
+    fn write(&mut self, [left, right]: &mut [Vec<f32>; 2]) -> Result<(), FileError> {
         let first = self.frames;
         self.frames += left.len() as i64;
         match &mut self.spool {
             Some(spool) => spool.write(left, right).map_err(|it| FileError::write(&self.path, it)),
             None => self.encoder.write(first, left, right),
-        }
+        }?;
+        left.clear();
+        right.clear();
+        Ok(())
+    }
+}
+
+impl Writer {
+    fn write(&mut self, left: &[f32], right: &[f32]) -> Result<(), FileError> {
+        self.batch[0].extend_from_slice(left);
+        self.batch[1].extend_from_slice(right);
+        if self.batch[0].len() < BATCH { Ok(()) } else { self.pass() }
     }
 }
 
 struct Outputs {
-    mix: Output,
-    stems: Vec<Output>,
+    mix: Writer,
+    stems: Vec<Writer>,
     stem_mixer: StemMixer,
 }
 
@@ -110,7 +136,8 @@ impl AudioSink for Outputs {
 
 /// Audio files being rendered. Dropping it leaves no file, and earlier ones as they were.
 pub struct AudioExport {
-    recorder: Recorder<Outputs>,
+    forerunner: Forerunner,
+    recorder: Stage<Recorder<Outputs>, Passage>,
     format: Format,
     frames: u64,
     is_loop: bool,
@@ -149,7 +176,7 @@ impl AudioExport {
             start = frames.end;
             plans.push(plan(draft?, None, tags.clone(), frames)?);
         }
-        let mix = Output::new(plans, format, 0, is_loop || loudness.is_some())?;
+        let mix = Output::start(plans, format, 0, is_loop || loudness.is_some())?;
 
         let mut stems = Vec::new();
         let named = options.stems.iter().flat_map(|it| stem_paths(path, it, format.container));
@@ -158,7 +185,7 @@ impl AudioExport {
             let title = options.tags.joined("title").map(|title| format!("{title} ({name})"));
             let tags = Tags::default().or("title", title.unwrap_or_default());
             let plan = plan(Draft::unless_changed(&stem_path)?, seal, tags, 0..end)?;
-            stems.push(Output::new(vec![plan], format, seed, is_loop)?);
+            stems.push(Output::start(vec![plan], format, seed, is_loop)?);
         }
         let stem_mixer = StemMixer::new(options.stems.unwrap_or_default(), sample_rate);
 
@@ -166,17 +193,26 @@ impl AudioExport {
         let outputs = Outputs { mix, stems, stem_mixer };
         let mut recorder = Recorder::new(sample_rate, Fades { fade_in, fade_out }, outputs);
         options.graphs.iter().for_each(|(track, graph)| recorder.host(*track, graph));
-        Ok(Self { recorder, format, frames, is_loop, loudness })
+        let forerunner = recorder.lend_voices().expect("a new recorder has its voices");
+        let recorder = Stage::start("effects", recorder, Recorder::follow)
+            .map_err(|cause| FileError::write(path, cause))?;
+        Ok(Self { forerunner, recorder, format, frames, is_loop, loudness })
     }
 
-    /// Renders and writes up to `frame`.
+    /// Plays the voices up to `frame`. The rest follows, so an error may be of earlier frames.
     pub fn run_to(&mut self, frame: u64) -> Result<(), FileError> {
-        self.recorder.run_to(frame.min(self.frames) as i64)
+        let frame = frame.min(self.frames) as i64;
+        while !self.forerunner.run_towards(frame, &mut self.recorder.batch)
+            || self.recorder.batch.is_full()
+        {
+            self.recorder.pass()?;
+        }
+        Ok(())
     }
 
     /// Acts on an event at the frame that has been run to.
     pub fn handle(&mut self, event: impl Into<RendererEvent>) {
-        self.recorder.handle(event.into());
+        self.forerunner.handle(event.into(), &mut self.recorder.batch);
     }
 
     /// Runs to the end of the piece, rings out, and completes the files, which it returns with the
@@ -187,7 +223,10 @@ impl AudioExport {
         goes_on: &dyn Fn(f64) -> bool,
     ) -> Result<Option<Vec<Draft>>, FileError> {
         self.run_to(self.frames)?;
-        let Self { recorder, format, frames, is_loop, loudness } = self;
+        let Self { forerunner, recorder, format, frames, is_loop, loudness } = self;
+        // Only the effects can tell where the tail ends, so the voices do not run ahead in it.
+        let mut recorder = recorder.finish()?;
+        recorder.take_back(forerunner);
         let Some(Outputs { mix, stems, .. }) = recorder.finish(&|| !goes_on(0.0))? else {
             return Ok(None);
         };
@@ -200,7 +239,7 @@ impl AudioExport {
             goes_on(done.min(1.0))
         };
         for (index, output) in std::iter::once(mix).chain(stems).enumerate() {
-            let Output { mut encoder, spool, path, .. } = output;
+            let Output { mut encoder, spool, path, .. } = output.finish()?;
             if let Some(mut spool) = spool {
                 if is_loop {
                     spool.wrap(frames).map_err(|cause| FileError::write(&path, cause))?;

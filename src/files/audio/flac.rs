@@ -4,11 +4,10 @@
 //! The crate's whole-file writers keep a record of every block, even with no seek table. Over eight
 //! hours at 48 kHz that measured 10 MB for each file and stem, where a whole render needs 18 MB.
 
-use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::num::NonZero;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use flac_codec::encode::{FlacStreamWriter, Options};
 use flac_codec::metadata::{
@@ -32,11 +31,17 @@ const PADDING: usize = 4096;
 
 /// Bytes that the stream writer puts in and its owner takes out, to write them in one call.
 #[derive(Clone, Default)]
-struct Encoded(Rc<RefCell<Vec<u8>>>);
+struct Encoded(Arc<Mutex<Vec<u8>>>);
+
+impl Encoded {
+    fn bytes(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 impl Write for Encoded {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.borrow_mut().write(bytes)
+        self.bytes().write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -128,7 +133,7 @@ impl FlacWriter {
     fn write_block(&mut self) -> io::Result<()> {
         let block = self.blocks.write(self.sample_rate, CHANNELS, self.bits, &self.waiting);
         block.map_err(io::Error::other)?;
-        let mut bytes = self.encoded.0.borrow_mut();
+        let mut bytes = self.encoded.bytes();
         self.file.write_all(&bytes)?;
         let (block, byte_offset) = self.written;
         if block.is_multiple_of(self.seek_spacing) && self.seek_points.len() < self.seek_room {

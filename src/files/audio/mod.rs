@@ -1,9 +1,11 @@
 //! Writes WAV, FLAC and Ogg Opus files.
 //!
 //! ```text
-//! Recorder -+- mix ---> [spool: loop, loudness] -> Encoder -> a file, or an album's tracks
-//!           +- stems -> [spool: loop] -----------> Encoder -> a file each
+//! Forerunner => Recorder =+= mix ===> [spool: loop, loudness] -> Encoder -> a file, or an album's
+//!                         += stems => [spool: loop] -----------> Encoder -> a file each
 //! ```
+//!
+//! Each double arrow leads to another thread.
 
 mod encoder;
 mod export;
@@ -15,6 +17,7 @@ mod opus;
 mod quantiser;
 mod seal;
 mod spool;
+mod stage;
 mod stems;
 mod tags;
 mod wav;
