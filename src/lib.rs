@@ -57,7 +57,7 @@ mod control;
 mod files;
 mod render;
 
-#[cfg(feature = "app")]
+#[cfg(feature = "ui")]
 mod session;
 
 #[cfg(feature = "app")]
@@ -89,7 +89,7 @@ pub use fundsp;
 #[doc(hidden)]
 pub use cli::main as __main;
 
-/// Internals for this crate's tests, benchmarks and fuzzers. They change without notice.
+/// Internals for the plug-in, tests, benchmarks and fuzzers. They change without notice.
 #[cfg(feature = "unstable")]
 #[doc(hidden)]
 #[allow(unused_imports)]
@@ -99,7 +99,7 @@ pub mod unstable {
     }
     expose!(text life music sample piece setlist protocol sequencer synth midi engine files render);
     #[cfg(feature = "ui")]
-    expose!(view control);
+    expose!(view control session);
     #[cfg(feature = "app")]
-    expose!(session devices app);
+    expose!(devices app);
 }

@@ -31,7 +31,35 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal
-      - run: cargo +1.95 test --locked
+      - run: cargo +1.95 test --locked --workspace
+
+  plugin:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-22.04, name: x86_64-linux }
+          - { os: macos-latest, name: aarch64-macos }
+          - { os: windows-latest, name: x86_64-windows }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      RUSTUP_TOOLCHAIN: "1.95"
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal
+      - run: scripts/bundle-plugin
+      # An archive keeps the modes and signatures that an artifact would lose.
+      - name: Pack
+        run: |
+          cp NOTICE.md LICENSE-* docs/plugin.md target/plugin/
+          tar czf "lifesynth-plugin-${{ matrix.name }}.tar.gz" -C target/plugin .
+      - uses: actions/upload-artifact@v4
+        with:
+          name: plugin-${{ matrix.name }}
+          path: lifesynth-plugin-*.tar.gz
 
   archive:
     if: startsWith(github.ref, 'refs/tags/')

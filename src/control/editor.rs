@@ -70,6 +70,18 @@ impl Editor {
         self.input.handle(input, snapshot, &self.drawing)
     }
 
+    /// As the player has changed them since.
+    #[cfg(feature = "unstable")]
+    pub fn settings(&self) -> WindowSettings {
+        self.input.view().settings
+    }
+
+    /// Whether keys go into a name or a value.
+    #[cfg(feature = "unstable")]
+    pub fn is_typing(&self) -> bool {
+        self.input.view().menu.is_some() || self.input.view().panel.typed.is_some()
+    }
+
     /// Takes the settings of a studio file that has been edited.
     pub fn set_settings(&mut self, settings: WindowSettings) {
         self.input.set_settings(settings);

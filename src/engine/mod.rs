@@ -12,6 +12,8 @@ mod faults;
 mod feed;
 mod forerunner;
 mod frame_fit;
+#[cfg(feature = "unstable")]
+pub mod host;
 mod jump;
 #[cfg_attr(not(feature = "link"), allow(dead_code, reason = "nothing gives it readings"))]
 mod link_clock;

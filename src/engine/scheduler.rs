@@ -117,7 +117,7 @@ impl Scheduler {
     ) {
         self.continue_jump(sink);
         let until = match transport {
-            TransportSource::Internal => until,
+            TransportSource::Internal | TransportSource::Host => until,
             TransportSource::MidiClock(clock) => clock.lead(now, until, self, sink),
             TransportSource::Link(clock) => {
                 clock.lead(until, self, sink);
@@ -206,6 +206,32 @@ impl Scheduler {
         let result = self.sequencer.apply(command);
         self.flush(sink);
         result
+    }
+
+    /// As [`Self::apply`], without waiting for a beat or a bar.
+    #[cfg(feature = "unstable")]
+    pub(super) fn apply_at_once(
+        &mut self,
+        command: Command,
+        sink: &mut impl EventSink,
+    ) -> Result<(), CommandError> {
+        let result = self.sequencer.apply_at_once(command);
+        self.flush(sink);
+        result
+    }
+
+    /// Goes on from where another sequencer stands, with `piece` as the settings.
+    #[cfg(feature = "unstable")]
+    pub(super) fn land_on(
+        &mut self,
+        cue: &Sequencer,
+        piece: Piece,
+        plays: bool,
+        sink: &mut impl EventSink,
+    ) {
+        self.sequencer.land_on(cue, piece, plays);
+        self.ended.take_if(|_| !plays);
+        self.flush(sink);
     }
 
     /// Computes every tick before `end`.

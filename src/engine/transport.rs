@@ -10,6 +10,9 @@ pub enum TransportSource {
     Internal,
     MidiClock(Box<MidiClock>),
     Link(Box<LinkClock>),
+    /// A plug-in's host, whose follower moves the timeline itself.
+    #[cfg_attr(not(feature = "unstable"), allow(dead_code))]
+    Host,
 }
 
 impl TransportSource {

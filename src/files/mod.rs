@@ -1,7 +1,7 @@
 //! Reading and writing: presets, patterns, samples, studios, audio, video and MIDI files.
 
 pub mod audio;
-#[cfg(feature = "app")]
+#[cfg(feature = "ui")]
 mod config;
 mod draft;
 mod error;
@@ -15,17 +15,17 @@ pub mod pattern;
 pub mod picture;
 pub mod preset;
 pub mod sample;
-#[cfg(feature = "app")]
+#[cfg(feature = "ui")]
 pub mod set;
 mod sources;
-#[cfg(feature = "app")]
+#[cfg(feature = "ui")]
 pub mod studio;
 #[cfg(feature = "app")]
 pub mod take;
 #[cfg(feature = "app")]
 pub mod video;
 
-#[cfg(feature = "app")]
+#[cfg(feature = "ui")]
 pub use config::{config_folder, presets_folder, presets_in, sets_folder, user_presets};
 pub use draft::Draft;
 pub use error::FileError;

@@ -132,7 +132,8 @@ impl Piece {
     }
 
     /// As [`Self::to_toml`], for a file in `folder`, which can then move with the samples in it.
-    pub(crate) fn to_toml_in(&self, folder: &Path) -> String {
+    #[doc(hidden)]
+    pub fn to_toml_in(&self, folder: &Path) -> String {
         self.with_samples(&|sample| sample.named_from(Some(folder))).to_toml()
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::key::LONGEST_KEY;
 use super::offer::Offer;
 use super::{
-    Bed, FormSettings, Key, Kind, Macros, MasterSound, Modulation, MusicSettings, Pace, PieceError,
-    Placement, Resume, SavedTheme, Scene, Section, Settings, StageSettings, Track, Value,
-    WorldSettings,
+    Bed, Effect, FormSettings, Key, Kind, Macros, MasterSound, Modulation, MusicSettings, Pace,
+    PieceError, Placement, Resume, SavedTheme, Scene, Section, Settings, StageSettings, Track,
+    Value, WorldSettings,
 };
 use crate::music::Meter;
 use crate::text::{printable, same_name, unknown_name};
@@ -254,6 +254,21 @@ impl Piece {
         self.displaced.remove(&key);
         renamed.inspect(|before| self.follow_rename(key.item(), before));
         Ok(())
+    }
+
+    /// This piece after a live change of one parameter, if that leaves it valid.
+    pub(crate) fn changed(&self, key: Key, value: &Value) -> Result<Self, PieceError> {
+        let mut piece = self.clone();
+        piece.edit(key, value)?;
+        // Rounded as a file holds it, so that the saved piece plays the same notes.
+        piece.put(key, &piece.written(key))?;
+        match key.param().effect {
+            Effect::Reshapes => piece.drop_cells_that_do_not_fit(),
+            Effect::Replants => piece.forget_saved_place(),
+            _ => {}
+        }
+        piece.validate()?;
+        Ok(piece)
     }
 
     /// Ticks between generations.

@@ -8,6 +8,8 @@ use super::{PieceSource, Ports, SetStatus, Snapshot, StudioView};
 /// What the window and the status line show besides the [`Snapshot`].
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Status {
+    /// Whether a plug-in's host has the transport, the devices and the recording.
+    pub is_hosted: bool,
     pub audio: Link,
     pub midi: Link,
     /// The clock that is followed, and the ports that are sent one.

@@ -7,7 +7,7 @@ use super::pending::{MOST_PENDING, wait_for};
 use super::state::{HeldChord, PlayState};
 use super::undo::Scope;
 use crate::music::{Length, Pitch, Place};
-use crate::piece::{Effect, Key, MOST_SCENES, Piece, PieceError, Quantize, Section, Value};
+use crate::piece::{Effect, Key, MOST_SCENES, PieceError, Quantize, Section, Value};
 use crate::protocol::{Command, EventKind, Note, NoteId};
 
 /// Why a command was refused. It has changed nothing.
@@ -91,7 +91,7 @@ impl Sequencer {
     }
 
     /// Turns a command that depends on how things stand, or are about to, into one that does not.
-    fn made_definite(&self, command: Command) -> Result<Command, CommandError> {
+    pub(crate) fn made_definite(&self, command: Command) -> Result<Command, CommandError> {
         let intended =
             |key: Key| self.pending.value_of(key).cloned().unwrap_or_else(|| self.piece().get(key));
         let turned = |key: Key, position: f64| {
@@ -131,7 +131,9 @@ impl Sequencer {
 
     fn check(&self, command: &Command) -> Result<(), CommandError> {
         match command {
-            Command::Set(key, value) if key.param().waits => self.changed(*key, value).map(drop),
+            Command::Set(key, value) if key.param().waits => {
+                Ok(self.piece().changed(*key, value).map(drop)?)
+            }
             Command::Locate(place) => self.check_place(Place(place.0)),
             Command::SetCell { x, y, .. } => {
                 let size = self.playback.state.board().size();
@@ -171,20 +173,6 @@ impl Sequencer {
         require(place <= last, || format!("the limit is bar {}", Length::MOST_BARS))
     }
 
-    pub(super) fn changed(&self, key: Key, value: &Value) -> Result<Piece, CommandError> {
-        let mut piece = self.piece().clone();
-        piece.edit(key, value)?;
-        // Rounded as a file holds it, so that the saved piece plays the same notes.
-        piece.put(key, &piece.written(key))?;
-        match key.param().effect {
-            Effect::Reshapes => piece.drop_cells_that_do_not_fit(),
-            Effect::Replants => piece.forget_saved_place(),
-            _ => {}
-        }
-        piece.validate()?;
-        Ok(piece)
-    }
-
     pub(super) fn carry_out_all(&mut self, commands: Vec<Command>) {
         for command in commands {
             // Each was checked when it came. One that a later change has made impossible lapses.
@@ -192,7 +180,7 @@ impl Sequencer {
         }
     }
 
-    fn carry_out(&mut self, command: Command) -> Result<(), CommandError> {
+    pub(super) fn carry_out(&mut self, command: Command) -> Result<(), CommandError> {
         self.check(&command)?;
         self.playback.edits += u64::from(is_edit(&command));
         self.playback.bar_start.take_if(|_| !keeps_the_notes(&command));
@@ -270,7 +258,7 @@ impl Sequencer {
     }
 
     fn set(&mut self, key: Key, value: &Value) -> Result<(), CommandError> {
-        let (piece, effect) = (self.changed(key, value)?, key.param().effect);
+        let (piece, effect) = (self.piece().changed(key, value)?, key.param().effect);
         self.playback.end_glide(Some(key));
         if piece.written(key) == self.piece().written(key)
             && !self.piece().displaced.contains_key(&key)

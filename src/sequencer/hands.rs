@@ -52,9 +52,9 @@ impl Sequencer {
         is_down: bool,
     ) -> Result<Option<Command>, CommandError> {
         // As the piece spells them, so that they can be compared.
-        let value = self.changed(key, value)?.get(key);
+        let value = self.piece().changed(key, value)?.get(key);
         let present = match self.pending.value_of(key) {
-            Some(waiting) => self.changed(key, waiting)?.get(key),
+            Some(waiting) => self.piece().changed(key, waiting)?.get(key),
             None => self.piece().get(key),
         };
         let held = self.hands.values.extract_if(.., |held| held.key == key).last();

@@ -9,6 +9,8 @@ mod editing;
 mod fill;
 mod gardener;
 mod hands;
+#[cfg(feature = "unstable")]
+mod hosting;
 mod ledger;
 mod looper;
 mod modulation;

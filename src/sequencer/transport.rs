@@ -1,6 +1,7 @@
 //! Starting, stopping and moving about in the piece.
 
 use super::Sequencer;
+use super::playback::Playback;
 use crate::music::{Place, Tick};
 use crate::protocol::{EventKind, Transport};
 
@@ -8,6 +9,12 @@ use crate::protocol::{EventKind, Transport};
 /// board for each eventful tick; and the most such ticks, which bounds the work on a small board.
 const JUMP_CELLS: u64 = 1 << 16;
 const JUMP_TICKS: u64 = 64;
+
+/// The eventful ticks in one share of a replay.
+pub(super) fn share_of(playback: &Playback) -> u64 {
+    let size = playback.state.board().size();
+    (JUMP_CELLS / u64::from(size.width * size.height)).min(JUMP_TICKS)
+}
 
 impl Sequencer {
     pub(super) fn start(&mut self) {
@@ -88,8 +95,7 @@ impl Sequencer {
             copy.rewind(place);
             copy
         });
-        let size = jump.state.board().size();
-        jump.replay(place, (JUMP_CELLS / u64::from(size.width * size.height)).min(JUMP_TICKS))
+        jump.replay(place, share_of(jump))
     }
 
     /// Restores the nearest checkpoint before `place`, and plays on from there unheard.

@@ -6,6 +6,8 @@
 mod browsing;
 mod document;
 mod folders;
+#[cfg(feature = "unstable")]
+mod hosted;
 mod listing;
 mod recovery;
 mod saving;
@@ -56,6 +58,8 @@ pub struct Session {
     /// What is wrong with the samples of the piece that plays, as far as the player has been told.
     sample_faults: Vec<String>,
     set: Option<OpenSet>,
+    /// A plug-in plays no set list, since its host has the arrangement.
+    is_hosted: bool,
     /// That of the turn that was last queued, which the sequencer may not have been told of yet.
     queued_document: Option<DocumentId>,
     replies: Vec<Reply>,
@@ -77,6 +81,7 @@ impl Session {
             recovery,
             sample_faults: Vec::new(),
             set: None,
+            is_hosted: false,
             queued_document: None,
             replies,
         }

@@ -171,6 +171,9 @@ impl Session {
         sequencer: &Sequencer,
         file: Result<SetFile, FileError>,
     ) -> Result<(), Invalid> {
+        if self.is_hosted {
+            return Err(Invalid("the plug-in plays one piece, and no set list".into()));
+        }
         let mut player = self.player_of(file.map_err(Invalid::because)?, sequencer);
         let first = player.read_next();
         player.take_warnings().into_iter().for_each(|warning| self.warn(warning));

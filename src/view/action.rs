@@ -2,7 +2,7 @@
 
 use crate::life::Orientation;
 use crate::piece::Key;
-use crate::protocol::{Request, StudioItem};
+use crate::protocol::{Command, Request, StudioItem};
 
 use super::{Handle, Page, RhythmEdit, Side, Topic};
 
@@ -60,6 +60,24 @@ pub enum WindowAction {
     ToggleColouring,
     ToggleCalm,
     Zoom(i32),
+}
+
+impl WindowAction {
+    /// Whether a plug-in leaves it to its host.
+    pub fn belongs_to_host(&self) -> bool {
+        use Command::{NextPiece, Restart, StartOrStop};
+        matches!(
+            self,
+            Self::Ask(Request::Command(StartOrStop | Restart | NextPiece))
+                | Self::Ask(
+                    Request::Quit | Request::TapTempo | Request::Studio(_) | Request::Set(_)
+                )
+                | Self::ChangeTempo(_)
+                | Self::SkipBars(_)
+                | Self::ShowSide(Side::Devices(_) | Side::Set)
+                | Self::Open(Topic::SendTrack(_))
+        )
+    }
 }
 
 /// What lies under the pointer.

@@ -56,7 +56,12 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
         room -= width(*hint);
         room >= 0.0
     };
-    let shown: Vec<Hint> = hints_for(frame).iter().copied().take_while(fits).collect();
+    let is_offered = |(key, _): &Hint| {
+        !(frame.status.is_hosted
+            && WindowAction::of_key(key).is_some_and(|it| it.belongs_to_host()))
+    };
+    let shown: Vec<Hint> =
+        hints_for(frame).iter().copied().filter(is_offered).take_while(fits).collect();
     for hint in shown.into_iter().chain([HELP_HINT]) {
         draw_hint(drawing, frame, &mut hints, hint);
     }

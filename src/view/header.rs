@@ -29,7 +29,9 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     drawing.block(area.cut_bottom(1.0), frame.palette.raised);
     area = area.inset(0.0, 12.0);
     draw_title(drawing, frame, area.cut_left(TITLE.min(area.width - LINKS)));
-    draw_links(drawing, frame, area.cut_right(LINKS));
+    if !frame.status.is_hosted {
+        draw_links(drawing, frame, area.cut_right(LINKS));
+    }
     area.cut_left(GAP);
 
     let mut readouts = readouts(frame);
@@ -66,7 +68,10 @@ fn readouts(frame: Frame) -> Vec<Readout> {
     };
     let tempo = format!("{}", (piece.music.bpm * 10.0).round() / 10.0);
     let mut tempo = readout("tempo", tempo, 4, 2, "Beats a minute. Drag up or down. Keys: - + t");
-    tempo.target = HitTarget::Knob(Key::BPM);
+    match frame.status.is_hosted {
+        true => tempo.tip = "Beats a minute, as the host sets them.",
+        false => tempo.target = HitTarget::Knob(Key::BPM),
+    }
     let tip = "The root and scale. Keys: o O a A";
     let mut key = readout("key", printable(&snapshot.key), 8, 3, tip);
     key.target = HitTarget::Button(WindowAction::ShowSetting(Key::ROOT));
@@ -84,6 +89,9 @@ fn readouts(frame: Frame) -> Vec<Readout> {
     let number = (snapshot.position.bar + 1).to_string();
     let room = number.len().max(3) + 4;
     let mut bar = readout("bar", number, room, 0, "The bar and its beats. Keys: b B home");
+    if frame.status.is_hosted {
+        bar.tip = "The bar of the piece and its beats, which follow the host's.";
+    }
     if let Some(bars) = snapshot.looping {
         (bar.caption, bar.stands_out) = (format!("loop of {bars}"), true);
     }
@@ -117,10 +125,8 @@ fn draw_beats(drawing: &mut Drawing, frame: Frame, area: Rect) {
     }
 }
 
-fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
-    let (palette, piece) = (frame.palette, &frame.snapshot.piece);
-    let ink = |is_hovered: bool| if is_hovered { palette.text } else { palette.quiet };
-    let button = area.cut_left(34.0).centred(34.0, 34.0);
+fn draw_start_button(drawing: &mut Drawing, frame: Frame, button: Rect) {
+    let palette = frame.palette;
     let is_hovered =
         drawing.button(button, WindowAction::Ask(Command::StartOrStop.into()), "Starts or stops.");
     if frame.snapshot.playing {
@@ -131,7 +137,15 @@ fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
         let triangle = Rect { x: button.x + 2.0, ..button }.centred(12.0, 14.0);
         drawing.add(triangle, Form::Triangle, palette.ground);
     }
-    area.cut_left(12.0);
+}
+
+fn draw_title(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
+    let (palette, piece) = (frame.palette, &frame.snapshot.piece);
+    let ink = |is_hovered: bool| if is_hovered { palette.text } else { palette.quiet };
+    if !frame.status.is_hosted {
+        draw_start_button(drawing, frame, area.cut_left(34.0).centred(34.0, 34.0));
+        area.cut_left(12.0);
+    }
 
     let mut line = area.cut_top(24.0);
     let arrows = match frame.snapshot.set {

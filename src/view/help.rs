@@ -1,6 +1,6 @@
 //! The card of keys, over the whole window.
 
-use super::{Align, Drawing, Frame, HitTarget, Rect, SHORTCUTS, Type, WindowAction};
+use super::{Align, Drawing, Frame, HitTarget, Rect, SHORTCUTS, Shortcut, Type, WindowAction};
 
 const MOUSE: &[(&str, &str)] = &[
     ("drag", "draw, or erase from a cell"),
@@ -20,6 +20,7 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
     drawing.offer(whole, HitTarget::Button(WindowAction::Help), String::new);
     let mut area = whole.inset(MARGIN, MARGIN);
 
+    let columns = |lines| columns(lines, frame.status.is_hosted);
     // The largest type at which it all fits; failing that, as much as does in the smallest.
     let layouts =
         [(Type::Body, 19.0), (Type::Body, 16.0), (Type::Caption, 14.0), (Type::Caption, 12.0)];
@@ -77,9 +78,18 @@ fn draw_group(
 }
 
 /// Arranges the groups in columns of limited height, in order and without splitting any.
-fn columns(lines: usize) -> Vec<Vec<Group>> {
+fn columns(lines: usize, is_hosted: bool) -> Vec<Vec<Group>> {
+    let is_offered =
+        |it: &&Shortcut| !(is_hosted && it.keys.iter().all(|(_, action)| action.belongs_to_host()));
     let keys = SHORTCUTS.iter().map(|(title, shortcuts)| {
-        (*title, shortcuts.iter().map(|shortcut| (shortcut.label(), shortcut.help)).collect())
+        (
+            *title,
+            shortcuts
+                .iter()
+                .filter(is_offered)
+                .map(|shortcut| (shortcut.label(), shortcut.help))
+                .collect(),
+        )
     });
     let mouse =
         ("Mouse", MOUSE.iter().map(|(gesture, help)| ((*gesture).to_owned(), *help)).collect());

@@ -12,7 +12,7 @@ use crate::piece::{Key, MOST_TRACKS, Param, choice, settings};
 use crate::protocol::{Command, Request, TrackControl};
 
 /// Keys pressed within this time are one chord.
-const GATHERING: Duration = Duration::from_millis(50);
+pub const GATHERING: Duration = Duration::from_millis(50);
 /// With this many keys the chord is sent at once, so that it does not miss its beat.
 const TRIAD: usize = 3;
 /// A key of the last chord that is released this soon after a new one starts is left out of it.

@@ -22,7 +22,7 @@ pub use action::{ACTIONS, NamedAction, name_of};
 pub use control::{Control, describe};
 pub use controllers::{Controllers, PortId, Reply};
 pub use input::{Input, Mmc, Parameters};
-pub use keyboard::Zone;
+pub use keyboard::{GATHERING, Zone};
 pub use learn::LearnedMapping;
 pub use mapping::{Keys as MappingKeys, Mapping, Mode};
 pub use setup::Setup;

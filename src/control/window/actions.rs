@@ -42,6 +42,9 @@ impl Handler<'_> {
         let (view, snapshot) = (&mut self.state.view, self.snapshot);
         let track = |given: &Option<usize>| given.unwrap_or(view.track);
         match action {
+            _ if self.state.status.is_hosted && action.belongs_to_host() => {
+                self.say("the host has the transport, the arrangement and the devices")
+            }
             WindowAction::Ask(request) => self.request(request.clone()),
             WindowAction::Nudge(key, notches) => self.request(Command::Nudge(*key, *notches)),
             WindowAction::ChangeTempo(beats) => self.change_tempo(*beats),

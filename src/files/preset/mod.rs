@@ -1,13 +1,13 @@
 //! Reads a preset file.
 
-#[cfg(feature = "app")]
+#[cfg(feature = "ui")]
 mod named;
 mod references;
 mod text;
 
 use std::path::Path;
 
-#[cfg(feature = "app")]
+#[cfg(feature = "ui")]
 pub use named::find;
 pub use references::{References, read_keymap, read_scale};
 

@@ -74,7 +74,11 @@ impl Studio {
 
     /// Where the studio file is, unless another is named.
     pub fn usual_path() -> Option<PathBuf> {
-        Some(config_folder()?.join(FILE_NAME))
+        Some(Self::path_in(&config_folder()?))
+    }
+
+    pub fn path_in(config: &Path) -> PathBuf {
+        config.join(FILE_NAME)
     }
 
     /// Sets a key of the audio, clock, window or wall section.

@@ -135,6 +135,7 @@ impl Menu {
             Topic::SetValue(index, key) => set::values(status, index, key, typed),
             Topic::SetChanges(index) => set::changes(status, index, typed),
         };
+        offer.entries.retain(|entry| !(status.is_hosted && entry.action.belongs_to_host()));
         if !typed.is_empty() {
             let lowered = typed.to_lowercase();
             offer.entries.retain(|entry| entry.rank(&lowered).is_some());

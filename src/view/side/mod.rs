@@ -53,6 +53,9 @@ fn draw_tabs(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
         (Side::Set, "set", "The set list: pieces one after another. Key: L"),
     ];
     for &(side, name, tip) in if is_devices { &devices[..] } else { &tabs[..] } {
+        if frame.status.is_hosted && WindowAction::ShowSide(side).belongs_to_host() {
+            continue;
+        }
         let mut tab = area.cut_left(drawing.measure(name, Type::Body));
         area.cut_left(20.0);
         let is_hovered = drawing.button(tab.inset(-8.0, 0.0), WindowAction::ShowSide(side), tip);

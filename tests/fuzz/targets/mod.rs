@@ -8,6 +8,7 @@ mod piece;
 mod room;
 mod sample;
 mod set_list;
+mod song;
 mod stage;
 mod take;
 
@@ -34,6 +35,7 @@ pub const TARGETS: &[Target] = &[
     Target { name: "font", check: sample::font },
     Target { name: "set-list", check: set_list::set_list },
     Target { name: "take", check: take::take },
+    Target { name: "cells", check: song::cells },
     Target { name: "studio", check: room::studio },
     Target { name: "controller", check: room::controller },
     Target { name: "midi", check: messages::midi },
