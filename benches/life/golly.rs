@@ -1,4 +1,4 @@
-//! The same patterns for the same generations, here and in `bgolly`'s QuickLife.
+//! The same patterns for the same generations, here and in `bgolly`.
 
 use std::error::Error;
 use std::fs;
@@ -11,6 +11,7 @@ use crate::{RUNS, least_time};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
+const GOLLY_HASHLIFE: &str = "/usr/share/golly/Patterns/HashLife";
 const LARGE: Size = Size { width: 1024, height: 1024 };
 
 pub fn compare() -> Outcome<()> {
@@ -36,7 +37,10 @@ pub fn compare() -> Outcome<()> {
             let mut world = start.clone();
             end = (0..generations).try_for_each(|_| world.step()).map(|()| world);
         });
-        let (theirs, population) = bgolly(&start.to_pattern()?, generations)?;
+        let folder = tempfile::tempdir()?;
+        let path = folder.path().join("start.rle");
+        fs::write(&path, start.to_pattern()?.to_rle())?;
+        let (theirs, population) = bgolly("QuickLife", &path, generations)?;
         if population != end?.population() {
             return Err(format!("bgolly has another population for the {name}").into());
         }
@@ -49,28 +53,52 @@ pub fn compare() -> Outcome<()> {
             missed.push(name);
         }
     }
+    missed.extend(compare_hashlife()?);
     if missed.is_empty() { Ok(()) } else { Err(format!("too slow: {}", missed.join(", ")).into()) }
 }
 
+/// Gives the patterns on which ours is the slower.
+fn compare_hashlife() -> Outcome<Vec<&'static str>> {
+    println!("\n| Pattern | Generations | Ours, ms | bgolly's HashLife, ms | Ratio |");
+    println!("|---|---|---|---|---|");
+    let mut missed = Vec::new();
+    for name in ["metapixel-galaxy", "metapixel-parity64", "metapixel-p216-gun"] {
+        let path = Path::new(GOLLY_HASHLIFE).join(format!("{name}.mc.gz"));
+        let start = World::infinite(&Pattern::parse(&fs::read(&path)?)?, "life".parse()?)?;
+        for generations in [1 << 15, 1 << 20] {
+            let mut end = Ok(0);
+            let ours = least_time(|| {
+                let mut world = start.clone();
+                end = world.advance(generations.into(), |_| true).map(|()| world.population());
+            });
+            let (theirs, population) = bgolly("HashLife", &path, generations)?;
+            if population != end? {
+                return Err(format!("bgolly has another population for {name}").into());
+            }
+            let ours = ours.as_secs_f64() * 1000.0;
+            println!("| {name} | {generations} | {ours:.0} | {theirs:.0} | {:.1} |", theirs / ours);
+            missed.extend((ours > theirs).then_some(name));
+        }
+    }
+    Ok(missed)
+}
+
 /// The milliseconds that Golly takes beyond starting and loading, and its last population.
-fn bgolly(pattern: &Pattern, generations: u32) -> Outcome<(f64, u64)> {
-    let folder = tempfile::tempdir()?;
-    let path = folder.path().join("start.rle");
-    fs::write(&path, pattern.to_rle())?;
+fn bgolly(algorithm: &str, path: &Path, generations: u32) -> Outcome<(f64, u64)> {
     let (mut loading, mut running, mut population) = (f64::MAX, f64::MAX, 0);
     for _ in 0..RUNS {
-        loading = loading.min(run(&path, 0)?.0);
-        let (milliseconds, last) = run(&path, generations)?;
+        loading = loading.min(run(algorithm, path, 0)?.0);
+        let (milliseconds, last) = run(algorithm, path, generations)?;
         (running, population) = (running.min(milliseconds), last);
     }
     Ok((running - loading, population))
 }
 
 /// One stride is Golly's fastest way, because it then counts the cells only at the end.
-fn run(path: &Path, generations: u32) -> Outcome<(f64, u64)> {
+fn run(algorithm: &str, path: &Path, generations: u32) -> Outcome<(f64, u64)> {
     let stride = generations.max(1);
     let script = format!(
-        "TIMEFORMAT='%3U %3S'; time bgolly -a QuickLife -m {generations} -i {stride} \"$0\""
+        "TIMEFORMAT='%3U %3S'; time bgolly -a {algorithm} -M 512 -m {generations} -i {stride} \"$0\""
     );
     let output =
         Command::new("bash").env("LC_ALL", "C").args(["-c", &script]).arg(path).output()?;

@@ -3,11 +3,14 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
 use super::progress::Progress;
 use super::render::check_output;
 use super::{Failure, say};
 use crate::files::{Draft, FileError, Sources, pattern};
-use crate::life::{Bounds, Edges, Pattern, Rule, Size, World};
+use crate::life::{Bounds, Edges, Pattern, Rule, Size, World, WorldError};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,7 +19,7 @@ pub struct Args {
     /// How many generations to run
     #[arg(short, long, value_name = "N")]
     generations: u64,
-    /// Write the RLE to this file instead of printing it
+    /// Write to this file instead of printing: macrocell if it ends in .mc or .mc.gz, else RLE
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -38,11 +41,15 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn world(&self) -> Result<World, Failure> {
+    pub fn pattern(&self) -> Result<Pattern, Failure> {
         let pattern = pattern::load(&self.pattern, Path::new(""), self.rule.as_ref())?;
         if let Some(warning) = pattern.warning() {
             say(format_args!("note: {warning}"));
         }
+        Ok(pattern)
+    }
+
+    pub fn world(&self, pattern: Pattern) -> Result<World, Failure> {
         let rule = self.rule.as_ref().or(pattern.rule()).cloned().unwrap_or_default();
         let world = match self.bounds(&pattern)? {
             Some(Bounds { size, edges }) => World::new(&pattern, rule, size, edges),
@@ -81,41 +88,62 @@ impl Start {
 }
 
 impl Args {
-    /// Whether one RLE file is given by the same name as both pattern and output, which asks to
-    /// advance it.
+    /// Whether one file is given by the same name as both pattern and output, and would keep its
+    /// format, which asks to advance it.
     fn is_in_place(&self) -> bool {
-        let pattern = &self.start.pattern;
-        self.output.as_ref() == Some(pattern)
-            && pattern.extension().is_some_and(|it| it.eq_ignore_ascii_case("rle"))
+        self.output.as_ref() == Some(&self.start.pattern)
+            && (self.writes(".rle") || self.writes_macrocell())
+    }
+
+    fn writes(&self, ending: &str) -> bool {
+        self.output.as_ref().is_some_and(|it| it.to_string_lossy().to_lowercase().ends_with(ending))
+    }
+
+    fn writes_macrocell(&self) -> bool {
+        self.writes(".mc") || self.writes(".mc.gz")
     }
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let (world, sources) = Sources::of(|| args.start.world());
-    let mut world = world?;
+    let (pattern, sources) = Sources::of(|| args.start.pattern());
+    let pattern = pattern?;
+    // RLE could not hold even the start of such a pattern.
+    let as_macrocell = args.writes_macrocell() || args.output.is_none() && pattern.is_vast();
+    let mut world = args.start.world(pattern)?;
     if let Some(output) = args.output.as_deref().filter(|_| !args.is_in_place()) {
         check_output(output, &sources)?;
     }
     // A file that cannot be written should be reported before the work, not after.
     let draft = args.output.as_deref().map(Draft::new).transpose()?;
-    let stopped = |error, generation| {
-        Failure::work(format_args!("stopped at generation {generation}: {error}"))
-    };
     let progress = Progress::start("evolving");
-    while world.generation() < args.generations {
-        world.step().map_err(|error| stopped(error, world.generation()))?;
-        if !progress.goes_on(world.generation() as f64 / args.generations as f64) {
-            return Err(Failure::work("interrupted; nothing was written"));
-        }
+    let goes_on = |generation| progress.goes_on(generation as f64 / args.generations as f64);
+    world.advance(args.generations, goes_on).map_err(|error| {
+        Failure::work(format_args!("stopped at generation {}: {error}", world.generation()))
+    })?;
+    if world.generation() < args.generations {
+        return Err(Failure::work("interrupted; nothing was written"));
     }
     drop(progress);
 
-    let cells = world.to_pattern().map_err(|error| stopped(error, world.generation()))?;
+    let text = if as_macrocell { world.to_macrocell() } else { to_rle(world) };
+    let mut bytes = text.map(String::into_bytes).map_err(|error| {
+        let advice = if as_macrocell { "" } else { "; -o FILE.mc can hold more than RLE" };
+        Failure::work(format_args!("at generation {}, {error}{advice}", args.generations))
+    })?;
+    if args.writes(".mc.gz") {
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+        gzip.write_all(&bytes)?;
+        bytes = gzip.finish()?;
+    }
+    match draft {
+        Some(draft) => Ok(draft.commit_with(&bytes).map(drop)?),
+        None => Ok(io::stdout().write_all(&bytes)?),
+    }
+}
+
+fn to_rle(world: World) -> Result<String, WorldError> {
+    let cells = world.to_pattern()?;
     // It may hold half a gigabyte.
     drop(world);
-    let rle = cells.to_rle();
-    match draft {
-        Some(draft) => Ok(draft.commit_with(rle.as_bytes()).map(drop)?),
-        None => Ok(io::stdout().write_all(rle.as_bytes())?),
-    }
+    Ok(cells.to_rle())
 }

@@ -9,16 +9,13 @@ use super::progress::Progress;
 use super::{Failure, say};
 use crate::life::{Identity, USUAL_GENERATIONS, identify};
 
-/// Each generation that is watched takes some memory.
-const MOST_GENERATIONS: u64 = 5_000_000;
-
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     start: Start,
-    /// Give up after this many generations [default: 500000, fewer for a large pattern]
+    /// Give up after this many generations [default: after some seconds of work]
     #[arg(short, long, value_name = "N")]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_GENERATIONS))]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     generations: Option<u64>,
     /// Print the answer as JSON
     #[arg(long)]
@@ -26,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let world = args.start.world()?;
+    let world = args.start.world(args.start.pattern()?)?;
     let (progress, most) =
         (Progress::start("watching"), args.generations.unwrap_or(USUAL_GENERATIONS));
     let identity =

@@ -118,6 +118,16 @@ impl Rect {
         Size { width: side(self.right - self.left), height: side(self.bottom - self.top) }
     }
 
+    /// Whether a `Size` can hold its sides.
+    pub fn has_size(self) -> bool {
+        Self::new(self.left, self.top, self.size()) == self
+    }
+
+    pub fn moved(self, dx: i64, dy: i64) -> Self {
+        let Self { left, top, right, bottom } = self;
+        Self { left: left + dx, top: top + dy, right: right + dx, bottom: bottom + dy }
+    }
+
     pub fn grown(self, by: i64) -> Self {
         let Self { left, top, right, bottom } = self;
         Self { left: left - by, top: top - by, right: right + by, bottom: bottom + by }

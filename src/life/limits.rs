@@ -14,3 +14,7 @@ pub(super) const MAX_PLANE_MEGABYTES: usize = 512;
 pub(super) const MAX_PLAYED_TILES: usize = 2048;
 /// Cells that are kept on each side of the board when a played plane needs more tiles than that.
 pub const PLAYED_REACH: u32 = 1024;
+/// Storage of HashLife.
+pub(super) const MAX_HASH_MEGABYTES: usize = 512;
+/// Different squares in the tree of a pattern or world, which take some 30 bytes each.
+pub(super) const MAX_SQUARES: usize = 2_000_000;

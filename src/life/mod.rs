@@ -10,6 +10,7 @@ mod edges;
 mod figure;
 mod fingerprint;
 mod geometry;
+mod hash;
 mod identify;
 mod limits;
 mod pattern;

@@ -145,7 +145,7 @@ impl<'a> Reader<'a, '_> {
             let value = (self.resolve)(key.param(), entry.value()?);
             draft.piece.put(key, &value.map_err(|problem| PieceError::of(key, problem))?)?;
             if let Value::Cells(pattern) = draft.piece.get(key) {
-                self.cells += pattern.population();
+                self.cells += pattern.weight();
             }
             if self.cells > MAX_CELLS {
                 let problem =

@@ -61,8 +61,8 @@ impl fmt::Display for Value {
             Self::Number(number) => number.fmt(out),
             Self::Text(text) => text.fmt(out),
             Self::Unset => "none".fmt(out),
-            Self::Cells(cells) => cells.to_rle().fmt(out),
             Self::Sample(sample) => sample.fmt(out),
+            Self::Cells(cells) => cells.to_text().fmt(out),
         }
     }
 }

@@ -136,6 +136,20 @@ impl From<Pattern> for Shape {
 
 impl Setting for Shape {
     fn read(value: &Value) -> Result<Self, Invalid> {
+        let shape = Self::read_any(value)?;
+        match shape.cells.is_vast() {
+            true => Err(Invalid::because("it has more than the limit of 16 million live cells")),
+            false => Ok(shape),
+        }
+    }
+
+    fn write(&self) -> Value {
+        self.name.map_or_else(|| Value::Cells(self.cells.clone()), Value::from)
+    }
+}
+
+impl Shape {
+    fn read_any(value: &Value) -> Result<Self, Invalid> {
         let text = match value {
             Value::Cells(cells) => return Ok(Self { name: None, cells: cells.clone() }),
             other => other.to_string(),
@@ -147,10 +161,6 @@ impl Setting for Shape {
         } else {
             Err(Invalid(unknown_name("pattern", &text, pattern_names())))
         }
-    }
-
-    fn write(&self) -> Value {
-        self.name.map_or_else(|| Value::Cells(self.cells.clone()), Value::from)
     }
 }
 

@@ -88,3 +88,22 @@ fn a_file_can_be_evolved_in_place() {
     assert_eq!(lifesynth(&["evolve", name, "-g1", "-o", name], b""), (0, "".into(), "".into()));
     assert_eq!(shape(&parse(&fs::read_to_string(&path).unwrap())), shape(&parse("o$o$o!")));
 }
+
+#[test]
+fn evolve_writes_macrocell_where_asked_or_where_rle_is_too_small() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["gun.mc", "gun.MC.gz"] {
+        let path = folder.path().join(name);
+        let name = path.to_str().unwrap();
+        assert_eq!(lifesynth(&["evolve", "gosper-glider-gun", "-g30", "-o", name], b"").0, 0);
+        assert_eq!(lifesynth(&["evolve", name, "-g300000000", "-o", name], b"").0, 0);
+        let written = fs::read(&path).unwrap();
+        assert_eq!(written.starts_with(b"[M2]"), name.ends_with("mc"));
+        assert_eq!(Pattern::parse(&written).unwrap().population(), 50_000_041);
+    }
+    let blinkers = crate::hashlife::tiled("***$", 20);
+    assert_eq!(parse(&printed("evolve - -g 1001", &blinkers)).population(), 3 << 32);
+
+    let (status, _, messages) = lifesynth(&["evolve", "gosper-glider-gun", "-g300000000"], b"");
+    assert!(status == 1 && messages.contains("16 million") && messages.contains("-o FILE.mc"));
+}

@@ -117,7 +117,8 @@ fn gollys_own_patterns_agree_or_are_refused_by_name() {
     const GENERATIONS: u32 = 30;
     let (mut agreed, mut refused, mut wrong) = (0, 0, Vec::new());
     for path in files_under(Path::new(GOLLY_PATTERNS)) {
-        if path.extension().is_some_and(|extension| extension == "zip" || extension == "lua") {
+        let is_other = path.extension().is_some_and(|it| it == "zip" || it == "lua");
+        if is_other || path.to_string_lossy().contains("HashLife/metapixel") {
             continue;
         }
         let call = ["evolve", path.to_str().unwrap(), "-g", &GENERATIONS.to_string()];
@@ -150,4 +151,36 @@ fn gollys_own_patterns_agree_or_are_refused_by_name() {
     println!("{agreed} agree and {refused} are refused");
     assert_eq!(wrong, [""; 0]);
     assert!(agreed >= 200, "only {agreed} agree");
+}
+
+/// Golly starts from the file as it ships, and then also runs what `evolve` wrote.
+#[test]
+#[ignore = "needs Golly"]
+fn hashlife_agrees_on_gollys_patterns_for_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let [ours, theirs] = ["ours.mc", "theirs.mc"].map(|name| folder.path().join(name));
+    let by_golly = |path: &Path, generations: &str| {
+        let mut command = Command::new("bgolly");
+        command.args(["-q", "-q", "-a", "HashLife", "-i", generations, "-m", generations, "-o"]);
+        assert!(command.args([&theirs, path]).output().unwrap().status.success());
+        Pattern::parse(&fs::read(&theirs).unwrap()).unwrap()
+    };
+    let mut paths = files_under(&Path::new(GOLLY_PATTERNS).join("HashLife"));
+    // Its rule is one of Wolfram's, which is a rule table here.
+    paths.retain(|path| !path.ends_with("wolfram22.mc"));
+    assert_eq!(paths.len(), 25);
+    for path in paths {
+        let start = Pattern::parse(&fs::read(&path).unwrap()).unwrap();
+        let mut world = World::infinite(&start, Rule::default()).unwrap();
+        world.leap_within(4096, 512).unwrap();
+        fs::write(&ours, world.to_macrocell().unwrap()).unwrap();
+        let written = parse(&world.to_macrocell().unwrap());
+        assert!(written == by_golly(&path, "4096"), "{}", path.display());
+        world.leap_within(3, 512).unwrap();
+        assert!(
+            parse(&world.to_macrocell().unwrap()) == by_golly(&ours, "3"),
+            "{}",
+            path.display()
+        );
+    }
 }

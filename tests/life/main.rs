@@ -7,6 +7,7 @@ mod creatures;
 mod formats;
 #[cfg(feature = "app")]
 mod golly;
+mod hashlife;
 mod library;
 mod margin;
 mod refusals;

@@ -84,8 +84,10 @@ fn what_would_expand_past_the_limits_is_refused() {
         format!("[M2]\n*$\n{}", nodes.collect::<String>())
     };
     let full = |node| format!("{node} {node} {node} {node}");
-    assert!(refusal(doubling(full, 16)).contains("16 million"));
-    assert!(refusal(doubling(full, 200)).contains("16 million"));
+    assert_eq!(parse(&doubling(full, 16)).population(), 1 << 26);
+    assert!(refusal(doubling(full, 16).replace("*$", "#R /2/3\n*$")).contains("16 million"));
+    assert!(refusal(doubling(full, 60)).contains("16 million"));
+    assert!(refusal(doubling(full, 200)).contains("rows or columns"));
     assert!(refusal(doubling(|node| format!("{node} 0 0 0"), 200)).contains("rows or columns"));
     assert_eq!(parse(&doubling(|node| format!("0 0 0 {node}"), 60)).population(), 1);
 

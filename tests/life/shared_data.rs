@@ -44,3 +44,14 @@ fn every_file_has_its_populations_or_is_refused_by_name() {
     }
     assert_eq!(listed, rows.len());
 }
+
+/// The populations are those that `bgolly` gives.
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_tetris_computer_is_evolved() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/huge/TetrisOTCAMP.mc");
+    for (generations, population) in [("0", 28_865_318_262), ("32768", 26_601_882_265)] {
+        let (_, output, _) = lifesynth(&["evolve", path.to_str().unwrap(), "-g", generations], b"");
+        assert_eq!(parse(&output).population(), population);
+    }
+}

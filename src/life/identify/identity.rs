@@ -30,6 +30,15 @@ pub enum Identity {
 }
 
 impl Identity {
+    /// Describes a pattern that is back in its first shape after `period`, having moved so far.
+    pub(super) fn returning(period: u64, dx: i64, dy: i64, cells: u64) -> Self {
+        match (period, dx, dy) {
+            (1, 0, 0) => Self::StillLife { cells },
+            (_, 0, 0) => Self::Oscillator { period, cells },
+            _ => Self::Spaceship { period, dx, dy, cells },
+        }
+    }
+
     /// A spaceship's speed as Life's literature writes it, where `c` is a cell a generation.
     pub fn speed(self) -> Option<String> {
         let Self::Spaceship { period, dx, dy, .. } = self else { return None };
@@ -37,8 +46,10 @@ impl Identity {
         if near != 0 && dx.abs() != dy.abs() {
             return Some(format!("({far},{near})c/{period} oblique"));
         }
-        let divides_both = |n: &u64| far.is_multiple_of(*n) && period.is_multiple_of(*n);
-        let common = (1..=far).rev().find(divides_both).unwrap_or(1);
+        let (mut common, mut rest) = (period.max(1), far);
+        while rest != 0 {
+            (common, rest) = (rest, common % rest);
+        }
         let fraction = match (far / common, period / common) {
             (1, 1) => "c".to_owned(),
             (1, generations) => format!("c/{generations}"),

@@ -1,6 +1,7 @@
 //! Says what a whole pattern is, by running it.
 
 mod identity;
+mod leaps;
 mod trend;
 
 use rustc_hash::FxHashMap;
@@ -14,6 +15,8 @@ use trend::Trend;
 
 /// Generations that are run unless more or fewer are asked for.
 pub const USUAL_GENERATIONS: u64 = 500_000;
+/// The most that are watched one by one, since each takes some memory.
+const MOST_WATCHED: u64 = 5_000_000;
 /// The effort, summed over generations, after which a usual run gives up: some seconds' worth.
 const USUAL_WORK: u64 = 1 << 38;
 /// The longest period of a spaceship that is recognised in a bounded world.
@@ -30,6 +33,29 @@ pub fn identify(
     if world.population() == 0 {
         return Ok(Identity::Empty);
     }
+    let (start, rule) = (world.to_tree(), world.rule().clone());
+    let watched = match world.space() {
+        Some(_) => watch(world, limit.map(|limit| limit.min(MOST_WATCHED)), &mut goes_on)?,
+        None => Identity::Unsettled { generation: 0, cells: world.population() },
+    };
+    let (Identity::Unsettled { generation, .. }, Some(start)) = (watched, start) else {
+        return Ok(watched);
+    };
+    if limit == Some(generation) || !goes_on(generation) {
+        return Ok(watched);
+    }
+    Ok(match leaps::identify(start, rule, limit, &mut goes_on)? {
+        Identity::Unsettled { generation: reached, .. } if reached < generation => watched,
+        identity => identity,
+    })
+}
+
+/// Looks at every generation.
+fn watch(
+    world: World,
+    limit: Option<u64>,
+    goes_on: &mut dyn FnMut(u64) -> bool,
+) -> Result<Identity, WorldError> {
     let mut trial = Trial::new(world)?;
     let mut work = 0;
     while limit.map_or(trial.age() < USUAL_GENERATIONS && work < USUAL_WORK, |it| trial.age() < it)
@@ -38,7 +64,7 @@ pub fn identify(
         if let Some(identity) = trial.step()? {
             return Ok(identity);
         }
-        work += trial.world.space().effort();
+        work += trial.world.space().map_or(0, Space::effort);
     }
     Ok(Identity::Unsettled { generation: trial.age(), cells: trial.world.population() })
 }
@@ -65,7 +91,7 @@ impl Trial {
             seen: FxHashMap::default(),
             trend: Trend::new(extent),
         };
-        if trial.world.space().edges() != Edges::Infinite {
+        if trial.world.edges() != Edges::Infinite {
             trial.close_cycle();
         }
         Ok(trial)
@@ -82,7 +108,7 @@ impl Trial {
         if population == 0 {
             return Ok(Some(Identity::Dies { generation: self.age() }));
         }
-        if self.world.space().edges() != Edges::Infinite {
+        if self.world.edges() != Edges::Infinite {
             return Ok(self.close_cycle());
         }
         if population == self.shape.population() {
@@ -98,36 +124,31 @@ impl Trial {
 
     /// Whether every starting cell is in `world`, counted from the top left of `area`.
     fn has_shape(&self, world: &World, area: Rect) -> bool {
+        let Some(space) = world.space() else { return false };
         self.shape.cells().all(|(x, y, state)| {
-            world.space().state(area.left + i64::from(x), area.top + i64::from(y)) == state
+            space.state(area.left + i64::from(x), area.top + i64::from(y)) == state
         })
     }
 
     /// The starting cells on the infinite plane, at its origin.
     fn restarted(&self) -> Result<World, WorldError> {
-        World::infinite(&self.shape, self.world.space().rule().clone())
+        World::infinite(&self.shape, self.world.rule().clone())
     }
 
-    /// Describes a pattern that is back in its first shape, having moved so far.
     fn periodic(&self, dx: i64, dy: i64) -> Identity {
-        let cells = self.shape.population();
-        match (self.age(), dx, dy) {
-            (1, 0, 0) => Identity::StillLife { cells },
-            (period, 0, 0) => Identity::Oscillator { period, cells },
-            (period, dx, dy) => Identity::Spaceship { period, dx, dy, cells },
-        }
+        Identity::returning(self.age(), dx, dy, self.shape.population())
     }
 
     /// A spaceship that has gone round joined edges is still one, and no slow oscillator.
     fn as_spaceship(&self) -> Option<Identity> {
         let limit = self.age().min(LONGEST_VOYAGE);
-        let identity = identify(self.restarted().ok()?, Some(limit), |_| true).ok()?;
+        let identity = watch(self.restarted().ok()?, Some(limit), &mut |_| true).ok()?;
         matches!(identity, Identity::Spaceship { .. }).then_some(identity)
     }
 
     /// A bounded world must come back to a state that it has had.
     fn close_cycle(&mut self) -> Option<Identity> {
-        let fingerprint = self.world.space().fingerprint(self.world.area());
+        let fingerprint = self.world.space()?.fingerprint(self.world.area());
         Some(match self.seen.insert(fingerprint, self.age())? {
             0 => self.as_spaceship().unwrap_or(self.periodic(0, 0)),
             generation => {
@@ -140,7 +161,7 @@ impl Trial {
 
     /// On the plane, spaceships escape and no state returns, but the counts fall into a rhythm.
     fn follow_trend(&mut self) -> Result<Option<Identity>, WorldError> {
-        let Space::Plane(plane) = self.world.space() else { return Ok(None) };
+        let Some(Space::Plane(plane)) = self.world.space() else { return Ok(None) };
         let before = self.populations[self.populations.len() - 2];
         let Some((generation, period)) = self.trend.record(before, plane) else {
             return Ok(None);

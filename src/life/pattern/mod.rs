@@ -1,22 +1,25 @@
 //! Patterns: cells with no world yet, and their text.
 
 mod bounds;
+mod cells;
 mod error;
 mod library;
 mod read;
 mod soup;
 mod write;
 
-use std::sync::Arc;
-
 pub use bounds::Bounds;
 pub use error::PatternError;
 pub use library::{Kind, LIBRARY, NamedPattern};
 pub use soup::Symmetry;
 
+pub(super) use write::tree_to_macrocell;
+
 use super::geometry::Rect;
-use super::{Orientation, Rule, Size};
+use super::hash::Tree;
+use super::{MAX_CELLS, Orientation, Rule, Size};
 use crate::text::same_name;
+use cells::Cells;
 
 /// Cells in a box, with the rule and the bounded grid that their file named, if it did.
 ///
@@ -24,8 +27,7 @@ use crate::text::same_name;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pattern {
     size: Size,
-    /// Column, row and state, row by row. None is dead, and all lie in the box.
-    cells: Arc<Vec<(u32, u32, u8)>>,
+    cells: Cells,
     rule: Option<Rule>,
     /// A grid that is not supported is an error only for those who ask for it.
     bounds: Option<Result<Bounds, PatternError>>,
@@ -34,11 +36,44 @@ pub struct Pattern {
 
 impl Pattern {
     /// The cells must lie within `size`, in any order, and none may be dead.
-    pub(super) fn new(size: Size, mut cells: Vec<(u32, u32, u8)>) -> Self {
-        cells.sort_unstable_by_key(|&(x, y, _)| u64::from(y) << 32 | u64::from(x));
-        cells.dedup_by_key(|&mut (x, y, _)| (x, y));
-        cells.shrink_to_fit();
-        Self { size, cells: Arc::new(cells), ..Self::default() }
+    pub(super) fn new(size: Size, cells: Vec<(u32, u32, u8)>) -> Self {
+        Self { size, cells: Cells::listed(cells), ..Self::default() }
+    }
+
+    /// The cells of a tree, in the box around them.
+    pub(super) fn of_tree(tree: Tree) -> Self {
+        let extent = tree.extent().unwrap_or_default();
+        Self { size: extent.size(), cells: Cells::Tree(tree, extent), ..Self::default() }
+    }
+
+    /// The tree that holds its cells, if one does, and where its box lies in that.
+    pub(super) fn tree(&self) -> Option<(&Tree, Rect)> {
+        match &self.cells {
+            Cells::Tree(tree, extent) => Some((tree, *extent)),
+            Cells::Listed(_) => None,
+        }
+    }
+
+    /// Whether it is held without being expanded.
+    #[doc(hidden)]
+    pub fn is_a_tree(&self) -> bool {
+        self.tree().is_some()
+    }
+
+    /// Whether it has too many cells to list, or lies too wide, so that only HashLife can run it.
+    pub(crate) fn is_vast(&self) -> bool {
+        self.vast_fingerprint().is_some()
+    }
+
+    /// A hash of the cells of a pattern that [is vast](Self::is_vast).
+    pub(crate) fn vast_fingerprint(&self) -> Option<u64> {
+        let (tree, extent) = self.tree()?;
+        (tree.population() > MAX_CELLS || !extent.has_size()).then(|| tree.fingerprint())
+    }
+
+    /// The memory that it takes, counted in the listed cells that take as much.
+    pub(crate) fn weight(&self) -> u64 {
+        self.tree().map_or(self.population(), |(tree, _)| 3 * tree.squares() as u64)
     }
 
     /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode, gzipped or not.
@@ -70,13 +105,15 @@ impl Pattern {
 
     /// The number of cells that are not dead. As in Golly, those that are fading count.
     pub fn population(&self) -> u64 {
-        self.cells.len() as u64
+        self.cells.count()
     }
 
     /// The column, row and state of each cell that is not dead, row by row from the top left.
     /// State 1 is alive, and higher states are fading.
+    ///
+    /// A macrocell file can hold billions, so look at [`Self::population`] first.
     pub fn cells(&self) -> impl Iterator<Item = (u32, u32, u8)> {
-        self.cells.iter().copied()
+        self.cells.iter()
     }
 
     /// The rule that its file named.
@@ -113,7 +150,14 @@ impl Pattern {
             return self.clone();
         }
         let size = orientation.resize(self.size);
-        let oriented = self.moved(size, |x, y| orientation.apply(x, y, self.size));
+        let oriented = match self.tree() {
+            Some((tree, _)) => Self {
+                size,
+                cells: Self::of_tree(tree.oriented(orientation)).cells,
+                ..self.clone()
+            },
+            None => self.moved(size, |x, y| orientation.apply(x, y, self.size)),
+        };
         let bounds = oriented.bounds.map(|bounds| Ok(bounds?.oriented(orientation)));
         Self { bounds, ..oriented }
     }
@@ -129,6 +173,9 @@ impl Pattern {
 
     /// The smallest rectangle around the cells.
     pub(super) fn extent(&self) -> Rect {
+        if self.tree().is_some() {
+            return Rect::new(0, 0, self.size);
+        }
         Rect::around(self.cells().map(|(x, y, _)| (x.into(), y.into()))).unwrap_or_default()
     }
 
@@ -138,6 +185,6 @@ impl Pattern {
             let (x, y) = place(x.into(), y.into());
             (x as u32, y as u32, state)
         });
-        Self { size, cells: Self::new(size, cells.collect()).cells, ..self.clone() }
+        Self { size, cells: Cells::listed(cells.collect()), ..self.clone() }
     }
 }

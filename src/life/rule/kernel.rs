@@ -1,5 +1,7 @@
 //! Applies a rule to 64 cells at a time, in loops that the compiler spreads over SIMD lanes.
 
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
 use super::diagram::Diagram;
 use super::table::{MOORE, Table};
 use crate::life::simd::vectorised;
@@ -54,13 +56,53 @@ pub fn advance(kernel: &Kernel, columns: Columns<'_>, next: &mut [u64]) {
     );
 }
 
+pub fn advance_square(kernel: &Kernel, rows: &mut [u32; 32], generations: usize) {
+    if matches!(kernel, Kernel::Life) {
+        return vectorised(
+            #[inline(always)]
+            || (0..generations).for_each(|_| advance_life_square(rows)),
+        );
+    }
+    let (mut now, mut next) = (rows.map(u64::from), [0; 32]);
+    for top in 0..generations {
+        let columns = Columns { left: &[0; 32], middle: &now[top..32 - top], right: &[0; 32] };
+        advance(kernel, columns, &mut next[top + 1..31 - top]);
+        std::mem::swap(&mut now, &mut next);
+    }
+    *rows = now.map(|row| row as u32);
+}
+
+/// In words half as wide, twice as many rows share a SIMD register.
+#[inline(always)]
+fn advance_life_square(rows: &mut [u32; 32]) {
+    let (mut low, mut high) = ([0; 34], [0; 34]);
+    for (row, cells) in rows.iter().enumerate() {
+        (low[row + 1], high[row + 1]) = add(cells << 1, *cells, cells >> 1);
+    }
+    for (row, cells) in rows.iter_mut().enumerate() {
+        *cells = life(*cells, total(&low, &high, row));
+    }
+}
+
+/// A row of cells.
+pub trait Word:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+}
+
+impl Word for u32 {}
+impl Word for u64 {}
+
+/// The total is 3, or it is 4 and includes the cell. Neither 8 nor 9 looks like those.
+#[inline(always)]
+fn life<W: Word>(alive: W, [ones, twos, fours, _]: [W; 4]) -> W {
+    (ones & twos & !fours) | (alive & !ones & !twos & fours)
+}
+
 #[inline(always)]
 fn apply(kernel: &Kernel, columns: Columns<'_>, next: &mut [u64]) {
     match kernel {
-        // The total is 3, or it is 4 and includes the cell. Neither 8 nor 9 looks like those.
-        Kernel::Life => by_total(columns, next, |alive, [ones, twos, fours, _]| {
-            (ones & twos & !fours) | (alive & !ones & !twos & fours)
-        }),
+        Kernel::Life => by_total(columns, next, life),
         Kernel::Totalistic(outcomes) => by_total(
             columns,
             next,
@@ -79,13 +121,13 @@ fn apply(kernel: &Kernel, columns: Columns<'_>, next: &mut [u64]) {
 
 /// Bit by bit, `if_set` where `selector` is set and `if_clear` elsewhere.
 #[inline(always)]
-pub fn choose(selector: u64, if_clear: u64, if_set: u64) -> u64 {
+pub fn choose<W: Word>(selector: W, if_clear: W, if_set: W) -> W {
     if_clear ^ (selector & (if_clear ^ if_set))
 }
 
-/// Adds three one-bit numbers in each of 64 places: the ones and the twos.
+/// Adds three one-bit numbers in each place of a word: the ones and the twos.
 #[inline(always)]
-fn add(first: u64, second: u64, third: u64) -> (u64, u64) {
+fn add<W: Word>(first: W, second: W, third: W) -> (W, W) {
     (first ^ second ^ third, choose(first ^ second, first, third))
 }
 
@@ -99,10 +141,15 @@ fn by_total(columns: Columns<'_>, next: &mut [u64], outcome: impl Fn(u64, [u64; 
     let rows = next.len().min(MOST_ROWS);
     let (next, alive) = (&mut next[..rows], &columns.middle[1..][..rows]);
     for row in 0..rows {
-        let (ones, carried) = add(low[row], low[row + 1], low[row + 2]);
-        let (twos, fours) = add(high[row], high[row + 1], high[row + 2]);
-        let more_fours = twos & carried;
-        let total = [ones, twos ^ carried, fours ^ more_fours, fours & more_fours];
-        next[row] = outcome(alive[row], total);
+        next[row] = outcome(alive[row], total(&low, &high, row));
     }
+}
+
+/// Adds the two-digit sums of three rows from `row` on.
+#[inline(always)]
+fn total<W: Word, const ROWS: usize>(low: &[W; ROWS], high: &[W; ROWS], row: usize) -> [W; 4] {
+    let (ones, carried) = add(low[row], low[row + 1], low[row + 2]);
+    let (twos, fours) = add(high[row], high[row + 1], high[row + 2]);
+    let more_fours = twos & carried;
+    [ones, twos ^ carried, fours ^ more_fours, fours & more_fours]
 }

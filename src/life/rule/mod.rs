@@ -59,6 +59,11 @@ impl Rule {
     pub(super) fn advance(&self, columns: Columns<'_>, next: &mut [u64]) {
         kernel::advance(&self.0.kernel, columns, next);
     }
+
+    /// Advances a square of 32 cells. Each generation spoils one more cell on every side.
+    pub(super) fn advance_square(&self, rows: &mut [u32; 32], generations: usize) {
+        kernel::advance_square(&self.0.kernel, rows, generations);
+    }
 }
 
 impl Default for Rule {

@@ -115,10 +115,18 @@ impl Space {
 
     /// A measure of the work of a step and a count, in cells counted. Stepping one is dearer.
     pub fn effort(&self) -> u64 {
-        const STEP: u64 = 16;
+        const STEP_EFFORT: u64 = 16;
         match self {
-            Self::Grid(grid) => STEP * u64::from(grid.size().width * grid.size().height),
-            Self::Plane(plane) => plane.capacity() + STEP * plane.cells_awake(),
+            Self::Grid(_) => STEP_EFFORT * self.cells_stepped(),
+            Self::Plane(plane) => plane.capacity() + STEP_EFFORT * self.cells_stepped(),
+        }
+    }
+
+    /// About how many cells the next step computes.
+    pub fn cells_stepped(&self) -> u64 {
+        match self {
+            Self::Grid(grid) => u64::from(grid.size().width * grid.size().height),
+            Self::Plane(plane) => plane.cells_awake(),
         }
     }
 

@@ -31,7 +31,14 @@ pub fn pattern(bytes: &[u8]) -> Verdict {
 }
 
 fn use_pattern(pattern: &Pattern) {
-    if pattern.population() > MOST_CELLS {
+    let flip = Orientation { quarter_turns: 1, mirrored: true };
+    if pattern.is_a_tree() {
+        assert_eq!(Pattern::parse(pattern.to_text().as_bytes()).as_ref(), Ok(pattern));
+        assert_eq!(pattern.oriented(flip).oriented(flip), *pattern);
+        // It may reach the edge of the plane.
+        let _ = World::infinite(pattern, Rule::default()).and_then(|mut it| it.leap_within(3, 1));
+    }
+    if pattern.population() > MOST_CELLS || pattern.is_a_tree() {
         return;
     }
     let (size, rule) = (pattern.size(), pattern.rule().cloned().unwrap_or_default());
@@ -44,8 +51,6 @@ fn use_pattern(pattern: &Pattern) {
     assert!(reread.size() == size && reread.cells().eq(pattern.cells()), "{}", pattern.to_rle());
     assert_eq!(reread.rule().cloned().unwrap_or_default(), rule);
     assert_eq!(reread.bounds().ok().flatten(), pattern.bounds().ok().flatten());
-
-    let flip = Orientation { quarter_turns: 1, mirrored: true };
     assert_eq!(pattern.oriented(flip).oriented(flip), *pattern);
 
     steps_alike_on_plane_and_grid(pattern, &rule);
@@ -64,7 +69,7 @@ pub fn rule(bytes: &[u8]) -> Verdict {
     Ok(())
 }
 
-/// The two kinds of storage share little code, so each checks the other.
+/// The kinds of storage share little code, so each checks the others.
 fn steps_alike_on_plane_and_grid(pattern: &Pattern, rule: &Rule) {
     let evolved = |world: &mut World| {
         (0..GENERATIONS).for_each(|_| world.step().unwrap());
@@ -73,6 +78,13 @@ fn steps_alike_on_plane_and_grid(pattern: &Pattern, rule: &Rule) {
         cells
     };
     let on_plane = evolved(&mut World::infinite(pattern, rule.clone()).unwrap());
+    if rule.states() == 2 {
+        let mut world = World::infinite(pattern, rule.clone()).unwrap();
+        world.leap_within(GENERATIONS.into(), 64).unwrap();
+        let mut leapt: Vec<_> = world.cells().collect();
+        leapt.sort_unstable();
+        assert_eq!(leapt, on_plane);
+    }
     let Size { width, height } = pattern.size();
     if width.max(height) <= 200 {
         let room = Size { width: width + 2 * GENERATIONS, height: height + 2 * GENERATIONS };

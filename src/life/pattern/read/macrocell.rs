@@ -2,12 +2,15 @@
 
 use super::{Line, PatternError, Sketch, lines};
 use crate::life::bitmap::set_bits;
-use crate::life::limits::MAX_CELLS;
+use crate::life::hash::{
+    EMPTY, Id, LEAF_LEVEL as TREE_LEAF_LEVEL, Leaf, MOST_LEVELS, Square, Store, Tree,
+};
+use crate::life::limits::{MAX_CELLS, MAX_SQUARES};
 
 /// A leaf of two-state cells is 2^3 on a side.
 const LEAF_LEVEL: u32 = 3;
-/// The largest square whose coordinates the sketch takes.
-const HIGHEST_LEVEL: u32 = 62;
+/// A pattern of more cells than this stays a tree.
+const MOST_EXPANDED: u64 = 1 << 16;
 /// More than any file that Golly writes within the limit on bytes, and 320 MB to hold.
 const MOST_NODES: usize = 8_000_000;
 
@@ -24,7 +27,7 @@ enum Content {
 #[derive(Clone, Copy)]
 struct Node {
     level: u32,
-    /// Known without expanding anything, so that a vast pattern is refused at once.
+    /// Known without expanding anything, and [`u64::MAX`] if it is more.
     population: u64,
     content: Content,
 }
@@ -43,11 +46,20 @@ pub fn read(text: &str, sketch: &mut Sketch) -> Result<(), PatternError> {
         }
     }
     let root = nodes[nodes.len() - 1];
+    if root.level > MOST_LEVELS {
+        return Err(PatternError::TooWide);
+    }
+    let is_large = root.population > MOST_EXPANDED;
+    if (is_large || root.level >= u32::BITS) && root.population < u64::MAX && sketch.suits_a_tree()
+    {
+        let is_wide = |tree: &Tree| tree.extent().is_some_and(|extent| !extent.has_size());
+        sketch.tree = to_tree(&nodes).filter(|tree| is_large || is_wide(tree));
+        if sketch.tree.is_some() {
+            return Ok(());
+        }
+    }
     if root.population > MAX_CELLS {
         return Err(PatternError::TooManyCells);
-    }
-    if root.level > HIGHEST_LEVEL {
-        return Err(PatternError::TooWide);
     }
     // The root's south-east quarter starts at (0, 1).
     let half = 1 << root.level >> 1;
@@ -94,6 +106,48 @@ fn read_node(line: Line<'_>, nodes: &[Node], sketch: &mut Sketch) -> Result<Node
     }
     let content = if level == 1 { Content::States(states) } else { Content::Quarters(parts) };
     Ok(Node { level, population, content })
+}
+
+/// The last node, which is larger than a tree's leaf; `None` if it has too many different squares.
+fn to_tree(nodes: &[Node]) -> Option<Tree> {
+    let (mut store, mut ids) = (Store::default(), Vec::<Id>::with_capacity(nodes.len()));
+    let mut squares = 0;
+    for node in nodes {
+        ids.push(match node.content {
+            Content::Quarters(quarters) if node.level > TREE_LEAF_LEVEL => {
+                store.join(quarters.map(|quarter| ids[quarter as usize]))
+            }
+            _ if node.level == TREE_LEAF_LEVEL => store.add_leaf(rows_of(nodes, *node)),
+            _ => EMPTY,
+        });
+        squares += usize::from(node.level >= TREE_LEAF_LEVEL);
+        if squares > MAX_SQUARES {
+            return None;
+        }
+    }
+    Tree::of(&mut store, Square { id: *ids.last()?, level: nodes.last()?.level }, MAX_SQUARES)
+}
+
+/// The cells of a node that is no larger than a tree's leaf, in the top left of one.
+fn rows_of(nodes: &[Node], node: Node) -> Leaf {
+    let mut rows = Leaf::default();
+    match node.content {
+        Content::Leaf(cells) => rows[..8].copy_from_slice(&cells.to_le_bytes().map(u16::from)),
+        Content::States(states) => {
+            let [nw, ne, sw, se] = states.map(u16::from);
+            (rows[0], rows[1]) = (nw | ne << 1, sw | se << 1);
+        }
+        Content::Quarters(quarters) => {
+            let half = 1 << (node.level - 1);
+            for (at, quarter) in quarters.into_iter().enumerate() {
+                let part = rows_of(nodes, nodes[quarter as usize]);
+                for (row, cells) in rows[at / 2 * half..].iter_mut().zip(&part[..half]) {
+                    *row |= cells << (at % 2 * half);
+                }
+            }
+        }
+    }
+    rows
 }
 
 fn expand(

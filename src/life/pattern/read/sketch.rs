@@ -2,6 +2,7 @@
 
 use super::{Line, Pattern, PatternError};
 use crate::life::geometry::Rect;
+use crate::life::hash::Tree;
 use crate::life::limits::MAX_CELLS;
 use crate::life::rule::without_history;
 use crate::life::{Bounds, Rule, Size};
@@ -20,6 +21,8 @@ pub struct Sketch {
     /// Only the low 32 bits of each coordinate: no pattern is wider than those can tell apart.
     cells: Vec<(u32, u32, u8)>,
     extent: Option<Rect>,
+    /// In place of `cells`.
+    pub tree: Option<Tree>,
     /// The box that the file declares, from the origin.
     pub declared: Option<Size>,
     /// Where the file's origin lies, counted from the middle of its bounded grid.
@@ -91,6 +94,11 @@ impl Sketch {
         }
     }
 
+    /// Whether a tree can hold the cells: they have two states, and lie on the infinite plane.
+    pub fn suits_a_tree(&self) -> bool {
+        self.bounds.is_none() && self.rule.as_ref().is_none_or(|rule| rule.states() == 2)
+    }
+
     /// Adds `length` cells rightwards.
     #[inline]
     pub fn add(&mut self, x: i64, y: i64, length: u32, state: u8) -> Result<(), PatternError> {
@@ -138,7 +146,8 @@ impl Sketch {
         for (x, y, _) in &mut self.cells {
             (*x, *y) = (x.wrapping_sub(frame.left as u32), y.wrapping_sub(frame.top as u32));
         }
-        let Self { cells, rule, bounds, warning, .. } = self;
-        Pattern { rule, bounds, warning, ..Pattern::new(frame.size(), cells) }
+        let Self { cells, tree, rule, bounds, warning, .. } = self;
+        let cells = tree.map_or_else(|| Pattern::new(frame.size(), cells), Pattern::of_tree);
+        Pattern { rule, bounds, warning, ..cells }
     }
 }

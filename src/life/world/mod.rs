@@ -1,7 +1,11 @@
 //! A whole world, which forgets nothing.
 
+mod advance;
+
 use super::geometry::Rect;
+use super::hash::Tree;
 use super::limits::{MAX_CELLS, MAX_PLANE_MEGABYTES, MAX_WORLD_SIDE};
+use super::pattern::tree_to_macrocell;
 use super::space::{Layer, Plane, Space};
 use super::{Bounds, Edges, Pattern, Rule, Size};
 
@@ -35,6 +39,10 @@ pub enum WorldError {
     /// The cells lie too far apart to be one pattern.
     #[error("the cells span more than the limit of {} rows or columns", u32::MAX)]
     TooWide,
+    /// HashLife's tree has more than so many different squares.
+    #[doc(hidden)]
+    #[error("the world has passed the limit of {0} different squares")]
+    TooIntricate(usize),
 }
 
 /// Cells evolving under a rule, on the infinite plane or within edges.
@@ -52,8 +60,17 @@ pub enum WorldError {
 /// ```
 #[derive(Clone, Debug)]
 pub struct World {
-    space: Space,
+    cells: Cells,
     generation: u64,
+    /// Where the cells' own origin lies, since a tree cannot be moved without being expanded.
+    origin: (i64, i64),
+}
+
+#[derive(Clone, Debug)]
+enum Cells {
+    Space(Space),
+    /// On the infinite plane, under a rule of two states.
+    Tree(Tree, Rule),
 }
 
 impl World {
@@ -87,15 +104,31 @@ impl World {
 
     fn filled(mut space: Space, pattern: &Pattern, corner: (i32, i32)) -> Result<Self, WorldError> {
         let (left, top) = (i64::from(corner.0), i64::from(corner.1));
+        let can_leap = space.edges() == Edges::Infinite && space.rule().states() == 2;
+        match pattern.tree() {
+            Some((tree, extent))
+                if can_leap && (pattern.is_vast() || advance::is_repetitive(tree)) =>
+            {
+                let cells = Cells::Tree(tree.clone(), space.rule().clone());
+                return Ok(Self {
+                    cells,
+                    generation: 0,
+                    origin: (left - extent.left, top - extent.top),
+                });
+            }
+            Some((_, extent)) if !extent.has_size() => return Err(WorldError::TooWide),
+            _ if pattern.is_vast() => return Err(WorldError::TooManyCells),
+            _ => {}
+        }
         for (x, y, state) in pattern.cells() {
             space.set(left + i64::from(x), top + i64::from(y), state);
         }
-        let world = Self { space, generation: 0 };
+        let world = Self { cells: Cells::Space(space), generation: 0, origin: (0, 0) };
         world.check_limits().map(|()| world)
     }
 
     fn check_limits(&self) -> Result<(), WorldError> {
-        let Space::Plane(plane) = &self.space else { return Ok(()) };
+        let Some(Space::Plane(plane)) = self.space() else { return Ok(()) };
         let worth_counting =
             plane.capacity() > MAX_CELLS && self.generation.is_multiple_of(COUNT_EVERY);
         if plane.overflowed() {
@@ -111,11 +144,15 @@ impl World {
     ///
     /// # Errors
     /// Only on the infinite plane, past 16 million cells or 512 MB. It then advances no further.
+    /// A large macrocell pattern is run by HashLife, which has no limit on cells.
     pub fn step(&mut self) -> Result<(), WorldError> {
         self.check_limits()?;
-        self.space.step();
+        let Cells::Space(space) = &mut self.cells else {
+            return self.leap_to(self.generation.saturating_add(1), &mut |_| true);
+        };
+        space.step();
         self.generation += 1;
-        if self.space.overflowed() { Err(WorldError::TooMuchStorage) } else { Ok(()) }
+        if space.overflowed() { Err(WorldError::TooMuchStorage) } else { Ok(()) }
     }
 
     /// How many steps it has taken.
@@ -125,28 +162,50 @@ impl World {
 
     /// The number of cells that are not dead. As in Golly, those that are fading count.
     pub fn population(&self) -> u64 {
-        match &self.space {
-            Space::Grid(grid) => grid.whole(Layer::Occupied).count().into(),
-            Space::Plane(plane) => plane.population(),
+        match &self.cells {
+            Cells::Space(Space::Grid(grid)) => grid.whole(Layer::Occupied).count().into(),
+            Cells::Space(Space::Plane(plane)) => plane.population(),
+            Cells::Tree(tree, _) => tree.population(),
         }
     }
 
     /// The column, row and state of each cell that is not dead, in no particular order.
     /// State 1 is alive, and higher states are fading.
     pub fn cells(&self) -> impl Iterator<Item = (i64, i64, u8)> {
-        self.space.cells()
+        let cells = match &self.cells {
+            Cells::Space(space) => space.cells(),
+            Cells::Tree(tree, _) => Box::new(tree.cells().map(|(x, y)| (x, y, 1))),
+        };
+        cells.map(|(x, y, state)| (x + self.origin.0, y + self.origin.1, state))
     }
 
-    pub(super) fn space(&self) -> &Space {
-        &self.space
+    /// `None` while HashLife holds the cells.
+    pub(super) fn space(&self) -> Option<&Space> {
+        match &self.cells {
+            Cells::Space(space) => Some(space),
+            Cells::Tree(..) => None,
+        }
+    }
+
+    pub(super) fn rule(&self) -> &Rule {
+        match &self.cells {
+            Cells::Space(space) => space.rule(),
+            Cells::Tree(_, rule) => rule,
+        }
+    }
+
+    pub(super) fn edges(&self) -> Edges {
+        self.space().map_or(Edges::Infinite, Space::edges)
     }
 
     /// What [`Self::to_pattern`] covers.
     pub(super) fn area(&self) -> Rect {
-        match &self.space {
-            Space::Grid(grid) => Rect::new(0, 0, grid.size()),
-            Space::Plane(plane) => plane.extent().unwrap_or_default(),
-        }
+        let area = match &self.cells {
+            Cells::Space(Space::Grid(grid)) => Some(Rect::new(0, 0, grid.size())),
+            Cells::Space(Space::Plane(plane)) => plane.extent(),
+            Cells::Tree(tree, _) => tree.extent(),
+        };
+        area.unwrap_or_default().moved(self.origin.0, self.origin.1)
     }
 
     /// The cells with their rule: all of a bounded world, or the box around those on the plane.
@@ -155,7 +214,7 @@ impl World {
     /// If there are more cells, or they lie farther apart, than a pattern allows.
     pub fn to_pattern(&self) -> Result<Pattern, WorldError> {
         let area = self.area();
-        if Rect::new(area.left, area.top, area.size()) != area {
+        if !area.has_size() {
             return Err(WorldError::TooWide);
         }
         if self.population() > MAX_CELLS {
@@ -164,11 +223,19 @@ impl World {
         let cells = self.cells();
         let cells =
             cells.map(|(x, y, state)| ((x - area.left) as u32, (y - area.top) as u32, state));
-        let pattern =
-            Pattern::new(area.size(), cells.collect()).with_rule(self.space.rule().clone());
-        Ok(match self.space.edges() {
+        let pattern = Pattern::new(area.size(), cells.collect()).with_rule(self.rule().clone());
+        Ok(match self.edges() {
             Edges::Infinite => pattern,
             edges => pattern.with_bounds(Bounds { size: area.size(), edges }),
         })
+    }
+
+    /// The cells in Golly's macrocell format, which has room for any that HashLife holds.
+    #[doc(hidden)]
+    pub fn to_macrocell(&self) -> Result<String, WorldError> {
+        match self.to_tree() {
+            Some(tree) => Ok(tree_to_macrocell(&tree, Some(self.rule().to_string()))),
+            None => Ok(self.to_pattern()?.to_macrocell()),
+        }
     }
 }

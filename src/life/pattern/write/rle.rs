@@ -2,35 +2,39 @@
 
 use std::fmt::Write;
 
-use super::{Bounds, Pattern};
+use super::Pattern;
 
 const LINE_LENGTH: usize = 70;
 
 impl Pattern {
     /// The pattern as RLE, with its box, rule and bounded grid. Golly opens it in place.
+    ///
+    /// One of more than 16 million cells is written in the macrocell format instead.
     pub fn to_rle(&self) -> String {
-        let mut text = format!("x = {}, y = {}", self.size.width, self.size.height);
-        let bounds = self.bounds().ok().flatten();
-        if self.rule.is_some() || bounds.is_some() {
-            let rule = self.rule.clone().unwrap_or_default();
-            text += &format!(", rule = {rule}{}", bounds.map(Bounds::suffix).unwrap_or_default());
+        if self.is_vast() {
+            return self.to_macrocell();
         }
+        let mut text = format!("x = {}, y = {}", self.size.width, self.size.height);
+        text.extend(self.rule_and_grid().map(|rule| format!(", rule = {rule}")));
         text.push('\n');
 
         let has_fading = self.rule.as_ref().is_some_and(|rule| rule.states() > 2);
         let symbols: Vec<String> = (0..=u8::MAX).map(|state| symbol(state, has_fading)).collect();
         let mut lines = Lines { line_start: text.len(), text };
         let (mut column, mut row) = (0, 0);
-        let continues = |a: &(u32, u32, u8), b: &(u32, u32, u8)| (a.0 + 1, a.1, a.2) == *b;
-        for run in self.cells.chunk_by(continues) {
-            let (x, y, state) = run[0];
+        let mut cells = self.cells().peekable();
+        while let Some((x, y, state)) = cells.next() {
+            let mut length = 1;
+            while cells.next_if_eq(&(x + length, y, state)).is_some() {
+                length += 1;
+            }
             if y > row {
                 lines.push(y - row, "$");
                 (column, row) = (0, y);
             }
             lines.push(x - column, &symbols[0]);
-            lines.push(run.len() as u32, &symbols[usize::from(state)]);
-            column = x + run.len() as u32;
+            lines.push(length, &symbols[usize::from(state)]);
+            column = x + length;
         }
         lines.push(1, "!");
         lines.text + "\n"
