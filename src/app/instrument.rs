@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::clocked_devices::ClockedDevices;
 use super::ends::{self, Inboxes};
+use super::foreseer::Foreseer;
 use super::outputs::LiveOutputs;
 use super::scheduler_thread::SchedulerThread;
 use super::wiring::{Wires, Wiring};
@@ -39,7 +40,7 @@ impl Instrument {
     /// Opens the devices. Nothing plays until [`Self::begin`].
     pub fn open(piece: &Piece, studio: &Studio, demands: &Demands) -> Result<Self, DeviceError> {
         let transport = TransportSource::new(&studio.clock, piece.music.bpm);
-        let scheduler = Scheduler::new(piece, &transport);
+        let mut scheduler = Scheduler::new(piece, &transport);
         let (ends, inboxes, publisher) = ends::connect(scheduler.sequencer().snapshot());
         let epoch = Instant::now();
         let (wiring, Wires { arrivals, clock_messages, outputs }) =
@@ -47,6 +48,7 @@ impl Instrument {
         let (lead, devices) = (outputs.lead(), ClockedDevices::new(arrivals, epoch));
         let live = LiveOutputs::new(devices, outputs.midi, ends.notices.clone());
         let scheduler = SchedulerThread {
+            foreseer: Foreseer::start(&mut scheduler, &ends.notices),
             scheduler,
             transport,
             sink: Dispatcher::new(live, &outputs.destinations, &outputs.clock_offsets),

@@ -10,6 +10,7 @@ mod fades;
 pub mod failure_window;
 mod file_watcher;
 mod file_worker;
+mod foreseer;
 mod instrument;
 #[cfg(feature = "link")]
 mod link;

@@ -6,6 +6,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 use super::clocked_devices::ClockedDevices;
 use super::ends::{Publisher, SchedulerJob};
+use super::foreseer::Foreseer;
 use super::midi_out::Outputs;
 use super::outputs::LiveOutputs;
 use super::subscribers::Subscribers;
@@ -49,6 +50,7 @@ const TEST_NOTE: (u8, u8, f64) = (60, 100, 0.5);
 
 pub struct SchedulerThread {
     pub scheduler: Scheduler,
+    pub foreseer: Foreseer,
     pub transport: TransportSource,
     pub sink: Dispatcher<LiveOutputs>,
     pub ends: Ends,
@@ -99,6 +101,7 @@ impl SchedulerThread {
         self.devices().keep_time();
         self.sink.outputs.tend().into_iter().for_each(|port| self.sink.reconnect(port));
         self.do_jobs();
+        self.foreseer.serve(&mut self.scheduler, &self.ends.notices);
         self.scheduler.flush(&mut self.sink);
         let level = self.fades.level(&self.scheduler);
         self.devices().feed().into_iter().for_each(|feed| feed.set_level(level));

@@ -60,7 +60,7 @@ fn examine(piece: &Piece, seed: u64, args: &Args) -> Finding {
     let mut sequencer = Sequencer::new(&piece);
     let bar = piece.music.meter.bar();
 
-    let (mut world, mut seen) = (sequencer.snapshot().board.viewport().clone(), HashSet::new());
+    let (mut world, mut seen) = (sequencer.snapshot().board, HashSet::new());
     while (seen.len() as u64) < LONGEST_LIFE
         && world.population() > 0
         && seen.insert(world.fingerprint())

@@ -3,6 +3,7 @@
 use super::jump::Jump;
 use super::time_of_day::TimeOfDay;
 use super::{EventSink, Timeline, TransportSource};
+use crate::life::Steps;
 use crate::music::{BEAT, Tick};
 use crate::piece::Piece;
 use crate::protocol::{Command, Event, EventKind, Transport};
@@ -52,6 +53,11 @@ impl Scheduler {
 
     pub fn sequencer(&self) -> &Sequencer {
         &self.sequencer
+    }
+
+    /// As [`Sequencer::supply`].
+    pub fn supply(&mut self, steps: &Steps) {
+        self.sequencer.supply(steps);
     }
 
     pub fn timeline(&self) -> &Timeline {

@@ -2,9 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::Size;
 use super::geometry::Rect;
 use super::simd::vectorised;
+use super::{Edges, Size};
 
 /// One bit a cell, in upright strips 64 cells wide, the lowest bit leftmost.
 ///
@@ -108,6 +108,14 @@ impl Bitmap {
         let pairs = self.words.iter_mut().zip(&other.words);
         pairs.for_each(|(word, other)| *word = combine(*word, *other));
         self
+    }
+
+    /// A copy with the cells moved right and down. Those that leave it are lost.
+    pub fn moved(&self, dx: i64, dy: i64) -> Self {
+        let mut moved = Self::new(self.size);
+        let place = |(x, y)| Edges::Dead.resolve(i64::from(x) + dx, i64::from(y) + dy, self.size);
+        self.ones().filter_map(place).for_each(|(x, y)| moved.set(x, y, true));
+        moved
     }
 
     pub fn count(&self) -> u32 {

@@ -26,6 +26,11 @@ impl Size {
         (offset(self.width, inner.width), offset(self.height, inner.height))
     }
 
+    /// With each side brought within 1 to `most`.
+    pub(crate) fn within(self, most: u32) -> Self {
+        Self { width: self.width.clamp(1, most), height: self.height.clamp(1, most) }
+    }
+
     /// Whether `inner` is neither wider nor higher.
     pub(crate) fn holds(self, inner: Size) -> bool {
         inner.width <= self.width && inner.height <= self.height
@@ -104,6 +109,17 @@ impl Rect {
     pub fn new(left: i64, top: i64, size: Size) -> Self {
         let (right, bottom) = (left + i64::from(size.width), top + i64::from(size.height));
         Self { left, top, right, bottom }
+    }
+
+    /// Placed as [`Size::centre`] would place it in a box with this middle.
+    pub fn about((x, y): (i64, i64), size: Size) -> Self {
+        Self::new(x - i64::from(size.width / 2), y - i64::from(size.height / 2), size)
+    }
+
+    /// The squares of 2^`level` that it touches.
+    pub fn in_squares(self, level: u32) -> Self {
+        let [right, bottom] = [self.right, self.bottom].map(|end| ((end - 1) >> level) + 1);
+        Self { left: self.left >> level, top: self.top >> level, right, bottom }
     }
 
     /// The smallest rectangle that holds all of `cells`, if there are any.

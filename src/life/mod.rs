@@ -19,14 +19,17 @@ mod simd;
 mod space;
 mod world;
 
-pub use board::{Board, Cell, Footprint, Viewport};
+pub use board::{Board, Cell, Factor, Footprint, Foresight, Shades, Sight, Steps, Viewport};
 pub use creatures::Creature;
 pub use edges::Edges;
 pub use figure::{Figure, Frame};
 pub use fingerprint::stir;
 pub use geometry::{Orientation, Size, SpellingError};
-pub use identify::{Identity, USUAL_GENERATIONS, identify};
-pub use limits::{MAX_BOARD_SIDE, MAX_CELLS, MAX_PATTERN_MEGABYTES, PLAYED_REACH};
+pub use identify::{Identity, USUAL_GENERATIONS, Wreck, identify};
+pub use limits::{
+    MAX_BOARD_SIDE, MAX_CELLS, MAX_DRAWN_ZOOM, MAX_NEAR_STRIDE, MAX_PATTERN_MEGABYTES,
+    MAX_TILE_STRIDE, MAX_WORLD_SIDE, PLAYED_REACH,
+};
 pub use pattern::{Bounds, LIBRARY, Pattern, PatternError, Symmetry};
 pub use rule::{RULES, Rule, RuleError};
 pub use world::{World, WorldError};

@@ -34,7 +34,25 @@ impl Piece {
                 _ => None,
             }
         });
-        silent.chain(unheard).chain(band).collect()
+        let too_high = (1..).zip(&self.tracks).filter_map(|(number, track)| {
+            let rows = track.region(self.world.size).height;
+            let lost = Some(self.rows_above_midi(track, rows)).filter(|lost| *lost > 0)?;
+            Some(format!(
+                "warning: track {number}: the top {lost} of its {rows} rows lie above MIDI 127, so \
+                 their cells are silent; --set track.{number}.range=C2-C7 spreads them over that range"
+            ))
+        });
+        silent.chain(unheard).chain(too_high).chain(band).collect()
+    }
+
+    /// Without a range, each row climbs by a note.
+    fn rows_above_midi(&self, track: &Track, rows: u32) -> usize {
+        if track.is_drums() || track.play.rides || track.play.range.is_some() {
+            return 0;
+        }
+        let harmony = self.harmony(self.music.root, &Chord::TONIC);
+        let ladder = harmony.ladder(track.play.follows.tones(), rows as usize);
+        ladder.iter().filter(|pitch| pitch.0 > 127.0).count()
     }
 
     /// A track's range, if it lacks every note that the track could play, and what those are.

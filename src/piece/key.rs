@@ -145,6 +145,8 @@ key_constants! {
     EDGES World "edges",
     RULE World "rule",
     PATTERN World "pattern",
+    ZOOM World "zoom",
+    STRIDE World "stride",
     FILL World "fill",
     FREEZE World "freeze",
     LENGTH Form "length",

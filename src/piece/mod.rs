@@ -32,6 +32,7 @@ mod stage;
 mod tables;
 pub mod toml;
 mod track;
+mod traps;
 mod validate;
 mod value;
 mod whole;

@@ -40,6 +40,7 @@ impl<'a> Overlay<'a> {
         self.piece.validate()?;
         self.piece.pass_changes_to_scenes(&self.before);
         let told = self.before.doubts();
-        Ok((self.named, self.piece.doubts().into_iter().filter(|it| !told.contains(it)).collect()))
+        let doubts = self.piece.doubts().into_iter().filter(|it| !told.contains(it));
+        Ok((self.named, self.piece.pattern_warning(self.given).into_iter().chain(doubts).collect()))
     }
 }

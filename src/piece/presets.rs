@@ -31,11 +31,12 @@ pub const PRESETS: &[(&str, &str)] = presets![
     "drone",
     "sleep",
     "clock",
+    "any-pattern",
     "plain"
 ];
 
 /// Names that were free in the first release, so that a user may have a preset called so.
-const NEWER: [&str; 3] = ["singing-gun", "techno", "loops"];
+const NEWER: &[&str] = &["singing-gun", "techno", "loops", "any-pattern"];
 
 impl Piece {
     /// Whether a built-in preset of this name gives way to one of the user's own.

@@ -24,11 +24,11 @@ impl Piece {
         Self::read(text, &mut |_, value| Ok(value)).map(|(piece, _)| piece)
     }
 
-    /// Reads a preset, and gives a notice if its pattern changed the board.
+    /// Reads a preset, and gives the notices about its pattern.
     pub(crate) fn read(
         text: &str,
         resolve: &mut Resolve,
-    ) -> Result<(Self, Option<String>), PieceError> {
+    ) -> Result<(Self, Vec<String>), PieceError> {
         let document = toml::parse(text, FORMAT)?;
         let (scenes, entries): (Vec<_>, Vec<_>) = toml::entries(document.as_table(), text)
             .into_iter()
@@ -42,7 +42,9 @@ impl Piece {
         } else if let Some(list) = scenes.first() {
             draft.piece.scenes = Arc::new(reader.read_scenes(&draft.piece, list)?);
         }
-        Ok((Self { text: text.into(), ..draft.validated()? }, notice))
+        let (given, piece) = (draft.given, draft.validated()?);
+        let notices = notice.into_iter().chain(piece.pattern_warning(given)).collect();
+        Ok((Self { text: text.into(), ..piece }, notices))
     }
 }
 

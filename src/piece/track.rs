@@ -5,7 +5,7 @@ use super::{
     text_settings,
 };
 use crate::life::{Creature, Size};
-use crate::music::{Kit, PitchRange, Rhythm, Span};
+use crate::music::{Kit, PitchRange, Rhythm, Span, Tones};
 
 const RANGES: &[&str] = &["C1-C2", "C2-C3", "C3-C4", "C3-C5", "C4-C5", "C4-C6", "C5-C6", "C5-C7"];
 const RHYTHMS: &[&str] =
@@ -106,6 +106,17 @@ choice! {
         /// Drums that play only into the next section, and mark its start and any eruption with
         /// the last of the kit.
         Fill "fill",
+    }
+}
+
+impl Follows {
+    pub fn tones(self) -> Tones {
+        match self {
+            Self::Scale => Tones::Scale,
+            Self::Chord => Tones::Chord,
+            Self::Root => Tones::Bass,
+            Self::Pedal => Tones::Pedal,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The checks that span more than one parameter.
 
-use super::{Key, Piece, PieceError, Section};
-use crate::life::{Edges, MAX_BOARD_SIDE, Size};
+use super::{Key, Piece, PieceError, Section, Shape};
+use crate::life::{Edges, MAX_BOARD_SIDE, MAX_TILE_STRIDE, MAX_WORLD_SIDE, Size};
 use crate::sample::Sample;
 use crate::text::{Invalid, printable};
 
@@ -34,6 +34,7 @@ impl Piece {
         }
         self.validate_tracks()?;
         self.validate_patterns()?;
+        self.validate_sight()?;
         self.validate_modulations()
     }
 
@@ -44,6 +45,25 @@ impl Piece {
             self.world.pattern = None;
             self.forget_cells(false);
         }
+    }
+
+    fn validate_sight(&self) -> Result<(), PieceError> {
+        let sight = self.world.sight();
+        if sight.edges != Edges::Infinite && sight.grid.within(MAX_WORLD_SIDE) != sight.grid {
+            let problem = format!(
+                "the world would be {}, past the limit of {MAX_WORLD_SIDE}x{MAX_WORLD_SIDE} for a \
+                 bounded one; give infinite edges",
+                sight.grid
+            );
+            return Err(PieceError::of(Key::ZOOM, problem));
+        }
+        if sight.stride.times() > MAX_TILE_STRIDE && !sight.can_leap() {
+            let problem = format!(
+                "past the limit of {MAX_TILE_STRIDE}, this needs infinite edges and a rule of two states"
+            );
+            return Err(PieceError::of(Key::STRIDE, problem));
+        }
+        Ok(())
     }
 
     fn validate_tracks(&self) -> Result<(), PieceError> {
@@ -70,7 +90,17 @@ impl Piece {
     }
 
     fn validate_patterns(&self) -> Result<(), PieceError> {
-        let size = self.world.size;
+        let sight = self.world.sight();
+        let is_vast = |shape: &Option<Shape>| shape.as_ref().is_some_and(|it| it.cells.is_vast());
+        let mut others = (self.places.iter().map(|it| &it.pattern))
+            .chain(self.themes.iter().map(|it| &it.pattern))
+            .chain([&self.resume.cells]);
+        if is_vast(&self.world.pattern) && !sight.can_leap() || others.any(is_vast) {
+            let problem = "past the limit of 16 million live cells, a pattern must be the piece's \
+                           `pattern`, with infinite edges and a rule of two states";
+            return Err(PieceError::of(Key::PATTERN, problem));
+        }
+        let size = sight.frame();
         let is_bounded = self.world.edges != Edges::Infinite;
         let check_fit = |key: &str, needed: Size| match is_bounded && !size.holds(needed) {
             true => Err(PieceError::of(

@@ -6,16 +6,23 @@ use std::sync::Arc;
 
 use super::Effect::{Replants, Reshapes};
 use super::{FileKind, Param, Setting, Value, choice, names, settings, text_settings};
-use crate::life::{Edges, LIBRARY, Orientation, Pattern, RULES, Rule, Size, Symmetry};
+use crate::life::{
+    Edges, Factor, LIBRARY, MAX_NEAR_STRIDE, Orientation, Pattern, RULES, Rule, Sight, Size,
+    Symmetry,
+};
 use crate::music::Span;
 use crate::text::{Invalid, same_name, unknown_name};
 
 const SIZES: &[&str] = &["8x8", "16x8", "16x16", "32x16", "32x32", "64x32", "64x64", "128x128"];
 
-text_settings!(Size, Edges, Rule, Symmetry, Pace);
+text_settings!(Size, Edges, Factor, Rule, Symmetry, Pace);
 
 fn pattern_names() -> Vec<String> {
     names(LIBRARY.iter().map(|pattern| pattern.name))
+}
+
+fn factor_names() -> Vec<String> {
+    names((0..=16).map(|power| Factor::Times(1 << power)).chain([Factor::Fit]))
 }
 
 fn rule_names() -> Vec<String> {
@@ -59,6 +66,12 @@ settings! {
         /// "beat" or "2 bars".
         generation "generation": Pace = Pace::Sweep,
             Param::named(|| names(["step", "sweep"].iter().chain(Span::NAMES)));
+        /// World cells along the side of one board cell; "fit" shows the whole pattern. Auto is 1,
+        /// or "fit" for a pattern of more than 16 million cells.
+        zoom "zoom": Option<Factor> = None, Param::named(factor_names).or("auto").effect(Reshapes);
+        /// Generations in one step of the world; "fit" suits the zoom. Auto is 1, or "fit" where the
+        /// zoom is.
+        stride "stride": Option<Factor> = None, Param::named(factor_names).or("auto");
         /// Stops the world from stepping, while the playheads go on.
         freeze "freeze": bool = false, Param::toggle().waits();
         /// On the infinite plane, moves the board after the action.
@@ -71,6 +84,41 @@ settings! {
         most_population "population.max": f32 = 45.0, Param::number(0.0, 100.0).unit("%");
         /// Writes the time of day on the board each minute.
         clock "clock": bool = false, Param::toggle();
+    }
+}
+
+impl WorldSettings {
+    fn has_vast_pattern(&self) -> bool {
+        self.pattern.as_ref().is_some_and(|shape| shape.cells.is_vast())
+    }
+
+    /// The world, and how the board looks at it. A bounded world is its pattern's own grid, or
+    /// else what the board covers.
+    pub fn sight(&self) -> Sight {
+        let (size, pattern) = (self.size, self.pattern.as_ref().map(|shape| &shape.cells));
+        let usual = |is_fitted| if is_fitted { Factor::Fit } else { Factor::ONE };
+        let zoom = self.zoom.unwrap_or(usual(self.has_vast_pattern()));
+        let own = pattern.and_then(|it| it.bounds().ok()?).filter(|_| self.zoom.is_some());
+        let grid = match (own, pattern.filter(|_| zoom == Factor::Fit)) {
+            (Some(bounds), _) if zoom != Factor::ONE || !size.holds(bounds.size) => bounds.size,
+            (_, Some(pattern)) => Size {
+                width: size.width.max(pattern.size().width),
+                height: size.height.max(pattern.size().height),
+            },
+            _ => zoom.covered(size),
+        };
+        let stride = self.stride.unwrap_or(usual(zoom == Factor::Fit));
+        let (rule, edges, follow) = (self.rule.clone(), self.edges, self.follow);
+        Sight { size, grid, rule, edges, zoom, stride, follow }
+    }
+
+    /// Whether the board must be a picture of its world, and cannot be a piece of it.
+    pub fn is_afar(&self) -> bool {
+        let sight = self.sight();
+        sight.zoom != Factor::ONE
+            || sight.stride.times() > MAX_NEAR_STRIDE
+            || sight.frame() != sight.size
+            || self.has_vast_pattern()
     }
 }
 
@@ -101,7 +149,7 @@ impl Placement {
         Some(self.orientation().resize(self.pattern.as_ref()?.cells.size()))
     }
 
-    /// The pattern as it is placed, and its top left corner on a board of `size`.
+    /// The pattern as it is placed, and its top left corner in a box of `size`.
     pub fn on(&self, size: Size) -> Option<(Pattern, i32, i32)> {
         let pattern = self.pattern.as_ref()?.cells.oriented(self.orientation());
         let (left, top) = size.centre(pattern.size());
@@ -136,20 +184,6 @@ impl From<Pattern> for Shape {
 
 impl Setting for Shape {
     fn read(value: &Value) -> Result<Self, Invalid> {
-        let shape = Self::read_any(value)?;
-        match shape.cells.is_vast() {
-            true => Err(Invalid::because("it has more than the limit of 16 million live cells")),
-            false => Ok(shape),
-        }
-    }
-
-    fn write(&self) -> Value {
-        self.name.map_or_else(|| Value::Cells(self.cells.clone()), Value::from)
-    }
-}
-
-impl Shape {
-    fn read_any(value: &Value) -> Result<Self, Invalid> {
         let text = match value {
             Value::Cells(cells) => return Ok(Self { name: None, cells: cells.clone() }),
             other => other.to_string(),
@@ -161,6 +195,10 @@ impl Shape {
         } else {
             Err(Invalid(unknown_name("pattern", &text, pattern_names())))
         }
+    }
+
+    fn write(&self) -> Value {
+        self.name.map_or_else(|| Value::Cells(self.cells.clone()), Value::from)
     }
 }
 

@@ -39,7 +39,7 @@ pub enum Command {
     Clear,
     /// Starts a new soup from the next seed.
     Reseed,
-    /// Moves the world on by one generation.
+    /// Moves the world on by one step: a generation, or as many as its `stride`.
     Step,
 
     #[doc(hidden)]
@@ -107,9 +107,12 @@ pub enum Command {
     /// Rotates or mirrors the cells.
     #[doc(hidden)]
     Orient(Orientation),
-    /// Moves the board right and down over the infinite plane, at once.
+    /// Moves the board right and down over its world, at once.
     #[doc(hidden)]
     Pan(i32, i32),
+    /// Zooms out by so many powers of two, about a cell of the board or else its middle, at once.
+    #[doc(hidden)]
+    Zoom { steps: i32, at: Option<(u32, u32)> },
     #[doc(hidden)]
     Undo,
     #[doc(hidden)]

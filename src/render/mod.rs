@@ -160,6 +160,10 @@ pub enum RenderError {
     /// One of [`RenderOptions::voices`] names no track.
     #[error(transparent)]
     NoSuchTrack(PieceError),
+    /// The world outgrew a limit, as the text says.
+    #[doc(hidden)]
+    #[error("{0}; nothing was written, but the bars before that can be")]
+    Outgrown(String),
     /// It was interrupted.
     #[error("interrupted; nothing was written")]
     Cancelled,

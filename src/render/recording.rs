@@ -48,6 +48,10 @@ impl Recording for Performance {
     ) -> Result<Tick, RenderError> {
         let mut performance = self.clone();
         while performance.advance(sink) {
+            performance
+                .sequencer()
+                .stoppage()
+                .map_or(Ok(()), |it| Err(RenderError::Outgrown(it)))?;
             reached(sink, performance.seconds())?;
         }
         Ok(performance.origin() + performance.now().0)

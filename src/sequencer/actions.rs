@@ -6,6 +6,7 @@ use super::Sequencer;
 use super::pending::{MOST_PENDING, wait_for};
 use super::state::{HeldChord, PlayState};
 use super::undo::Scope;
+use crate::life::{Factor, MAX_DRAWN_ZOOM};
 use crate::music::{Length, Pitch, Place};
 use crate::piece::{Effect, Key, MOST_SCENES, PieceError, Quantize, Section, Value};
 use crate::protocol::{Command, EventKind, Note, NoteId};
@@ -130,13 +131,20 @@ impl Sequencer {
     }
 
     fn check(&self, command: &Command) -> Result<(), CommandError> {
+        let board = self.playback.state.board();
         match command {
+            Command::SetCell { .. } | Command::Plant { .. } if board.zoom() > MAX_DRAWN_ZOOM => {
+                require(false, || format!("to draw, zoom in to {MAX_DRAWN_ZOOM} or nearer"))
+            }
+            Command::Zoom { .. } => require(board.can_pan(), || {
+                "a bounded board shows all of its world; infinite `edges` let it zoom".to_owned()
+            }),
             Command::Set(key, value) if key.param().waits => {
                 Ok(self.piece().changed(*key, value).map(drop)?)
             }
             Command::Locate(place) => self.check_place(Place(place.0)),
             Command::SetCell { x, y, .. } => {
-                let size = self.playback.state.board().size();
+                let size = board.size();
                 require(*x < size.width && *y < size.height, || {
                     format!("cell {x}, {y} is off the {size} board")
                 })
@@ -213,6 +221,14 @@ impl Sequencer {
                 self.playback.end_glide(Some(key));
                 self.adopt(Arc::new(piece));
             }
+            Command::Zoom { steps, at } => self.zoom(steps, at)?,
+            Command::Pan(across, down) => {
+                // A board that is still fitted would go straight back.
+                if self.piece().world.sight().zoom == Factor::Fit {
+                    self.zoom(0, None)?;
+                }
+                self.pan(across, down);
+            }
             Command::Arrange(change) => self.arrange(change)?,
             Command::FromTop => self.go_to_top(),
             Command::Rename(document, name) => self.rename(document, &name),
@@ -257,7 +273,7 @@ impl Sequencer {
         Ok(())
     }
 
-    fn set(&mut self, key: Key, value: &Value) -> Result<(), CommandError> {
+    pub(super) fn set(&mut self, key: Key, value: &Value) -> Result<(), CommandError> {
         let (piece, effect) = (self.piece().changed(key, value)?, key.param().effect);
         self.playback.end_glide(Some(key));
         if piece.written(key) == self.piece().written(key)

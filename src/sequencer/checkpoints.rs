@@ -16,13 +16,13 @@ impl Checkpoints {
     pub fn keep(&mut self, state: &PlayState) {
         self.0.retain(|earlier| earlier.time() < state.time());
         self.0.push(Arc::new(state.clone()));
-        if self.0.len() > MOST_CHECKPOINTS {
+        while self.0.len() > state.board().copies_kept(MOST_CHECKPOINTS) {
             // Drops the one that leaves the smallest gap for its age.
             let time = |index: usize| self.0[index].time();
             let loss = |index: &usize| {
                 (time(index + 1) - time(index - 1)) as f64 / (state.time() - time(index - 1)) as f64
             };
-            let least_missed = (1..MOST_CHECKPOINTS).min_by(|a, b| loss(a).total_cmp(&loss(b)));
+            let least_missed = (1..self.0.len() - 1).min_by(|a, b| loss(a).total_cmp(&loss(b)));
             self.0.remove(least_missed.unwrap_or_default());
         }
     }

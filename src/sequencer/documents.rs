@@ -101,10 +101,10 @@ impl Sequencer {
 
     pub(super) fn revise(&mut self, revision: &Revision) {
         if revision.document() == self.piece().document {
-            let (mut revised, board) = (self.playback.clone(), self.playback.state.board());
+            let mut revised = self.playback.clone();
             revise(&mut revised, revision);
-            let world = &revised.piece.world;
-            let is_reshaped = (world.size, world.edges) != (board.size(), board.edges());
+            let shape = |piece: &Piece| (piece.world.size, piece.world.edges, piece.world.zoom);
+            let is_reshaped = shape(&revised.piece) != shape(self.piece());
             self.undo
                 .remember(if is_reshaped { Scope::Both } else { Scope::Settings }, &self.playback);
             self.playback = revised;

@@ -16,12 +16,12 @@ impl Sequencer {
             Command::SetCell { x, y, alive } => self.draw(&[(x, y)], alive),
             Command::Plant { track, key, glider } => self.plant(track.into(), key, glider),
             Command::Clear => self.rework(Board::clear),
-            Command::Step => self.rework(Board::step),
+            Command::Step => {
+                let steps = self.steps.clone();
+                self.rework(|board| _ = board.step_with(steps.as_ref()));
+            }
             Command::Shift(across, down) => self.rework(|board| board.shift(across, down)),
             Command::Orient(orientation) => self.rework(|board| board.orient(orientation)),
-            Command::Pan(across, down) => {
-                self.each_state(|state, _| state.rework(|board| board.pan(across, down)))
-            }
             Command::Stamp { pattern, at } => self.rework(|board| {
                 let (left, top) = at.unwrap_or_else(|| board.size().centre(pattern.size()));
                 board.stamp(&pattern, left, top);

@@ -29,7 +29,7 @@ impl Sequencer {
 
     /// Plays on unheard for a small, counted share. True once it is at `place` or at the end.
     pub(crate) fn replay_share(&mut self, place: Tick) -> bool {
-        let is_there = self.playback.replay(Place(place.0), share_of(&self.playback));
+        let is_there = self.playback.replay(Place(place.0), Some(share_of(&self.playback)), None);
         // A replay never goes back, and many are kept.
         self.playback.checkpoints.clear();
         (self.undo, self.outbox) = Default::default();

@@ -85,9 +85,9 @@ impl Looper {
 
     fn close_bar(&mut self) {
         self.bars.extend(self.open.take().map(Arc::new));
-        if self.bars.len() > REMEMBERED_BARS {
-            self.bars.pop_front();
-        }
+        let last = self.bars.back().map(|bar| bar.start.state.board());
+        let most = last.map_or(0, |board| board.copies_kept(REMEMBERED_BARS));
+        self.bars.drain(..self.bars.len().saturating_sub(most));
     }
 
     /// Forgets a bar that will not be played to its end.

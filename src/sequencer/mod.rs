@@ -4,6 +4,7 @@ mod actions;
 mod announcer;
 mod arranging;
 mod checkpoints;
+mod distance;
 mod documents;
 mod editing;
 mod fill;
@@ -32,6 +33,7 @@ use std::sync::Arc;
 pub use actions::CommandError;
 pub use looper::Excerpt;
 
+use crate::life::Steps;
 use crate::music::Tick;
 use crate::piece::{DocumentId, Piece, Voice};
 use crate::protocol::{Event, EventKind, Note, Transport};
@@ -73,6 +75,10 @@ pub struct Sequencer {
     lasting: Option<Box<Self>>,
     set: SetState,
     fill: Option<Fill>,
+    /// Live: the steps of worlds seen from afar that another thread has computed.
+    steps: Option<Steps>,
+    /// How often the world has stood still for want of one.
+    late_steps: u64,
     /// The `concert-pitch` in semitones and the `transpose-steps` of the notes that sound.
     tuned: (f64, i32),
     now: Tick,
@@ -101,6 +107,8 @@ impl Sequencer {
             lasting: None,
             set: SetState::default(),
             fill: None,
+            steps: None,
+            late_steps: 0,
             tuned: (0.0, 0),
             now: Tick(0),
             playing: true,
@@ -237,7 +245,8 @@ impl Sequencer {
             self.playback.state = turn.state;
             self.adopt(self.playback.piece.clone());
         }
-        let news = self.playback.play(self.looper.is_looping());
+        let news = self.playback.play(self.looper.is_looping(), self.steps.as_ref());
+        self.late_steps += u64::from(news.is_late && !self.looper.is_looping());
         let (position, meter) = (self.playback.state.position(), self.playback.state.meter());
         if let Some(start) = self.playback.bar_start.clone().filter(|_| on_bar_line) {
             // A song's next scene may have muted a track.

@@ -83,7 +83,9 @@ fn first_cells(piece: &Piece) -> u64 {
         [place.column, place.row, Some(place.rotate), Some(place.mirror.into())].map(whole)
     });
     let shapes = piece.world.pattern.iter().chain(piece.places.iter().flat_map(|it| &it.pattern));
-    let cells = shapes.flat_map(|shape| shape.cells.cells());
+    let listed = shapes.clone().filter(|shape| !shape.cells.is_vast());
+    let cells = listed.flat_map(|shape| shape.cells.cells());
     let cells = cells.flat_map(|(x, y, state)| [x.into(), y.into(), state.into()]);
-    places.chain(cells).fold(fill, stir)
+    let vast = shapes.filter_map(|shape| shape.cells.vast_fingerprint());
+    places.chain(cells).chain(vast).fold(fill, stir)
 }

@@ -7,6 +7,7 @@ use super::checkpoints::Checkpoints;
 use super::modulation::Modulator;
 use super::moment::Moment;
 use super::state::{CONTROL_TICKS, HeldChord, News, PlayState};
+use crate::life::Steps;
 use crate::music::Place;
 use crate::piece::{Key, Piece, Scene};
 
@@ -110,7 +111,7 @@ impl Playback {
 
     /// Plays one tick. The bars of a kept loop have been played before: they leave no checkpoint,
     /// and do not move a song on.
-    pub fn play(&mut self, is_looping: bool) -> News {
+    pub fn play(&mut self, is_looping: bool, steps: Option<&Steps>) -> News {
         let offset = self.state.position().offset;
         if offset == 0 {
             if !is_looping {
@@ -127,7 +128,7 @@ impl Playback {
             self.modulate();
         }
         let mut news = News::default();
-        self.state.play(&self.played, self.held.as_ref().or(self.guide.as_ref()), &mut news);
+        self.state.play(&self.played, self.held.as_ref().or(self.guide.as_ref()), steps, &mut news);
         news
     }
 
@@ -166,14 +167,18 @@ impl Playback {
         self.adopt(self.piece.clone());
     }
 
-    /// Plays on unheard for at most `budget` eventful ticks. True once it is at `place` or the end.
-    pub fn replay(&mut self, place: Place, mut budget: u64) -> bool {
+    /// Plays on unheard, and is true once it is at `place` or the end. With a `budget` it stops after
+    /// so many eventful ticks, and wherever `steps` lack the world's next.
+    pub fn replay(&mut self, place: Place, mut budget: Option<u64>, steps: Option<&Steps>) -> bool {
         while self.place < place && self.ticks_left() != Some(0) {
             let idle = self.idle_ticks().min(place - self.place);
             if idle == 0 {
-                let Some(left) = budget.checked_sub(1) else { return false };
-                budget = left;
-                self.play(false);
+                let must_wait = steps.is_some_and(|steps| !steps.serve(self.state.board()));
+                if budget.is_some_and(|left| left == 0 || must_wait) {
+                    return false;
+                }
+                budget = budget.map(|left| left - 1);
+                self.play(false, steps);
             }
             self.pass(idle.max(1));
         }
@@ -204,7 +209,7 @@ impl Playback {
 
     pub fn store_scene(&mut self, number: u8) {
         let mut piece = self.piece.without_stage().as_scene();
-        piece.world.pattern = Some(self.state.board().to_pattern().into());
+        piece.world.pattern = Some(self.state.board().to_scene().into());
         piece.forget_cells(false);
         self.add_scene(number, Scene { piece: Arc::new(piece), has_cells: true });
     }

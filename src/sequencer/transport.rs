@@ -95,7 +95,7 @@ impl Sequencer {
             copy.rewind(place);
             copy
         });
-        jump.replay(place, share_of(jump))
+        jump.replay(place, Some(share_of(jump)), self.steps.as_ref())
     }
 
     /// Restores the nearest checkpoint before `place`, and plays on from there unheard.
@@ -112,7 +112,7 @@ impl Sequencer {
             (self.playback.checkpoints, self.playback.opening) = (jump.checkpoints, jump.opening);
         }
         self.playback.rewind(place);
-        self.playback.replay(place, u64::MAX);
+        self.playback.replay(place, None, self.steps.as_ref());
         self.end_inaudible_notes();
         self.traces.note_generation(self.now, self.playback.state.board());
         self.report_standstill();

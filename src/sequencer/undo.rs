@@ -86,6 +86,10 @@ impl Undo {
     /// Notes what is about to be changed.
     pub fn remember(&mut self, scope: Scope, present: &Playback) {
         self.past.truncate(MOST_STEPS - 1);
+        let mut boards = self.past.iter().enumerate().filter(|(_, it)| it.board.is_some());
+        if let Some((spare, _)) = boards.nth(present.state.board().copies_kept(MOST_STEPS)) {
+            self.past.truncate(spare);
+        }
         self.past.push_front(Before {
             piece: (scope != Scope::Cells).then(|| present.piece.clone()),
             board: (scope != Scope::Settings).then(|| present.state.board().clone()),

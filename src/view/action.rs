@@ -32,6 +32,8 @@ pub enum WindowAction {
     /// Turns the pattern in hand, or else the board.
     Orient(Orientation),
     Pan(i32, i32),
+    /// Shows the whole pattern.
+    Fit,
     Copy,
     Paste,
     /// Closes or drops whatever was opened or taken up last.

@@ -108,9 +108,14 @@ fn readouts(frame: Frame) -> Vec<Readout> {
     readouts.push(Readout {
         stands_out: piece.world.freeze,
         target: HitTarget::Button(WindowAction::Freeze),
-        ..readout(caption, snapshot.board.generation().to_string(), 6, 4, tip)
+        ..readout(caption, shortened(snapshot.board.generation()), 6, 4, tip)
     });
     readouts
+}
+
+/// A count in at most six characters, as `999999` or `1.2e9`.
+fn shortened(count: u64) -> String {
+    if count < 1_000_000 { count.to_string() } else { format!("{:.1e}", count as f64) }
 }
 
 fn draw_beats(drawing: &mut Drawing, frame: Frame, area: Rect) {

@@ -26,6 +26,10 @@ const fn send(command: Command) -> WindowAction {
     Ask(Request::Command(command))
 }
 
+const fn zoom(steps: i32) -> WindowAction {
+    send(Command::Zoom { steps, at: None })
+}
+
 const fn recall(scene: u8) -> WindowAction {
     send(Command::RecallScene(scene))
 }
@@ -88,7 +92,8 @@ shortcuts! {
         "shift the cells":
             "shift+←" => send(Command::Shift(-1, 0)), "shift+→" => send(Command::Shift(1, 0)),
             "shift+↑" => send(Command::Shift(0, -1)), "shift+↓" => send(Command::Shift(0, 1));
-        "pan an infinite plane":
+        "zoom out, in, to fit": "[" => zoom(1), "]" => zoom(-1), "0" => Fit;
+        "pan over the world":
             "ctrl+←" => Pan(-4, 0), "ctrl+→" => Pan(4, 0),
             "ctrl+↑" => Pan(0, -4), "ctrl+↓" => Pan(0, 4);
     }

@@ -1,5 +1,6 @@
 //! Life: rules, worlds, boards, creatures and pattern files.
 
+mod afar;
 mod board;
 #[cfg(feature = "app")]
 mod commands;
@@ -16,3 +17,5 @@ mod rules;
 mod shared_data;
 mod stepping;
 mod support;
+#[cfg(feature = "app")]
+mod traps;

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod afar;
 mod arranging;
 mod cause;
 mod chords;

@@ -58,8 +58,9 @@ pub const ACTIONS: &[Verb] = verbs! {
         |name| Command::Stamp { pattern: Arc::new(built_in_pattern(name)?), at: None };
     "shift" "left|right|up|down" "Moves the cells by one":
         |way| direction(way).map(|(right, down)| Command::Shift(right, down))?;
-    "pan" "left|right|up|down" "Moves the board over the infinite plane":
+    "pan" "left|right|up|down" "Moves the board over its world":
         |way| direction(way).map(|(right, down)| Command::Pan(right, down))?;
+    "zoom" "in|out|fit" "Halves or doubles the zoom, or shows the whole pattern": |way| zoom(way)?;
     "rotate" "" "Turns the cells clockwise": |_| Command::Orient(Orientation::CLOCKWISE);
     "mirror" "" "Swaps left and right": |_| Command::Orient(Orientation::MIRRORED);
     "flip" "" "Swaps top and bottom": |_| Command::Orient(Orientation::FLIPPED);
@@ -229,6 +230,7 @@ pub fn name_of(request: &Request) -> Option<String> {
         Command::StoreScene(number) => format!("store-scene {number}"),
         Command::Shift(right, down) => format!("shift {}", way(right, down)?),
         Command::Pan(right, down) => format!("pan {}", way(right, down)?),
+        Command::Zoom { steps, .. } => format!("zoom {}", if *steps < 0 { "in" } else { "out" }),
         Command::Nudge(key, 0..) => format!("next {key}"),
         Command::Nudge(key, _) => format!("previous {key}"),
         Command::Toggle(key)
@@ -283,6 +285,15 @@ fn on_track(track: &str, command: fn(usize) -> Command) -> Result<Command, Inval
 pub(super) fn direction(text: &str) -> Result<(i32, i32), Invalid> {
     let found = DIRECTIONS.iter().find(|(name, _)| same_name(name, text));
     found.map(|(_, step)| *step).ok_or_else(|| Invalid::is_not(text, "left, right, up or down"))
+}
+
+fn zoom(way: &str) -> Result<Command, Invalid> {
+    match way {
+        _ if same_name(way, "in") => Ok(Command::Zoom { steps: -1, at: None }),
+        _ if same_name(way, "out") => Ok(Command::Zoom { steps: 1, at: None }),
+        _ if same_name(way, "fit") => Ok(Command::Set(Key::ZOOM, "fit".into())),
+        _ => Err(Invalid::is_not(way, "in, out or fit")),
+    }
 }
 
 fn built_in_pattern(name: &str) -> Result<Pattern, Invalid> {

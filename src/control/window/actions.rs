@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Effect, Handler};
 use crate::control::perform::name_of;
-use crate::life::{Edges, LIBRARY, MAX_BOARD_SIDE, Pattern, Size};
+use crate::life::{LIBRARY, MAX_BOARD_SIDE, Pattern, Size};
 use crate::music::{BEAT, Tick};
 use crate::piece::{Key, Kind};
 use crate::protocol::{Command, Learnable, Request};
@@ -87,6 +87,10 @@ impl Handler<'_> {
                 None => self.request(Command::Orient(*orientation)),
             },
             WindowAction::Pan(right, down) => self.pan(*right, *down),
+            WindowAction::Fit if snapshot.board.can_pan() => {
+                self.request(Command::Set(Key::ZOOM, "fit".into()))
+            }
+            WindowAction::Fit => self.say("a bounded board shows all of its world already"),
             WindowAction::Copy => {
                 self.effects.push(Effect::Copy(snapshot.board.to_pattern().to_rle()))
             }
@@ -275,9 +279,9 @@ impl Handler<'_> {
     }
 
     pub(super) fn pan(&mut self, right: i32, down: i32) {
-        match self.snapshot.board.edges() {
-            Edges::Infinite => self.request(Command::Pan(right, down)),
-            _ => self.say("only an infinite plane can be panned: set `edges` in the settings"),
+        match self.snapshot.board.can_pan() {
+            true => self.request(Command::Pan(right, down)),
+            false => self.say("only an infinite plane can be panned: set `edges` in the settings"),
         }
     }
 

@@ -2,7 +2,6 @@
 
 use super::actions::stamp;
 use super::{Button, Handler};
-use crate::life::Edges;
 use crate::piece::{Arrangement, Key, Kind, Region};
 use crate::protocol::Command;
 use crate::view::{Handle, HitTarget, Point, Rect, Topic, WindowAction};
@@ -194,7 +193,7 @@ impl Handler<'_> {
         let (board, last) = (&self.snapshot.board, self.place());
         let (x, y) = self.drawing.grid.on_board(last)?;
         match (button, &self.state.view.held) {
-            (Button::Middle, _) if board.edges() == Edges::Infinite => {
+            (Button::Middle, _) if board.can_pan() => {
                 return Some(Gesture::Pan { last });
             }
             (Button::Middle, _) => self.pan(0, 0),
@@ -251,6 +250,10 @@ impl Handler<'_> {
             }
             Some(HitTarget::Board) if self.state.view.held.is_some() => {
                 self.act(&WindowAction::BrowsePatterns(-notches.signum()))
+            }
+            Some(HitTarget::Board) if self.snapshot.board.can_pan() => {
+                let at = self.drawing.grid.on_board(self.place());
+                self.ask(Command::Zoom { steps: -notches.signum(), at });
             }
             _ => {}
         }

@@ -43,10 +43,10 @@ pub fn parse(text: &str, path: &Path) -> Result<(Piece, Vec<String>), FileError>
     let rule = given_rule(text).map_err(|problem| FileError::invalid(path, problem))?;
     let mut references = References::new(path.parent().unwrap_or(Path::new("")), rule);
     let mut resolve = |param: &Param, value| references.resolve_for_preset(param, value);
-    let (mut piece, notice) =
+    let (mut piece, notices) =
         Piece::read(text, &mut resolve).map_err(|problem| FileError::invalid(path, problem))?;
     piece.name = printable(&path.file_stem().unwrap_or_default().to_string_lossy()).into();
-    references.notices.extend(notice);
+    references.notices.extend(notices);
     references.notices.extend(piece.doubts());
     Ok((piece, references.notices))
 }

@@ -69,6 +69,13 @@ impl History {
         self.died.set(x, y, false);
     }
 
+    /// Records an edit of every cell that differs.
+    pub fn redraw(&mut self, before: Bitmap, after: &Bitmap) {
+        for (x, y) in before.combined(after, |before, after| before ^ after).ones() {
+            self.restart(x, y, after.get(x, y));
+        }
+    }
+
     /// Moves each cell's history to wherever `place` says.
     pub fn rearrange(&mut self, place: impl Fn(i64, i64) -> Option<(u32, u32)>) {
         let size = self.born.size();

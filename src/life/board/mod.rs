@@ -1,25 +1,34 @@
 //! The rectangle of a world that is seen and heard.
 
+mod afar;
+mod distant;
 mod follow;
 mod footprint;
 mod history;
 mod margin;
+mod saved;
+mod shades;
 mod viewport;
 
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+pub use afar::{Factor, Foresight, Sight, Steps};
 pub use margin::MARGIN;
+pub use shades::Shades;
 pub use viewport::Viewport;
 
 use super::bitmap::Bitmap;
-use super::creatures::Census;
+use super::creatures::{Census, Hindsight};
+use super::geometry::Rect;
+use super::limits::{MAX_DRAWN_ZOOM, MAX_NEAR_STRIDE};
 use super::space::Layer;
 use super::{Creature, Edges, Orientation, Pattern, Rule, Size};
+use afar::Afar;
 pub use footprint::Footprint;
 use history::History;
-use viewport::SavedViewport;
+use saved::SavedBoard;
 
 /// What a board knows about one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,32 +62,26 @@ pub struct Board(Arc<State>);
 struct State {
     world: Viewport,
     history: History,
-    /// The live cells with a rim of one more on each side, worked out on first use.
+    source: Source,
+    derived: Derived,
+}
+
+/// Where a board's cells come from. Unless that is its own `world`, that one only holds a picture,
+/// and stands in for the real one in any look ahead.
+#[derive(Clone, Debug)]
+enum Source {
+    Near,
+    Afar(Box<Afar>, Hindsight),
+}
+
+/// What is worked out on first use.
+#[derive(Clone, Debug, Default)]
+struct Derived {
+    /// The live cells with a rim of one more on each side.
     rimmed: OnceLock<Bitmap>,
     census: OnceLock<Census>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedBoard {
-    world: SavedViewport,
-    history: Vec<u32>,
-}
-
-impl From<Board> for SavedBoard {
-    fn from(board: Board) -> Self {
-        Self { world: board.0.world.saved(), history: board.0.history.to_numbers() }
-    }
-}
-
-impl TryFrom<SavedBoard> for Board {
-    type Error = &'static str;
-
-    fn try_from(saved: SavedBoard) -> Result<Self, Self::Error> {
-        let world = saved.world.restore().ok_or("not a world")?;
-        let history =
-            History::from_numbers(world.size(), &saved.history).ok_or("not its history")?;
-        Ok(Self::of(world, history))
-    }
+    behind: OnceLock<Shades>,
+    overview: OnceLock<Option<Shades>>,
 }
 
 impl Board {
@@ -86,18 +89,18 @@ impl Board {
     pub fn new(size: Size, rule: Rule, edges: Edges) -> Self {
         let world = Viewport::new(size, rule, edges);
         let history = History::new(world.size());
-        Self::of(world, history)
+        Self::of(world, history, Source::Near)
     }
 
-    fn of(world: Viewport, history: History) -> Self {
-        Self(Arc::new(State { world, history, rimmed: OnceLock::new(), census: OnceLock::new() }))
+    fn of(world: Viewport, history: History, source: Source) -> Self {
+        Self(Arc::new(State { world, history, source, derived: Derived::default() }))
     }
 
     /// The parts that change. What was worked out from them is forgotten.
-    fn edit(&mut self) -> (&mut Viewport, &mut History) {
+    fn edit(&mut self) -> (&mut Viewport, &mut History, &mut Source) {
         let state = Arc::make_mut(&mut self.0);
-        (state.rimmed, state.census) = Default::default();
-        (&mut state.world, &mut state.history)
+        state.derived = Derived::default();
+        (&mut state.world, &mut state.history, &mut state.source)
     }
 
     /// Columns and rows.
@@ -115,7 +118,7 @@ impl Board {
         self.0.world.edges()
     }
 
-    /// How many steps it has taken.
+    /// How many generations have passed.
     pub fn generation(&self) -> u64 {
         self.0.world.generation
     }
@@ -137,22 +140,29 @@ impl Board {
         }
     }
 
-    /// Advances one generation.
+    /// Advances by its stride. From afar that may take long, and [`Self::step_with`] does not.
     pub fn step(&mut self) {
-        let (world, history) = self.edit();
-        let before = world.origin();
+        if let Some(step) = self.afar().and_then(|afar| afar.next(&mut || true)) {
+            return self.show(step, true);
+        }
+        let (world, history, _) = self.edit();
+        let (from, shown) = (world.origin(), (world.stride > 1).then(|| world.view(Layer::Alive)));
         world.step();
-        move_history(history, before, world);
-        history.advance(world.view(Layer::Earlier), world.view(Layer::Alive));
+        move_history(history, from, world);
+        let earlier = match shown {
+            Some(shown) => shown.moved(from.0 - world.origin().0, from.1 - world.origin().1),
+            None => world.view(Layer::Earlier),
+        };
+        history.advance(earlier, world.view(Layer::Alive));
     }
 
     /// A dead cell with no neighbours outside the board.
     pub fn cell(&self, x: u32, y: u32) -> Cell {
-        let State { world, history, rimmed, .. } = &*self.0;
+        let State { world, history, derived, .. } = &*self.0;
         if !self.contains(x, y) {
             return Cell::default();
         }
-        let rimmed = rimmed.get_or_init(|| world.with_rim());
+        let rimmed = derived.rimmed.get_or_init(|| world.with_rim());
         let rows = [0, 1, 2].map(|down| rimmed.row(x, y + down));
         Cell {
             state: if self.rule().states() == 2 {
@@ -169,8 +179,12 @@ impl Board {
 
     /// What a cell is part of. The first call after a change surveys the whole board.
     pub fn creature(&self, x: u32, y: u32) -> Creature {
-        let State { world, census, .. } = &*self.0;
-        census.get_or_init(|| world.census()).creature(x, y)
+        let State { world, source, derived, .. } = &*self.0;
+        let census = || match source {
+            Source::Near => world.census(),
+            Source::Afar(_, past) => past.census(world.space(), Rect::new(0, 0, self.size())),
+        };
+        derived.census.get_or_init(census).creature(x, y)
     }
 
     /// False for a fading cell, and outside the board.
@@ -184,8 +198,12 @@ impl Board {
 
     /// Makes a cell alive or dead. Nothing happens if it is so already, or is outside the board.
     pub fn set(&mut self, x: u32, y: u32, alive: bool) {
-        if self.contains(x, y) && self.0.world.state(x, y) != u8::from(alive) {
-            let (world, history) = self.edit();
+        let is_change = self.contains(x, y) && self.0.world.state(x, y) != u8::from(alive);
+        if is_change && self.zoom() <= MAX_DRAWN_ZOOM {
+            let (world, history, source) = self.edit();
+            if let Source::Afar(afar, _) = source {
+                afar.draw(x, y, alive);
+            }
             world.set(x, y, alive);
             history.restart(x, y, alive);
         }
@@ -194,29 +212,38 @@ impl Board {
     /// Adds a pattern's cells, with its top-left corner at `left`, `top`. It wraps at joined
     /// edges, is cut at dead ones, and on the infinite plane may reach beyond the board.
     pub fn stamp(&mut self, pattern: &Pattern, left: i32, top: i32) {
-        let (world, history) = self.edit();
+        if self.change_afar(|afar| afar.stamp(pattern, left, top)) {
+            return;
+        }
+        let (world, history, _) = self.edit();
         let before = world.view(Layer::Alive);
         world.stamp(pattern, left, top);
-        let alive = world.view(Layer::Alive);
-        for (x, y) in before.combined(&alive, |before, alive| before ^ alive).ones() {
-            history.restart(x, y, alive.get(x, y));
-        }
+        history.redraw(before, &world.view(Layer::Alive));
     }
 
     /// Kills every cell of the world. The generation and the origin stay.
     pub fn clear(&mut self) {
-        let (world, history) = self.edit();
+        if self.change_afar(Afar::clear) {
+            return;
+        }
+        let (world, history, _) = self.edit();
         world.clear();
         *history = History::new(world.size());
     }
 
     /// Moves the cells, with their ages. Edges act as they do on a stamp.
     pub fn shift(&mut self, dx: i32, dy: i32) {
-        self.rearrange(|x, y| (x + i64::from(dx), y + i64::from(dy)));
+        let (dx, dy) = (i64::from(dx), i64::from(dy));
+        if !self.change_afar(|afar| afar.shift(dx, dy)) {
+            self.rearrange(|x, y| (x + dx, y + dy));
+        }
     }
 
     /// Mirrors and turns the cells about the middle of the board. Edges act as they do on a stamp.
     pub fn orient(&mut self, orientation: Orientation) {
+        if self.change_afar(|afar| afar.orient(orientation)) {
+            return;
+        }
         let (size, turned) = (self.size(), orientation.resize(self.size()));
         // Rounding towards zero lets the opposite turn undo this one.
         let left = (i64::from(size.width) - i64::from(turned.width)) / 2;
@@ -229,7 +256,7 @@ impl Board {
 
     fn rearrange(&mut self, moved: impl Fn(i64, i64) -> (i64, i64)) {
         let (size, edges) = (self.size(), self.edges());
-        let (world, history) = self.edit();
+        let (world, history, _) = self.edit();
         world.rearrange(&moved);
         history.rearrange(|x, y| {
             let (x, y) = moved(x, y);
@@ -237,10 +264,10 @@ impl Board {
         });
     }
 
-    /// Moves the board over the infinite plane. Nothing happens on a bounded world.
+    /// Moves the board over its world, if it [can](Self::can_pan).
     pub fn pan(&mut self, dx: i32, dy: i32) {
-        if self.edges() == Edges::Infinite {
-            let (world, history) = self.edit();
+        if !self.change_afar(|afar| afar.pan(dx.into(), dy.into())) && self.can_pan() {
+            let (world, history, _) = self.edit();
             let before = world.origin();
             world.pan(dx.into(), dy.into());
             move_history(history, before, world);
@@ -251,6 +278,14 @@ impl Board {
     pub fn set_follow(&mut self, follow: bool) {
         if follow != self.0.world.follow {
             self.edit().0.follow = follow;
+        }
+    }
+
+    /// Sets the generations in a step, unless it is seen from afar.
+    pub fn set_stride(&mut self, stride: u64) {
+        let stride = stride.clamp(1, MAX_NEAR_STRIDE);
+        if stride != self.0.world.stride && !self.is_afar() {
+            self.edit().0.stride = stride;
         }
     }
 

@@ -5,10 +5,13 @@
 
 mod cluster;
 mod future;
+mod hindsight;
 mod isolation;
 mod survey;
 
 use serde::{Deserialize, Serialize};
+
+pub(super) use hindsight::Hindsight;
 
 use super::Edges;
 use super::geometry::Rect;
@@ -53,6 +56,19 @@ impl Census {
                 space.cells_in(area).into_iter().for_each(|(x, y, state)| grid.set(x, y, state));
                 Survey::new(&grid, Rect::new(SURROUND, SURROUND, window.size())).complete()
             }
+        }
+    }
+
+    fn of_nothing(board: Rect) -> Self {
+        let cells = board.size().width as usize * board.size().height as usize;
+        Self { board, creatures: vec![Creature::None; cells] }
+    }
+
+    /// Notes the creature of a cell of the grid that was surveyed, if that is on the board.
+    fn enter(&mut self, x: u32, y: u32, creature: Creature) {
+        let Rect { left, top, .. } = self.board;
+        if let Some(index) = self.index(i64::from(x) - left, i64::from(y) - top) {
+            self.creatures[index] = creature;
         }
     }
 

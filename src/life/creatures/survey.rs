@@ -29,11 +29,10 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub fn new(grid: &'a Grid, board: Rect) -> Self {
-        let cells = board.size().width as usize * board.size().height as usize;
         Self {
             grid,
             future: Future::new(grid),
-            census: Census { board, creatures: vec![Creature::None; cells] },
+            census: Census::of_nothing(board),
             unknown: grid.whole(Layer::Occupied),
             still: Bitmap::new(grid.size()),
             tried: FxHashSet::default(),
@@ -139,15 +138,10 @@ impl<'a> Survey<'a> {
 
     fn enter(&mut self, cluster: &Cluster, creature: Option<Creature>) {
         let Some(creature) = creature else { return };
-        let Rect { left, top, .. } = self.census.board;
         for cell in &cluster.cells {
             self.unknown.set(cell.x, cell.y, false);
             self.still.set(cell.x, cell.y, creature == Creature::Still);
-            if let Some(index) =
-                self.census.index(i64::from(cell.x) - left, i64::from(cell.y) - top)
-            {
-                self.census.creatures[index] = creature;
-            }
+            self.census.enter(cell.x, cell.y, creature);
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::life::geometry::Rect;
 use crate::life::{Orientation, Size, stir};
 
 /// Two-state cells around the origin. Clones share them, and the same cells make equal trees.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Tree(Arc<Parts>);
 
 /// Each list starts with the empty square, and a branch comes after its quarters.
@@ -72,12 +72,6 @@ impl Parts {
         };
         copies.insert(id, copy);
         (copies.len() <= most).then_some(copy)
-    }
-}
-
-impl Default for Tree {
-    fn default() -> Self {
-        Self(Arc::default())
     }
 }
 

@@ -3,10 +3,12 @@
 mod identity;
 mod leaps;
 mod trend;
+mod wreck;
 
 use rustc_hash::FxHashMap;
 
 pub use identity::Identity;
+pub use wreck::Wreck;
 
 use super::geometry::Rect;
 use super::space::Space;

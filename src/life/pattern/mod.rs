@@ -15,6 +15,7 @@ pub use soup::Symmetry;
 
 pub(super) use write::tree_to_macrocell;
 
+use super::bitmap::Bitmap;
 use super::geometry::Rect;
 use super::hash::Tree;
 use super::{MAX_CELLS, Orientation, Rule, Size};
@@ -38,6 +39,16 @@ impl Pattern {
     /// The cells must lie within `size`, in any order, and none may be dead.
     pub(super) fn new(size: Size, cells: Vec<(u32, u32, u8)>) -> Self {
         Self { size, cells: Cells::listed(cells), ..Self::default() }
+    }
+
+    /// Those of `cells` that lie in `area`, which becomes its box.
+    pub(super) fn within(area: Rect, cells: impl Iterator<Item = (i64, i64, u8)>) -> Self {
+        let placed = |(x, y, state)| ((x - area.left) as u32, (y - area.top) as u32, state);
+        Self::new(area.size(), cells.filter(|it| area.contains(it.0, it.1)).map(placed).collect())
+    }
+
+    pub(super) fn of_bitmap(cells: &Bitmap) -> Self {
+        Self::new(cells.size(), cells.ones().map(|(x, y)| (x, y, 1)).collect())
     }
 
     /// The cells of a tree, in the box around them.

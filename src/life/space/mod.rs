@@ -14,7 +14,7 @@ use super::bitmap::Bitmap;
 use super::fingerprint::Fingerprint;
 use super::geometry::Rect;
 use super::limits::MAX_PLAYED_TILES;
-use super::{Edges, Rule, Size};
+use super::{Edges, Pattern, Rule, Size};
 pub(super) use fading::Fading;
 
 /// One bit of what is known about each cell.
@@ -147,6 +147,21 @@ impl Space {
             }
             Self::Plane(plane) => Box::new(plane.cells()),
         }
+    }
+
+    /// All the cells, in the box around them, and where that lies.
+    pub fn to_pattern(&self) -> (Pattern, Rect) {
+        let extent = Rect::around(self.cells().map(|(x, y, _)| (x, y))).unwrap_or_default();
+        (Pattern::within(extent, self.cells()), extent)
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let cells = match self {
+            Self::Grid(_) => self.cells_stepped(),
+            Self::Plane(plane) => plane.capacity(),
+        };
+        cells as usize / 8 * (2 + Fading::depth(self.rule()))
     }
 
     /// The cells of an area that are alive or fading, counted from its top left.

@@ -43,6 +43,14 @@ pub enum WorldError {
     #[doc(hidden)]
     #[error("the world has passed the limit of {0} different squares")]
     TooIntricate(usize),
+    /// A played plane that HashLife cannot run needs more than so many tiles.
+    #[doc(hidden)]
+    #[error("the world has passed the limit of {0} tiles of 64x64 cells")]
+    TooManyTiles(usize),
+    /// One step of a played world would keep everything waiting.
+    #[doc(hidden)]
+    #[error("one step has passed the limit on work; give a shorter stride")]
+    TooMuchWork,
 }
 
 /// Cells evolving under a rule, on the infinite plane or within edges.
@@ -220,10 +228,7 @@ impl World {
         if self.population() > MAX_CELLS {
             return Err(WorldError::TooManyCells);
         }
-        let cells = self.cells();
-        let cells =
-            cells.map(|(x, y, state)| ((x - area.left) as u32, (y - area.top) as u32, state));
-        let pattern = Pattern::new(area.size(), cells.collect()).with_rule(self.rule().clone());
+        let pattern = Pattern::within(area, self.cells()).with_rule(self.rule().clone());
         Ok(match self.edges() {
             Edges::Infinite => pattern,
             edges => pattern.with_bounds(Bounds { size: area.size(), edges }),

@@ -20,7 +20,11 @@ impl Sequencer {
         let (offset, bar) = (self.playback.state.position().offset, self.playback.state.meter());
         if offset > 0 {
             self.release_cued();
-            self.playback.replay(self.playback.place + (bar.bar() - offset), u64::MAX);
+            self.playback.replay(
+                self.playback.place + (bar.bar() - offset),
+                None,
+                self.steps.as_ref(),
+            );
             self.report_standstill();
         }
         self.arrive(turn, Transition::Cut);

@@ -198,7 +198,9 @@ impl Sequencer {
             overlap.old.retune();
         }
         let is_due = overlap.old.idle_ticks() == 0;
-        for cue in if is_due { overlap.old.play(true).cues } else { Vec::new() } {
+        for cue in
+            if is_due { overlap.old.play(true, self.steps.as_ref()).cues } else { Vec::new() }
+        {
             let cue = self.stepped(cue).map_note(|note| {
                 softened(
                     note,

@@ -114,9 +114,10 @@ impl PlayState {
             }
             copy.pass(until);
             let generations = copy.material_tick().count(generation) - before / generation;
+            // From afar, the next steps may not have been computed yet.
             (0..generations.min(MOST_STEPS))
-                .filter(|_| !self.is_still(piece))
-                .for_each(|_| copy.step_world());
+                .filter(|_| !self.is_still(piece) && !self.board().is_afar())
+                .for_each(|_| _ = copy.step_world(None));
         }
         let starts: Vec<_> = copy.plan.starts().collect();
         let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([end]);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::Viewport;
+use crate::life::Board;
 use crate::piece::Piece;
 use crate::sequencer::gardener::energy_of;
 
@@ -24,14 +24,19 @@ pub(super) struct Energy {
 
 impl Energy {
     /// On a bar line: looks ahead over the generations of the bar, so that the music is as busy as
-    /// the board is about to be.
-    pub fn measure(&mut self, mut world: Viewport, piece: &Piece, generations: u64) {
+    /// the board is about to be. A picture has no future of its own, and gives its last step.
+    pub fn measure(&mut self, board: &Board, piece: &Piece, generations: u64) {
+        let mut world = board.viewport().clone();
         let generations = generations.clamp(1, MOST_GENERATIONS);
         let step = |_| {
             world.step();
             f64::from(world.changes())
         };
-        let level = energy_of((0..generations).map(step).sum::<f64>() / generations as f64, piece);
+        let changes = match board.is_afar() {
+            true => f64::from(board.births() + board.deaths()),
+            false => (0..generations).map(step).sum::<f64>() / generations as f64,
+        };
+        let level = energy_of(changes, piece);
         // A board that starts as a soup has not erupted.
         self.erupts = self.level > 0.0 && level >= LEAST_ERUPTION && level - self.level >= LEAP;
         (self.level, self.has_erupted) = (level, self.has_erupted || self.erupts);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::world::set_pace;
 use super::{Material, News, PlayState};
 use crate::piece::{Gardening, Piece, Quantize, Touch};
 use crate::protocol::{MarkKind, PhraseView};
@@ -221,10 +222,10 @@ impl PlayState {
                 Some(letter) => self.rewind(piece, letter, news),
                 None => self.go_on(piece.form.form.at(phrase).0, news),
             }
-            self.material.board.set_follow(piece.world.follow);
+            set_pace(&mut self.material.board, piece);
         }
         let is_halfway = bar == self.phrase_bars(piece) / 2;
-        if is_halfway && self.form.varied && piece.world.gardener != Gardening::Off {
+        if is_halfway && self.form.varied && self.has_gardener(piece) {
             let changes = nudge(self.board(), Self::dice(piece, "variation").with(phrase));
             self.apply(&changes, news);
         }

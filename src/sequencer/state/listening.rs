@@ -3,7 +3,7 @@
 
 use super::PlayState;
 use super::tuning::ladder;
-use crate::life::Figure;
+use crate::life::{Figure, Steps};
 use crate::music::{Chord, Progression};
 use crate::piece::Piece;
 use crate::sequencer::track::Ride;
@@ -17,11 +17,7 @@ impl PlayState {
         if on_bar_line {
             let starts_phrase = self.phrase(piece).1 == 0;
             let generations = self.meter.bar() / piece.generation_ticks(self.meter);
-            self.material.energy.measure(
-                self.material.board.viewport().clone(),
-                piece,
-                generations,
-            );
+            self.material.energy.measure(&self.material.board, piece, generations);
             if starts_phrase {
                 self.choose_key(piece);
                 self.choose_ending(piece);
@@ -76,10 +72,11 @@ impl PlayState {
         }
     }
 
-    /// Moves the world on by one generation, and each ride with it.
-    pub(super) fn step_world(&mut self) {
-        self.material.board.step();
+    /// Moves the world on by one step, and each ride with it. False if `steps` lack that one.
+    pub(super) fn step_world(&mut self, steps: Option<&Steps>) -> bool {
+        let has_stepped = self.material.board.step_with(steps);
         let rides = self.material.memories.iter_mut().flat_map(|memory| &mut memory.ride);
         rides.for_each(|ride| ride.follow(&self.material.board));
+        has_stepped
     }
 }

@@ -31,7 +31,7 @@ pub use tuning::{HeldChord, Tuning};
 use super::gardener::Gardener;
 use super::plan::{Cue, Plan};
 use super::track::{self, Memory, Step};
-use crate::life::Board;
+use crate::life::{Board, Steps};
 use crate::music::{Dice, Length, MaterialTick, Meter, Place, Position, TempoMap, Tick};
 use crate::piece::{MOST_TRACKS, Piece};
 use crate::protocol::{MarkKind, Note};
@@ -52,6 +52,8 @@ pub struct News {
     pub cues: Vec<Cue>,
     pub marks: Vec<(MarkKind, Vec<(u32, u32)>)>,
     pub stepped: bool,
+    /// Whether the world should have stepped, and its step had not been computed yet.
+    pub is_late: bool,
 }
 
 /// What a rewind takes back.
@@ -124,8 +126,9 @@ pub struct PlayState {
 impl PlayState {
     /// The start of `piece`, or the bar and cells that its `resume` keys give.
     pub fn new(piece: &Piece) -> Self {
-        let resumed =
-            piece.resume.cells.as_ref().map(|shape| world::board_with(piece, &shape.cells));
+        // From afar, those cells are only a picture.
+        let resumed = piece.resume.cells.as_ref().filter(|_| !piece.world.is_afar());
+        let resumed = resumed.map(|shape| world::board_with(piece, &shape.cells));
         let mut state = Self::on(resumed.unwrap_or_else(|| world::first_board(piece)), piece);
         state.resume(piece);
         state.level = state.arc_level(piece);
@@ -256,7 +259,13 @@ impl PlayState {
     }
 
     /// Plays this tick: the world, then the tracks, then the notes that end and start.
-    pub fn play(&mut self, piece: &Piece, held: Option<&HeldChord>, news: &mut News) {
+    pub fn play(
+        &mut self,
+        piece: &Piece,
+        held: Option<&HeldChord>,
+        steps: Option<&Steps>,
+        news: &mut News,
+    ) {
         if piece.music.bpm != self.tempo.bpm() {
             self.tempo.set_bpm(Tick(self.time.0), piece.music.bpm);
         }
@@ -264,7 +273,7 @@ impl PlayState {
         if self.is_reopening() {
             return self.plan.cue(self.time, &mut news.cues);
         }
-        self.turn_world(piece, news);
+        self.turn_world(piece, steps, news);
         if self.position.offset.is_multiple_of(CONTROL_TICKS) {
             self.senses.update(&self.material.board, piece);
             self.garden(piece);

@@ -55,23 +55,15 @@ impl Tuning {
     }
 }
 
-fn tones(track: &Track) -> Tones {
-    match track.play.follows {
-        Follows::Scale => Tones::Scale,
-        Follows::Chord => Tones::Chord,
-        Follows::Root => Tones::Bass,
-        Follows::Pedal => Tones::Pedal,
-    }
-}
-
 /// The pitches or drums that a track can play, rising.
 pub(super) fn ladder(piece: &Piece, track: &Track, harmony: &Harmony) -> Vec<Pitch> {
     match track.play.range {
         _ if track.is_drums() => {
             track.kit().keys().iter().map(|key| Pitch((*key).into())).collect()
         }
-        Some(range) => harmony.within(tones(track), piece.transposed(range)),
-        None => harmony.ladder(tones(track), track.region(piece.world.size).height as usize),
+        Some(range) => harmony.within(track.play.follows.tones(), piece.transposed(range)),
+        None => harmony
+            .ladder(track.play.follows.tones(), track.region(piece.world.size).height as usize),
     }
 }
 
@@ -154,7 +146,7 @@ impl PlayState {
                     Tones::Scale if has_chords => harmony.has(Tones::Chord, note.pitch),
                     tones => harmony.has(tones, note.pitch),
                 };
-                track.is_some_and(|track| !track.is_drums() && !belongs(tones(track)))
+                track.is_some_and(|track| !track.is_drums() && !belongs(track.play.follows.tones()))
             });
         }
         let tracks = piece.tracks.iter().enumerate();

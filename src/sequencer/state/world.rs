@@ -1,13 +1,15 @@
 //! What happens to the board: its first cells, its generations, and changes by hand or gardener.
 
 use super::{News, PlayState};
-use crate::life::{Board, Pattern};
+use crate::life::{Board, Factor, Pattern, Steps};
 use crate::piece::{Gardening, Piece, Touch};
 use crate::protocol::MarkKind;
 use crate::sequencer::gardener::{Brief, Change, Outlook, plant_first};
 
 /// Share of cells alive in a soup, unless the piece says otherwise.
 const USUAL_FILL: f32 = 0.3;
+/// Cells along a side of the largest soup, in a world that is seen from afar.
+const WIDEST_SOUP: u32 = 1024;
 /// Bars for which the gardener leaves a player's work alone.
 const GRACE_BARS: u32 = 4;
 /// The height of the arc that a director aims for at its start, and in a piece without one.
@@ -16,20 +18,41 @@ const STEADY_HEIGHT: f64 = 0.65;
 
 fn empty_board(piece: &Piece) -> Board {
     let mut board = Board::new(piece.world.size, piece.world.rule.clone(), piece.world.edges);
+    set_pace(&mut board, piece);
+    board
+}
+
+pub(super) fn set_pace(board: &mut Board, piece: &Piece) {
     board.set_follow(piece.world.follow);
+    board.set_stride(piece.world.stride.map_or(1, Factor::times));
+}
+
+/// A board of the piece's kind with `pattern` in its middle, and `others` at their places.
+fn planted(piece: &Piece, pattern: Option<&Pattern>, others: &[(Pattern, i32, i32)]) -> Board {
+    if piece.world.is_afar() {
+        return Board::from_afar(&piece.world.sight(), pattern, others);
+    }
+    let mut board = empty_board(piece);
+    if let Some(pattern) = pattern {
+        let (left, top) = board.size().centre(pattern.size());
+        board.stamp(pattern, left, top);
+    }
+    others.iter().for_each(|(pattern, left, top)| board.stamp(pattern, *left, *top));
     board
 }
 
 /// A board of the piece's kind with `pattern` in its middle.
 pub(super) fn board_with(piece: &Piece, pattern: &Pattern) -> Board {
-    let mut board = empty_board(piece);
-    let (left, top) = board.size().centre(pattern.size());
-    board.stamp(pattern, left, top);
-    board
+    planted(piece, Some(pattern), &[])
 }
 
 fn soup(piece: &Piece, fill: f32) -> Pattern {
-    Pattern::soup(piece.world.size, fill.into(), piece.world.symmetry, piece.seed())
+    let size = piece.world.sight().frame().within(WIDEST_SOUP);
+    Pattern::soup(size, fill.into(), piece.world.symmetry, piece.seed())
+}
+
+fn is_directed(piece: &Piece) -> bool {
+    piece.world.gardener == Gardening::Direct && !piece.world.is_afar()
 }
 
 /// What a director starts from, in place of a soup.
@@ -43,21 +66,19 @@ fn first_creatures(piece: &Piece) -> Board {
 
 pub(super) fn first_board(piece: &Piece) -> Board {
     let world = &piece.world;
-    let mut board = match &world.pattern {
-        Some(shape) => board_with(piece, &shape.cells),
-        None => empty_board(piece),
-    };
     let is_bare = world.pattern.is_none() && piece.places.is_empty();
-    if is_bare && world.fill.is_none() && world.gardener == Gardening::Direct {
+    if is_bare && world.fill.is_none() && is_directed(piece) {
         return first_creatures(piece);
     }
-    if let Some(fill) = world.fill.or(is_bare.then_some(USUAL_FILL)) {
-        board.stamp(&soup(piece, fill), 0, 0);
-    }
-    for (pattern, left, top) in piece.places.iter().filter_map(|place| place.on(world.size)) {
-        board.stamp(&pattern, left, top);
-    }
-    board
+    let frame = world.sight().frame();
+    let soup = world.fill.or(is_bare.then_some(USUAL_FILL)).map(|fill| {
+        let soup = soup(piece, fill);
+        let (left, top) = frame.centre(soup.size());
+        (soup, left, top)
+    });
+    let places = piece.places.iter().filter_map(|place| place.on(frame));
+    let others: Vec<_> = soup.into_iter().chain(places).collect();
+    planted(piece, world.pattern.as_ref().map(|shape| &*shape.cells), &others)
 }
 
 impl PlayState {
@@ -66,7 +87,7 @@ impl PlayState {
     }
 
     /// Brings the board to how it stands at this tick.
-    pub(super) fn turn_world(&mut self, piece: &Piece, news: &mut News) {
+    pub(super) fn turn_world(&mut self, piece: &Piece, steps: Option<&Steps>, news: &mut News) {
         let on_bar_line = self.position.offset == 0;
         if on_bar_line {
             self.meter = piece.music.meter;
@@ -74,8 +95,8 @@ impl PlayState {
         }
         if !self.settled && !self.is_still(piece) {
             if self.material_tick().starts(piece.generation_ticks(self.meter)) {
-                self.step_world();
-                news.stepped = true;
+                news.stepped = self.step_world(steps);
+                news.is_late = !news.stepped;
             }
             if on_bar_line {
                 let changes = self.gardener.harvest(&self.material.board);
@@ -108,7 +129,19 @@ impl PlayState {
 
     /// The gardener tends only new material, since a phrase that returns brings its gardening with it.
     pub(super) fn is_tended(&self, piece: &Piece) -> bool {
-        piece.world.gardener != Gardening::Off && !self.form.returning && !self.is_still(piece)
+        self.has_gardener(piece) && !self.form.returning && !self.is_still(piece)
+    }
+
+    /// No gardener can foresee a world that is seen from afar.
+    pub(super) fn has_gardener(&self, piece: &Piece) -> bool {
+        piece.world.gardener != Gardening::Off && !self.board().is_afar()
+    }
+
+    /// The boards that are seen from afar and may step soon: this one, and those of other phrases.
+    pub fn distant_boards(&self) -> impl Iterator<Item = &Board> {
+        let phrases = self.form.themes.iter().map(|theme| &theme.start);
+        let others = self.form.frontier.as_deref().into_iter().chain(phrases);
+        [&self.material].into_iter().chain(others).map(|it| &it.board).filter(|it| it.is_afar())
     }
 
     /// Gives the gardener its share of work towards the next bar line.
@@ -160,7 +193,9 @@ impl PlayState {
     pub(super) fn set_by_hand(&mut self, piece: &Piece, x: u32, y: u32, alive: bool) {
         self.material.board.set(x, y, alive);
         let size = self.board().size();
-        if alive && piece.tracks.iter().any(|track| track.region(size).contains(x, y)) {
+        let is_heard = piece.tracks.iter().any(|track| track.region(size).contains(x, y));
+        // Drawing it again after each step would spoil the steps that are computed ahead.
+        if alive && is_heard && !self.board().is_afar() {
             self.pinned.insert((x, y));
         } else {
             self.pinned.remove(&(x, y));
@@ -191,7 +226,7 @@ impl PlayState {
     /// Replaces the cells with a soup or a director's creatures, also in a piece that starts from patterns.
     pub fn reseed(&mut self, piece: &Piece) {
         let cells = match piece.world.fill.filter(|fill| *fill > 0.0) {
-            None if piece.world.gardener == Gardening::Direct => first_creatures(piece),
+            None if is_directed(piece) => first_creatures(piece),
             fill => board_with(piece, &soup(piece, fill.unwrap_or(USUAL_FILL))),
         };
         self.rework(|board| *board = cells);
@@ -200,7 +235,11 @@ impl PlayState {
     /// Makes the board one of the piece's kind, keeping its cells.
     pub fn conform(&mut self, piece: &Piece) {
         let (world, board) = (&piece.world, self.board());
-        if (world.size, world.edges) != (board.size(), board.edges()) {
+        if world.is_afar() || board.is_afar() {
+            if let Some(next) = board.looking(&world.sight(), world.is_afar()) {
+                self.rework(|board| *board = next);
+            }
+        } else if (world.size, world.edges) != (board.size(), board.edges()) {
             let cells = board.to_pattern();
             let (left, top) = world.size.centre(cells.size());
             let mut next = empty_board(piece);
@@ -217,7 +256,7 @@ impl PlayState {
         } else if world.rule != *board.rule() {
             self.rework(|board| board.set_rule(world.rule.clone()));
         }
-        self.material.board.set_follow(world.follow);
+        set_pace(&mut self.material.board, piece);
         self.plan.end_where(self.time, |note| usize::from(note.track) >= piece.tracks.len());
     }
 }

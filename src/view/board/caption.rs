@@ -12,9 +12,22 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let rule = board.rule().to_string();
     let named = RULES.iter().find(|named| named.rule == rule);
     let rule = named.map_or_else(|| rule.clone(), |named| format!("{} {rule}", named.name));
-    let mut world = format!("{rule} · {} · {}", board.size(), board.edges());
-    if board.edges() == Edges::Infinite {
-        world += &format!(" at {}, {}", board.origin().0, board.origin().1);
+    let distance = board.distance();
+    let mut world = format!("{rule} · {}", board.size());
+    if let Some(distance) = &distance {
+        let stride = if distance.limit.is_some() {
+            "stopped".into()
+        } else {
+            format!("stride {}", distance.stride)
+        };
+        world =
+            format!("zoom {} · {stride} · {} cells · {world}", board.zoom(), distance.population);
+    }
+    let (edges, (left, top)) =
+        distance.map_or((board.edges(), board.origin()), |it| (it.edges, it.origin));
+    world += &format!(" · {edges}");
+    if edges == Edges::Infinite {
+        world += &format!(" at {left}, {top}");
     }
     let square = Form::Rounded { radius: (2.0 / drawing.pixel()) as u16 };
     let legend: &[_] = match frame.state.settings.colouring {

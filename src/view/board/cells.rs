@@ -15,7 +15,7 @@ const DOTTED_PITCH: f32 = 8.0;
 /// A dot for every cell that is not alive.
 pub(super) fn draw_dots(drawing: &mut Drawing, frame: Frame) {
     let (grid, pixel) = (drawing.grid, drawing.pixel());
-    if grid.pitch < DOTTED_PITCH * pixel {
+    if grid.pitch < DOTTED_PITCH * pixel || frame.snapshot.board.zoom() > 1 {
         return;
     }
     let dot = drawing.snap(grid.pitch * 0.08).max(pixel);
@@ -68,6 +68,8 @@ fn draw_living(drawing: &mut Drawing, frame: Frame, place: (u32, u32), cell: Cel
     let opacity = if frame.is_calm() { 0.2 + 0.8 * grown } else { 0.6 + 0.4 * grown };
     // Tiny cells recede, or their glitter would hide the notes.
     let opacity = if is_fine(drawing) { 0.7 * opacity } else { opacity };
+    // The real cells show through a block.
+    let opacity = if frame.snapshot.board.zoom() > 1 { 0.7 * opacity } else { opacity };
     drawing.add(area, form, colour_of(frame, place, cell).faded(opacity));
 }
 

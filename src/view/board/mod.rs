@@ -8,6 +8,7 @@ mod notes;
 mod playheads;
 mod rulers;
 mod touches;
+mod world;
 
 pub(super) use cells::colour_of;
 pub use grid::Grid;
@@ -36,6 +37,7 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     rulers::draw_rows(drawing, frame, LABELS);
     rulers::draw_beats(drawing, frame, RULER);
     playheads::draw_lanes(drawing, frame);
+    world::draw_map(drawing, frame);
     handles::draw(drawing, frame);
     caption::draw(
         drawing,
@@ -61,6 +63,7 @@ fn draw_grid(drawing: &mut Drawing, frame: Frame, room: Rect, shows_selection: b
     if shows_selection {
         playheads::draw_region(drawing, frame);
     }
+    world::draw_behind(drawing, frame);
     cells::draw_dots(drawing, frame);
     // Playheads are drawn under the cells, unless small cells would hide them.
     let mut layers = [playheads::draw_strings, cells::draw];

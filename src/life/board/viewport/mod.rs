@@ -24,15 +24,27 @@ pub struct Viewport {
     /// Whether no step has been taken since the world was last empty.
     starting: bool,
     pub(super) follow: bool,
+    /// Generations in a step.
+    pub(super) stride: u64,
     pub(super) generation: u64,
 }
 
 impl Viewport {
     pub(super) fn new(size: Size, rule: Rule, edges: Edges) -> Self {
-        let [width, height] = [size.width, size.height].map(|side| side.clamp(1, MAX_BOARD_SIDE));
-        let size = Size { width, height };
+        let size = size.within(MAX_BOARD_SIDE);
         let (space, window) = (Space::played(size, rule, edges), Rect::new(0, 0, size));
-        Self { space, window, home: None, starting: true, follow: false, generation: 0 }
+        Self { space, window, home: None, starting: true, follow: false, stride: 1, generation: 0 }
+    }
+
+    /// A bounded world of a picture's cells.
+    pub(super) fn showing(picture: &Bitmap, rule: Rule, edges: Edges, generation: u64) -> Self {
+        let mut world = Self { generation, ..Self::new(picture.size(), rule, edges) };
+        picture.ones().for_each(|(x, y)| world.set(x, y, true));
+        world
+    }
+
+    pub(super) fn space(&self) -> &Space {
+        &self.space
     }
 
     /// The board's size.
@@ -74,8 +86,12 @@ impl Viewport {
         Pattern::new(self.size(), self.space.cells_in(self.window)).with_rule(self.rule().clone())
     }
 
-    /// Advances one generation.
+    /// Advances by the board's stride.
     pub fn step(&mut self) {
+        (0..self.stride).for_each(|_| self.advance());
+    }
+
+    fn advance(&mut self) {
         self.generation += 1;
         self.starting = false;
         let Space::Plane(plane) = &mut self.space else { return self.space.step() };
@@ -207,7 +223,7 @@ impl Viewport {
         self.view(Layer::Alive).ones().collect()
     }
 
-    /// Births and deaths on the board in the last step.
+    /// Births and deaths on the board in the last generation.
     pub fn changes(&self) -> u32 {
         match &self.space {
             Space::Grid(grid) => grid.count_changes(),

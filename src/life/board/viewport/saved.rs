@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Viewport;
 use crate::life::board::MARGIN;
 use crate::life::geometry::Rect;
+use crate::life::limits::MAX_GENERATION;
 use crate::life::space::{Layer, Space};
 use crate::life::{Edges, Pattern};
 
@@ -31,13 +32,10 @@ pub struct SavedViewport {
 
 impl Viewport {
     pub(in crate::life::board) fn saved(&self) -> SavedViewport {
-        let extent = Rect::around(self.space.cells().map(|(x, y, _)| (x, y))).unwrap_or_default();
-        let within = |(x, y, state)| ((x - extent.left) as u32, (y - extent.top) as u32, state);
-        let cells = Pattern::new(extent.size(), self.space.cells().map(within).collect());
+        let (cells, extent) = self.space.to_pattern();
         let earlier = || {
             let watched = self.window.grown(MARGIN.into());
-            let cells = self.space.view(watched, Layer::Earlier);
-            Pattern::new(watched.size(), cells.ones().map(|(x, y)| (x, y, 1)).collect()).to_rle()
+            Pattern::of_bitmap(&self.space.view(watched, Layer::Earlier)).to_rle()
         };
         SavedViewport {
             size: self.size().to_string(),
@@ -60,7 +58,7 @@ impl SavedViewport {
         let places = [self.corner.0, self.corner.1, self.origin.0, self.origin.1];
         let mut distances =
             places.iter().chain(self.home.iter().flatten()).map(|it| it.unsigned_abs());
-        if self.generation > FARTHEST || distances.any(|distance| distance > FARTHEST) {
+        if self.generation > MAX_GENERATION || distances.any(|distance| distance > FARTHEST) {
             return None;
         }
         let cells = Pattern::parse(self.cells.as_bytes()).ok()?;
