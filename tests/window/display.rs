@@ -243,11 +243,12 @@ fn an_error_that_nobody_would_read_is_shown_in_a_window() {
     assert_ne!(read, Some(0));
 
     let mut unread = start(Stdio::null());
-    let close = "search --onlyvisible --class lifesynth windowfocus --sync sleep 0.2 key Escape";
-    eventually("its window takes a key", || {
-        let closed =
-            Command::new("xdotool").args(close.split(' ')).env("DISPLAY", &display).output();
-        closed.unwrap().status.success().then_some(())
-    });
+    let xdotool = |arguments: &str| {
+        let done =
+            Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &display).output();
+        done.unwrap().status.success().then_some(())
+    };
+    eventually("it has a window", || xdotool("search --onlyvisible --class lifesynth windowfocus"));
+    xdotool("sleep 0.2 key Escape");
     assert_eq!(status(&mut unread), read);
 }
