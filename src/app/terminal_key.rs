@@ -22,12 +22,27 @@ pub fn is_listening() -> bool {
     unsafe { libc::tcgetpgrp(libc::STDIN_FILENO) == libc::getpgrp() }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 pub fn was_enter_pressed() -> bool {
-    false
+    use windows_sys::Win32::System::Console as console;
+
+    let (mut events, mut count) = ([console::INPUT_RECORD::default(); 64], 0);
+    // SAFETY: the reading is given room for as many events as it is told, and does not wait, since
+    // some are there. Only an event of a key is read as one.
+    unsafe {
+        let input = console::GetStdHandle(console::STD_INPUT_HANDLE);
+        console::GetNumberOfConsoleInputEvents(input, &mut count) != 0
+            && count > 0
+            && console::ReadConsoleInputW(input, events.as_mut_ptr(), 64, &mut count) != 0
+            && events.iter().take(count as usize).any(|event| {
+                u32::from(event.EventType) == console::KEY_EVENT
+                    && event.Event.KeyEvent.bKeyDown != 0
+                    && event.Event.KeyEvent.uChar.UnicodeChar == u16::from(b'\r')
+            })
+    }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 pub fn is_listening() -> bool {
-    false
+    std::io::IsTerminal::is_terminal(&std::io::stdin())
 }
