@@ -33,63 +33,34 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal
       - run: cargo +1.95 test --locked --workspace
 
-  plugin:
+  archive:
+    needs: [linux, other]
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, name: x86_64-linux }
+          # In Debian 12, so that the program asks for no newer C library than that has.
+          - { os: ubuntu-24.04, name: x86_64-linux, container: "rust:1.95-bookworm" }
+          - { os: ubuntu-24.04-arm, name: aarch64-linux, container: "rust:1.95-bookworm" }
           - { os: macos-latest, name: aarch64-macos }
           - { os: windows-latest, name: x86_64-windows }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     env:
       RUSTUP_TOOLCHAIN: "1.95"
+      VERSION: ${{ github.ref_type == 'tag' && github.ref_name || 'snapshot' }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal
-      - run: scripts/bundle-plugin
       # An archive keeps the modes and signatures that an artifact would lose.
-      - name: Pack
-        run: |
-          cp NOTICE.md LICENSE-* docs/plugin.md target/plugin/
-          tar czf "lifesynth-plugin-${{ matrix.name }}.tar.gz" -C target/plugin .
-      - uses: actions/upload-artifact@v4
-        with:
-          name: plugin-${{ matrix.name }}
-          path: lifesynth-plugin-*.tar.gz
-
-  archive:
-    if: startsWith(github.ref, 'refs/tags/')
-    needs: [linux, other]
-    strategy:
-      matrix:
-        include:
-          - { os: ubuntu-22.04, name: x86_64-linux, features: jack }
-          - { os: ubuntu-22.04-arm, name: aarch64-linux, features: jack }
-          - { os: macos-latest, name: aarch64-macos, features: app }
-          - { os: windows-latest, name: x86_64-windows, features: app }
-    runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
-    steps:
-      - uses: actions/checkout@v4
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y libasound2-dev libjack-jackd2-dev
-      - run: rustup toolchain install 1.95 --profile minimal
-      - run: cargo +1.95 install --locked --path . --features ${{ matrix.features }} --root lifesynth --no-track
-      - name: Pack
-        run: |
-          cp -r README.md NOTICE.md LICENSE-* docs packaging lifesynth/
-          lifesynth/bin/lifesynth man >lifesynth/lifesynth.1
-          for shell in bash zsh fish; do
-            lifesynth/bin/lifesynth completions "$shell" >"lifesynth/completions.$shell"
-          done
-          tar czf "lifesynth-$GITHUB_REF_NAME-${{ matrix.name }}.tar.gz" lifesynth
+      - run: scripts/pack-archive "lifesynth-$VERSION-${{ matrix.name }}"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}
-          path: lifesynth-*.tar.gz
+          path: |
+            target/archive/*.tar.gz
+            target/archive/*.zip
+          if-no-files-found: error
