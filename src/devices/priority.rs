@@ -66,8 +66,8 @@ fn has_time_limit() -> bool {
     limit.rlim_cur != libc::RLIM_INFINITY
 }
 
-/// The thread of an audio callback. Another thread raises its priority, since asking can allocate.
-/// This is for Linux alone: elsewhere the priority is left to the audio host.
+/// The thread of an audio callback. On Linux another thread raises its priority, since asking can
+/// allocate. On Windows only the thread itself can ask, and on macOS it is raised already.
 #[derive(Default)]
 pub struct CallbackThread {
     #[cfg(target_os = "linux")]
@@ -82,6 +82,13 @@ impl CallbackThread {
         #[cfg(target_os = "linux")]
         if let Ok(identity) = audio_thread_priority::get_current_thread_info() {
             let _ = self.identity.set(identity);
+        }
+        // cpal's feature `realtime` would bring a second `audio_thread_priority`, and two do not link.
+        #[cfg(windows)]
+        {
+            use windows_sys::Win32::System::Threading::AvSetMmThreadCharacteristicsW;
+            // SAFETY: the name ends in a zero, and the call only fills in the number.
+            unsafe { AvSetMmThreadCharacteristicsW(windows_sys::w!("Pro Audio"), &mut 0) };
         }
     }
 
