@@ -13,6 +13,7 @@ mod performer;
 mod program;
 mod pulse;
 mod punctuality;
+mod radio;
 mod render;
 mod scaling;
 mod stalls;
@@ -22,11 +23,12 @@ use std::process::ExitCode;
 
 type Part = fn(&mut Bars);
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("start", start::report),
     ("outage", outage::report),
     ("scaling", scaling::report),
     ("render", render::report),
+    ("radio", radio::report),
     ("drift", drift::report),
     ("live", live::report),
 ];

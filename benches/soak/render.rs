@@ -11,7 +11,7 @@ use crate::{Bars, extremes, flac, minutes};
 
 /// `glider-gun` is on the infinite plane. All are in 4/4.
 const PRESETS: [&str; 3] = ["garden", "groove", "glider-gun"];
-const RATE: usize = 48_000;
+pub const RATE: usize = 48_000;
 const STRETCH: usize = 10 * 60 * RATE;
 
 pub fn report(bars: &mut Bars) {
@@ -47,7 +47,7 @@ pub fn report(bars: &mut Bars) {
 }
 
 /// LUFS of each whole stretch.
-fn loudness(path: &Path) -> Vec<f64> {
+pub fn loudness(path: &Path) -> Vec<f64> {
     let mut meter = EbuR128::new(2, RATE as u32, Mode::I).unwrap();
     let (mut loudness, mut frames) = (Vec::new(), 0);
     flac::read(path, |samples| {

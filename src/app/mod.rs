@@ -39,7 +39,7 @@ pub use ends::{Ends, Notices, Requests, State};
 pub use fades::LiveFades;
 pub use instrument::{Demands, Instrument};
 pub use run::{Panicked, run};
-pub use services::{ServiceError, ServiceOptions, Services};
+pub use services::{ServiceError, ServiceOptions, Services, unknown_presets};
 pub use signals::{Signals, quit_on_signals};
 pub use subscribers::TimedEvent;
 pub use terminal_key::is_listening;

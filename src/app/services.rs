@@ -16,13 +16,14 @@ use super::studio_worker::StudioWorker;
 use super::takes::Takes;
 use super::{Instrument, side_thread};
 use crate::control::perform::osc::Endpoint;
-use crate::control::perform::{Setup, Target};
+use crate::control::perform::{Mapping, Setup, Target};
 use crate::devices::DeviceError;
 use crate::devices::threads::Worker;
-use crate::files::FileError;
-use crate::files::set::StartedSet;
+use crate::files::set::{SetFile, StartedSet};
 use crate::files::studio::Studio;
+use crate::files::{FileError, config_folder, preset};
 use crate::midi::PortName;
+use crate::protocol::Request;
 use crate::session::Document;
 
 /// What the command line asks of a performance.
@@ -75,6 +76,7 @@ impl Services {
             clocked: options.studio.clocked_ports(),
             ..options.studio.read_with(Setup::read)?
         };
+        unknown_presets(&setup).into_iter().for_each(|problem| notices.warn(problem));
         let (running, stopped) = bounded(0);
 
         // Whatever can fail comes before the take's file is made.
@@ -102,6 +104,19 @@ impl Services {
         let files = FileThread { jobs: ends.requests.to_files.clone(), worker };
         Ok(Self { _running: running, _workers: workers, _studio: studio, _files: files })
     }
+}
+
+/// What is wrong with each mapping that names no preset or set list that there is now.
+pub fn unknown_presets(setup: &Setup) -> Vec<String> {
+    let config = config_folder();
+    let problem = |mapping: &Mapping| {
+        let Target::Action(action) = &mapping.target else { return None };
+        let Request::OpenPreset(name) = &action.request else { return None };
+        let unknown = preset::find(name, config.as_deref()).err()?;
+        let is_list = SetFile::named(name, config.as_deref()).is_some();
+        (!is_list).then(|| format!("the mapping of {}: {unknown}", mapping.control))
+    };
+    setup.mappings.iter().filter_map(problem).collect()
 }
 
 /// Dropping it waits for every job that has been sent, however slow the disk.

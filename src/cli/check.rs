@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Failure, say};
-use crate::app::read_device;
+use crate::app::{read_device, unknown_presets};
 use crate::control::perform::Setup;
 use crate::files::set::SetFile;
 use crate::files::studio::Studio;
@@ -57,7 +57,9 @@ fn describe_toml(path: &Path) -> Result<String, FileError> {
         Ok(format!("the controller {}", printable(read_device(path)?.name())))
     } else if is_studio || path.file_stem().is_some_and(|stem| stem == "studio") {
         let studio = Studio::load(Some(path))?;
-        let mappings = plural(studio.read_with(Setup::read)?.mappings.len(), "mapping");
+        let setup = studio.read_with(Setup::read)?;
+        unknown_presets(&setup).into_iter().for_each(say);
+        let mappings = plural(setup.mappings.len(), "mapping");
         Ok(format!(
             "a studio with {} and {mappings}",
             plural(studio.destinations.len(), "destination")
@@ -102,10 +104,17 @@ fn describe_sample(path: &Path) -> Result<String, FileError> {
 
 /// Reads every piece of a list, and names each fault.
 fn describe_set(file: &SetFile, path: &Path) -> Result<String, FileError> {
-    let (count, mut faults) = (file.list.entries.len(), 0);
+    let (count, mut faults, mut before) = (file.list.entries.len(), 0, None);
     for entry in 0..count {
         match file.read_entry(entry, &[]) {
-            Ok(read) => read.notices.into_iter().for_each(say),
+            Ok(read) => {
+                read.notices.into_iter().for_each(say);
+                let before = before.replace(read.piece);
+                before
+                    .and_then(|it| file.list.doubt_about_carry(entry, &it))
+                    .into_iter()
+                    .for_each(say);
+            }
             Err(fault) => {
                 say(format_args!("error: {fault}"));
                 faults += 1;

@@ -49,6 +49,13 @@ impl Setting for Sample {
 }
 
 impl Bed {
+    /// With its level moved by so many decibels. Silence stays silence.
+    pub(crate) fn louder(self, decibels: f32) -> Self {
+        let is_heard = self.sample.is_some() && self.level > -60.0;
+        let level = if is_heard { self.level + decibels } else { self.level };
+        Self { level: level.clamp(-60.0, 18.0), ..self }
+    }
+
     /// Whether both are equal, and share what is loaded.
     pub fn is_copy_of(&self, other: &Self) -> bool {
         self == other && self.sample.iter().zip(&other.sample).all(|(one, it)| one.is_copy_of(it))

@@ -25,7 +25,7 @@ pub struct Playback {
     pub held: Option<HeldChord>,
     /// The harmony that a change of piece has put in place of its own, unless a chord is held.
     pub guide: Option<HeldChord>,
-    /// Decibels that a set list adds to every track.
+    /// Decibels that a set list adds to every track, and to the bed.
     pub trim: f32,
     /// As a transport counts. Unlike the state's own time, it runs on through a kept loop.
     pub place: Place,
@@ -76,6 +76,7 @@ impl Playback {
         let mut played = self.modulator.apply(&self.piece, &self.state, self.place);
         if self.trim != 0.0 {
             played.tracks.iter_mut().for_each(|track| track.sound = track.sound.louder(self.trim));
+            played.bed = played.bed.louder(self.trim);
         }
         self.played = Arc::new(played);
     }

@@ -58,6 +58,12 @@ impl Session {
         sequencer: &Sequencer,
         edit: &SetEdit,
     ) -> Result<(), Invalid> {
+        let edit = &match edit {
+            SetEdit::Add(file, seed) if Path::new(file).is_absolute() => {
+                SetEdit::Add(self.name_for_list(Path::new(file)), *seed)
+            }
+            other => other.clone(),
+        };
         if let (None, SetEdit::Add(preset, seed)) = (&self.set, edit) {
             self.start_set(sequencer, preset, *seed)?;
             self.queue_next(sequencer);

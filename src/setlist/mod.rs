@@ -16,7 +16,8 @@ pub use transition::{Carry, Transition};
 pub use turn::Turn;
 
 use crate::music::Length;
-use crate::piece::{Param, PieceError, Value, choice, names, settings};
+use crate::piece::{Param, Piece, PieceError, Track, Value, choice, names, settings};
+use crate::text::{same_name, unknown_name};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct SetList {
@@ -37,6 +38,8 @@ pub struct SetList {
 pub struct Entry {
     /// A preset's name, or its file.
     pub preset: String,
+    /// The same however that is spelt, for telling whether two entries have one preset.
+    pub identity: String,
     pub title: Option<String>,
     pub settings: EntrySettings,
     /// Keys of a preset, for this piece.
@@ -48,6 +51,19 @@ pub struct Entry {
 impl SetList {
     pub fn title(&self) -> &str {
         self.settings.title.as_deref().unwrap_or(&self.name)
+    }
+
+    /// A remark if an entry carries a track that the piece `before` it does not have.
+    pub fn doubt_about_carry(&self, entry: usize, before: &Piece) -> Option<String> {
+        let carry = |entry: usize| self.entries.get(entry)?.settings.carry.as_ref();
+        let passed_on = entry.checked_sub(1).and_then(carry).map_or(&[][..], |it| &it.tracks);
+        let names =
+            before.tracks.iter().map(Track::name).chain(passed_on.iter().map(String::as_str));
+        let is_unknown = |name: &&String| !names.clone().any(|known| same_name(known, name));
+        let name =
+            carry(entry).filter(|_| !self.settings.shuffle)?.tracks.iter().find(is_unknown)?;
+        let problem = unknown_name("track", name, names);
+        Some(format!("piece {} cannot carry a track from {}: {problem}", entry + 1, before.name()))
     }
 }
 

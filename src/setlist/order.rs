@@ -35,7 +35,7 @@ impl Cursor {
 }
 
 impl SetList {
-    /// The place after `from`, or the first. A shuffle avoids the presets that were `heard` last,
+    /// The place after `from`, or the first. A shuffle avoids the identities that were `heard` last,
     /// the latest first.
     pub fn after(&self, from: Option<&Cursor>, seed: u64, heard: &[&str]) -> Option<Cursor> {
         let start = |round| Cursor { round, is_removed: true, ..Cursor::default() };
@@ -48,7 +48,8 @@ impl SetList {
         let Some(from) = from else { return in_round(&start(0)) };
         let next_round = || in_round(&start(from.round + 1)).filter(|_| self.settings.endless);
         let repeats = |it: &Cursor| {
-            self.settings.shuffle && heard.first() == Some(&self.entries[it.entry].preset.as_str())
+            self.settings.shuffle
+                && heard.first() == Some(&self.entries[it.entry].identity.as_str())
         };
         match in_round(from) {
             Some(next) if repeats(&next) => next_round().filter(|it| !repeats(it)).or(Some(next)),
@@ -70,10 +71,10 @@ impl SetList {
         let left: Vec<usize> =
             (0..self.entries.len()).filter(|entry| !from.played.contains(entry)).collect();
         let mut counts = BTreeMap::<&str, usize>::new();
-        left.iter().for_each(|it| *counts.entry(&self.entries[*it].preset).or_default() += 1);
+        left.iter().for_each(|it| *counts.entry(&self.entries[*it].identity).or_default() += 1);
         let dice = Dice::new(seed).about("shuffle").with(from.round).with(left.len() as u64);
         left.iter().copied().min_by_key(|entry| {
-            let preset = self.entries[*entry].preset.as_str();
+            let preset = self.entries[*entry].identity.as_str();
             // A preset with over half of what is left must go now, or it will come twice running.
             let is_urgent = 2 * counts[preset] > left.len();
             let is_last = heard.first() == Some(&preset);
@@ -84,8 +85,8 @@ impl SetList {
     /// Seeds for a piece that names none. They depend on its preset and not on its place, so that
     /// a list keeps its music when it is put in another order.
     pub fn seeds(&self, at: &Cursor, seed: u64) -> impl Iterator<Item = u64> + use<> {
-        let preset = &self.entries[at.entry].preset;
-        let namesakes = self.entries[..at.entry].iter().filter(|it| it.preset == *preset).count();
+        let preset = &self.entries[at.entry].identity;
+        let namesakes = self.entries[..at.entry].iter().filter(|it| it.identity == *preset).count();
         let dice = Dice::new(seed).about(preset).with(namesakes as u64).with(at.round);
         (0..).map(move |attempt| dice.with(attempt).short_seed())
     }
@@ -93,10 +94,10 @@ impl SetList {
     /// For each entry, its index in an `edited` version of this list, unless it has gone.
     pub fn moves_to(&self, edited: &Self) -> Vec<Option<usize>> {
         let is_equal = |old: &Entry, new: &Entry| {
-            (&old.preset, &old.title, &old.settings, &old.changes)
-                == (&new.preset, &new.title, &new.settings, &new.changes)
+            (&old.identity, &old.title, &old.settings, &old.changes)
+                == (&new.identity, &new.title, &new.settings, &new.changes)
         };
-        let is_alike = |old: &Entry, new: &Entry| old.preset == new.preset;
+        let is_alike = |old: &Entry, new: &Entry| old.identity == new.identity;
         let (mut moves, mut taken) = (vec![None; self.entries.len()], BTreeSet::new());
         for matches in [is_equal, is_alike] {
             for (old, moved) in self.entries.iter().zip(&mut moves).filter(|it| it.1.is_none()) {

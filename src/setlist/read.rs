@@ -7,7 +7,7 @@ use toml_edit::TableLike;
 use super::{Entry, EntrySettings, ListSettings, SetList};
 use crate::piece::toml::{self, VERSION};
 use crate::piece::{Key, PieceError, Setting, Settings, Value};
-use crate::text::{did_you_mean, printable, same_name};
+use crate::text::{did_you_mean, essence, printable, same_name};
 
 /// The version of the format that this release writes.
 pub const FORMAT: i64 = 1;
@@ -16,6 +16,14 @@ pub const MOST_PIECES: usize = 1000;
 pub(super) const PIECE: &str = "piece";
 pub(super) const PRESET: &str = "preset";
 const TITLE: &str = "title";
+/// Keys that people try, each with what to write in its place.
+const GUESSES: [(&[&str], &str); 5] = [
+    (&["name", "file", "path"], "write preset = \"NAME\", and title for what it is called"),
+    (&["duration", "bars", "minutes"], "write length = 32 for bars, or length = \"3m\""),
+    (&["crossfade", "fade", "blend", "gap"], "write transition = \"blend 8 bars\" or \"pause 4s\""),
+    (&["loop", "forever"], "write endless = true, above every [[piece]]"),
+    (&["track"], "change a track with a line such as track.1.level = -6"),
+];
 
 /// Whether a text is meant as a set list, whatever else is wrong with it.
 pub fn is_set_list(text: &str) -> bool {
@@ -83,8 +91,8 @@ impl Seen {
 }
 
 fn read_entry(table: &dyn TableLike, text: &str, usual: &EntrySettings) -> Entry {
-    let (preset, title, changes, fault) = Default::default();
-    let mut read = Entry { preset, title, settings: usual.clone(), changes, fault };
+    let (preset, identity, title, changes, fault) = Default::default();
+    let mut read = Entry { preset, identity, title, settings: usual.clone(), changes, fault };
     let mut seen = Seen::default();
     let mut entries = toml::entries(table, text);
     // These come first, so that even a broken entry has its name.
@@ -93,6 +101,7 @@ fn read_entry(table: &dyn TableLike, text: &str, usual: &EntrySettings) -> Entry
         let text = || String::read(&entry.value()?).map_err(|problem| entry.error(problem));
         if same_name(&entry.key, PRESET) {
             read.preset = text()?.trim().to_owned();
+            read.identity = essence(&read.preset).collect();
         } else if same_name(&entry.key, TITLE) {
             read.title = Some(text()?).filter(|title| !title.trim().is_empty());
         } else if !put(&mut read.settings, entry)? {
@@ -122,6 +131,10 @@ fn change(
     entry: &toml::Entry,
     others: impl IntoIterator<Item = &'static str>,
 ) -> Result<(String, Value), PieceError> {
+    let is_guess = |keys: &[&str]| keys.iter().any(|key| same_name(key, &entry.key));
+    if let Some((_, advice)) = GUESSES.iter().find(|(keys, _)| is_guess(keys)) {
+        return Err(entry.error(format!("a set list has no such key; {advice}")));
+    }
     let is_of_an_item = entry.key.splitn(3, '.').count() == 3;
     if let (Err(unknown), false) = (entry.key.parse::<Key>(), is_of_an_item) {
         let own = EntrySettings::PARAMS.iter().map(|param| param.key).chain(others);

@@ -5,7 +5,8 @@ use super::show::{MOST_QUOTED, printable};
 /// Longer lists than this are not spelt out in a message.
 const MOST_LISTED: usize = 16;
 
-fn essence(name: &str) -> impl Iterator<Item = char> {
+/// The letters by which names are compared.
+pub fn essence(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| !matches!(c, ' ' | '-' | '_' | '\'' | '’')).flat_map(char::to_lowercase)
 }
 

@@ -158,3 +158,29 @@ fn what_a_list_cannot_do_is_refused() {
     }
     assert_eq!(desk.files(), ["empty.toml", "gig"]);
 }
+
+#[test]
+fn a_check_says_what_was_meant() {
+    let desk = Desk::new();
+    let two = "[[piece]]\npreset = 'groove'\n[[piece]]\npreset = 'plain'\n";
+    for (text, expected, words) in [
+        ("[[piece]]\nname = 'garden'".to_owned(), 1, "write preset ="),
+        (format!("{two}duration = '3m'"), 1, "write length ="),
+        (format!("{two}carry = 'track.kik'"), 0, "did you mean `kick`"),
+        ("[[map]]\ncontrol = 'note 1'\ntarget = 'preset gardn'".to_owned(), 0, "mean `garden`"),
+    ] {
+        desk.write("file.toml", &text);
+        let (status, said) = refusal(&desk, "check file.toml");
+        assert!(status == expected && said.contains(words), "{text}: {said}");
+    }
+}
+
+#[test]
+fn a_piece_keeps_its_seed_however_its_preset_is_spelt() {
+    let desk = Desk::new();
+    let notes = |name: &str| {
+        desk.write("one.toml", format!("[[piece]]\npreset = '{name}'\nlength = 2"));
+        desk.notes("one.toml")
+    };
+    assert_eq!(notes("music-box"), notes("Music Box"));
+}

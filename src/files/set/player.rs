@@ -41,7 +41,7 @@ struct Given {
     /// That of the turn before it.
     follows: Option<u64>,
     cursor: Cursor,
-    preset: String,
+    identity: String,
     seed: u64,
     key: Harmony,
     bpm: f64,
@@ -118,7 +118,7 @@ impl SetPlayer {
     /// The turn after the one that plays, or the first. Broken entries are passed over.
     pub fn read_next(&mut self) -> Option<ReadTurn> {
         let earlier = std::iter::successors(self.given(self.playing), |it| self.given(it.follows));
-        let heard: Vec<String> = earlier.take(RECENT).map(|it| it.preset.clone()).collect();
+        let heard: Vec<String> = earlier.take(RECENT).map(|it| it.identity.clone()).collect();
         let heard: Vec<&str> = heard.iter().map(String::as_str).collect();
         let mut cursor = self.given(self.playing).map(|given| given.cursor.clone());
         // The rest of this round, and all of the next.
@@ -256,13 +256,13 @@ impl SetPlayer {
             piece: piece.clone().into(),
             settings,
         };
-        let (preset, words) = (entry.preset.clone(), source.words.clone());
+        let (identity, words) = (entry.identity.clone(), source.words.clone());
         let (seed, key, bpm) = (piece.seed(), key_of(piece), piece.music.bpm);
         self.given.push_back(Given {
             serial: self.serial,
             follows,
             cursor,
-            preset,
+            identity,
             seed,
             key,
             bpm,

@@ -31,7 +31,8 @@ impl Sequencer {
     }
 
     pub(super) fn arrive(&mut self, turn: Arc<Turn>, transition: Transition) {
-        let opened_as = self.set.term.as_ref().map(|term| term.turn.piece.clone());
+        let term = self.set.term.clone();
+        let opened_as = term.as_ref().map(|term| term.turn.piece.clone());
         self.step_out_of_set();
         self.leave_loop();
         self.rest_controls();
@@ -40,7 +41,7 @@ impl Sequencer {
         if let Transition::Blend(_) = transition {
             self.ledger.hand_to_leavers();
         }
-        let before = self.playback.clone();
+        let mut before = self.playback.clone();
         let left = turn.piece.document.and_then(|id| self.left.remove(&id));
         self.replace_playback(left.unwrap_or_else(|| Playback::new(turn.piece.clone())));
 
@@ -67,6 +68,11 @@ impl Sequencer {
         if let Transition::Blend(length) = transition {
             let meter = self.piece().music.meter;
             let ticks = Turn::in_bars(length, self.bpm(), meter) * meter.bar();
+            if let Some(term) = term {
+                // The old piece's last arc lasts through the blend, or its tracks would rest at once.
+                let bars = term.bars + ticks / meter.bar();
+                before.state.fit_arcs(&before.piece, term.first_bar, bars);
+            }
             self.playback.glide_tempo_from(&before, ticks);
             self.set.overlap =
                 Some(Box::new(Overlap::new(before, &self.playback, ticks, &carried)));

@@ -16,10 +16,11 @@ use crate::sequencer::playback::Playback;
 use crate::sequencer::state::HeldChord;
 use crate::sequencer::{Sequencer, is_audible};
 
-/// The decibels at which a fade starts or ends. Notes that ring on into another track's strip
-/// take that one's level, so they are not faded as far.
-const QUIETEST: f32 = -18.0;
-const QUIETEST_IF_REPLACED: f32 = -6.0;
+/// The decibels at which a fade starts or ends. Tracks come and go by their notes too, so deeper
+/// fades would leave a hole in the middle of a blend.
+const QUIETEST: f32 = -9.0;
+/// The same for two tracks that hand over a strip, and so are never heard together.
+const QUIETEST_IF_REPLACED: f32 = -3.0;
 /// The share of a fade that is made by velocity, which reaches outside synths too. The track's
 /// level makes the rest, and reaches notes that are held.
 const BY_VELOCITY: f32 = 0.3;
@@ -81,9 +82,10 @@ impl Overlap {
     }
 
     fn new_decibels(&self, track: usize) -> f32 {
-        self.entrances
-            .get(track)
-            .map_or(0.0, |it| faded_in(progress(self.elapsed, &it.fade), QUIETEST))
+        let replaces = self.exits.get(track).is_some_and(|exit| exit.is_replaced);
+        let quietest = if replaces { QUIETEST_IF_REPLACED } else { QUIETEST };
+        let entrance = self.entrances.get(track);
+        entrance.map_or(0.0, |it| faded_in(progress(self.elapsed, &it.fade), quietest))
     }
 
     fn old_sound(&self, track: usize) -> Option<TrackSound> {

@@ -41,8 +41,8 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     };
     draw_switches(drawing, frame, area.cut_top(LINE), set);
     area.cut_top(4.0);
-    if area.height > 3.0 * ENTRY + LINE + 2.0 * NOTE_LINE {
-        draw_replay(drawing, frame, area.cut_bottom(LINE + 2.0 * NOTE_LINE), set);
+    if area.height > 3.0 * ENTRY + LINE + 3.0 * NOTE_LINE {
+        draw_replay(drawing, frame, area.cut_bottom(LINE + 3.0 * NOTE_LINE), set);
     }
     for index in scrolled(drawing, frame, area, set.list.entries.len(), ENTRY) {
         draw_entry(drawing, frame, area.cut_top(ENTRY).inset(0.0, 1.0), set, index);
