@@ -161,6 +161,8 @@ impl PieceArgs {
 
     /// The preset or set list that is named, as its text has it.
     pub fn find(&self) -> Result<Found, Failure> {
+        // After `--set KEY VALUE` the value is taken for a preset, which is not the mistake to name.
+        self.overrides()?;
         find(self.preset.as_deref().unwrap_or(Path::new(DEFAULT_PRESET)))
     }
 
