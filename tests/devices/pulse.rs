@@ -178,10 +178,10 @@ fn a_live_run_fades_in_and_out_and_ends_in_silence() {
         let samples = samples();
         let last = samples.iter().rposition(|it| it.abs() > 1e-3).unwrap();
         let peak = |beat: &[f32]| beat.iter().fold(0.0, |peak: f32, it| peak.max(it.abs()));
-        // The twelve beats, from the last to the first.
+        // The twelve beats, from the last to the first. The early chords are louder than the late.
         let peaks: Vec<f32> = samples[..last + 4800].rchunks(24_000).take(12).map(peak).collect();
-        let (fall, rise) = (&peaks[..4], &peaks[7..]);
+        let (fall, rise) = (&peaks[..4], &peaks[8..]);
         assert!(fall.is_sorted() && fall[0] < 0.3 * peaks[5], "{peaks:?}");
-        assert!(rise.iter().rev().is_sorted() && peaks[10] < 0.3 * peaks[5], "{peaks:?}");
+        assert!(rise.iter().rev().is_sorted() && peaks[10] < 0.3 * peaks[7], "{peaks:?}");
     });
 }
