@@ -158,7 +158,7 @@ fn describe(path: &Path) -> Result<String, FileError> {
             format!(
                 "a pattern of {}, {}, under {rule}",
                 plural(cells.population(), "cell"),
-                cells.size()
+                cells.dimensions()
             )
         }
     })

@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::render::check_output;
 use super::{Failure, say};
 use crate::files::{Draft, FileError, Sources, pattern};
-use crate::life::{Bounds, Edges, Pattern, Rule, Size, World, WorldError};
+use crate::life::{Bounds, Dimensions, Edges, MAX_3D_SIDE, Pattern, Rule, World, WorldError};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,6 +20,7 @@ pub struct Args {
     #[arg(short, long, value_name = "N")]
     generations: u64,
     /// Write to this file instead of printing: macrocell if it ends in .mc or .mc.gz, else RLE
+    /// or RLE3
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -32,9 +33,10 @@ pub struct Start {
     /// A rule such as B36/S23, or a name from `list rules` [default: the file's, or Life]
     #[arg(long)]
     rule: Option<Rule>,
-    /// The size of a bounded world, which wraps unless --edges or the file says otherwise
+    /// The size of a bounded world, which wraps unless --edges or the file says otherwise;
+    /// WxHxD for 3D
     #[arg(long, value_name = "WxH")]
-    size: Option<Size>,
+    size: Option<Dimensions>,
     /// wrap, dead, infinite, klein or klein-sides [default: the file's, or infinite]
     #[arg(long)]
     edges: Option<Edges>,
@@ -50,8 +52,23 @@ impl Start {
     }
 
     pub fn world(&self, pattern: Pattern) -> Result<World, Failure> {
-        let rule = self.rule.as_ref().or(pattern.rule()).cloned().unwrap_or_default();
+        let has_layers = self.size.is_some_and(|size| size.depth.is_some());
+        let usual = if has_layers { Rule::usual_in_3d } else { Rule::default };
+        let rule = self.rule.as_ref().or(pattern.rule()).cloned().unwrap_or_else(usual);
+        if has_layers && !rule.is_3d() {
+            let problem =
+                format!("--size has layers, which need a 3D rule such as {}, not {rule}", usual());
+            return Err(Failure::usage(problem));
+        }
         let world = match self.bounds(&pattern)? {
+            bounds if rule.is_3d() => {
+                let own = pattern.dimensions();
+                let own =
+                    pattern.bounds().ok().flatten().map(|it| Dimensions { face: it.size, ..own });
+                let size = self.size.or(own).unwrap_or(Dimensions::of([MAX_3D_SIDE; 3]));
+                let edges = self.edges.or(bounds.map(|bounds| bounds.edges));
+                World::layered(&pattern, rule, size, edges.unwrap_or_default())
+            }
             Some(Bounds { size, edges }) => World::new(&pattern, rule, size, edges),
             None => World::infinite(&pattern, rule),
         };
@@ -72,7 +89,7 @@ impl Start {
             Err(error) if self.edges.is_none() => Err(pattern::refusal(self.name(), &error))?,
             bounds => bounds.ok().flatten(),
         };
-        let size = self.size.or(of_file.map(|bounds| bounds.size));
+        let size = self.size.map(|size| size.face).or(of_file.map(|bounds| bounds.size));
         Ok(match (self.edges.or(of_file.map(|bounds| bounds.edges)), size) {
             (Some(Edges::Infinite), _) if self.size.is_some() => {
                 say("note: --size has no effect on the infinite plane");
@@ -92,7 +109,7 @@ impl Args {
     /// format, which asks to advance it.
     fn is_in_place(&self) -> bool {
         self.output.as_ref() == Some(&self.start.pattern)
-            && (self.writes(".rle") || self.writes_macrocell())
+            && (self.writes(".rle") || self.writes(".rle3") || self.writes_macrocell())
     }
 
     fn writes(&self, ending: &str) -> bool {

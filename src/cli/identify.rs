@@ -48,9 +48,9 @@ fn to_json(identity: Identity) -> Value {
         Identity::Oscillator { period, cells } => {
             json!({ "kind": "oscillator", "period": period, "cells": cells })
         }
-        Identity::Spaceship { period, dx, dy, cells } => json!({
+        Identity::Spaceship { period, dx, dy, dz, cells } => json!({
             "kind": "spaceship", "period": period, "cells": cells,
-            "dx": dx, "dy": dy, "speed": identity.speed(),
+            "dx": dx, "dy": dy, "dz": dz, "speed": identity.speed(),
         }),
         Identity::Gun { period } => json!({ "kind": "gun", "period": period }),
         Identity::Grows { generation, period, gain } => {

@@ -25,7 +25,7 @@ pub struct PieceArgs {
     /// The rule, such as B3/S23, or its name (see `list rules`)
     #[arg(long)]
     rule: Option<String>,
-    /// The board, up to 256x256
+    /// The board, up to 256x256; or WxHxD for 3D, up to 100 a side
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
     /// What lies past the board's sides

@@ -5,6 +5,9 @@ use std::str::FromStr;
 
 use crate::text::printable;
 
+/// What may stand between the sides of a size.
+const BETWEEN: [char; 4] = ['x', 'X', '×', ','];
+
 /// A size, a kind of edges or a symmetry is misspelt. The message says what would be right.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -42,7 +45,7 @@ impl FromStr for Size {
 
     /// Reads `32x16`, or one number for a square.
     fn from_str(text: &str) -> Result<Self, SpellingError> {
-        let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
+        let (width, height) = text.split_once(BETWEEN).unwrap_or((text, text));
         match (width.trim().parse(), height.trim().parse()) {
             (Ok(width @ 1..), Ok(height @ 1..)) => Ok(Self { width, height }),
             _ => Err(SpellingError(format!(
@@ -56,6 +59,50 @@ impl FromStr for Size {
 impl fmt::Display for Size {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}x{}", self.width, self.height)
+    }
+}
+
+/// A size that may have layers too, written `16x16x8`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dimensions {
+    pub face: Size,
+    pub depth: Option<u32>,
+}
+
+impl Dimensions {
+    pub(crate) fn of([width, height, depth]: [u32; 3]) -> Self {
+        Self { face: Size { width, height }, depth: Some(depth) }
+    }
+
+    /// Columns, rows and layers of a 3D world. Without a depth, that is its shorter side.
+    pub(crate) fn sides(self) -> [u32; 3] {
+        let Size { width, height } = self.face;
+        [width, height, self.depth.unwrap_or(width.min(height))]
+    }
+}
+
+impl From<Size> for Dimensions {
+    fn from(face: Size) -> Self {
+        Self { face, depth: None }
+    }
+}
+
+impl FromStr for Dimensions {
+    type Err = SpellingError;
+
+    fn from_str(text: &str) -> Result<Self, SpellingError> {
+        let layered = text.rsplit_once(BETWEEN).filter(|(face, _)| face.contains(BETWEEN));
+        match layered.map(|(face, depth)| (face.parse(), depth.trim().parse())) {
+            Some((Ok(face), Ok(depth @ 1..))) => Ok(Self { face, depth: Some(depth) }),
+            _ => text.parse::<Size>().map(Self::from),
+        }
+    }
+}
+
+impl fmt::Display for Dimensions {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", self.face)?;
+        self.depth.map_or(Ok(()), |depth| write!(formatter, "x{depth}"))
     }
 }
 

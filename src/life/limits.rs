@@ -31,5 +31,5 @@ pub(super) const MAX_GENERATION: u64 = 1 << 60;
 pub const MAX_NEAR_STRIDE: u64 = 16;
 /// The longest stride in a world that HashLife cannot run.
 pub const MAX_TILE_STRIDE: u64 = 4096;
-/// The largest zoom at which a block can be drawn or erased.
-pub const MAX_DRAWN_ZOOM: u64 = 32;
+/// Cells along a side of the largest 3D world, as in Golly.
+pub const MAX_3D_SIDE: u32 = 100;

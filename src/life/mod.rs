@@ -17,6 +17,7 @@ mod pattern;
 mod rule;
 mod simd;
 mod space;
+mod volume;
 mod world;
 
 pub use board::{Board, Cell, Factor, Footprint, Foresight, Shades, Sight, Steps, Viewport};
@@ -24,10 +25,10 @@ pub use creatures::Creature;
 pub use edges::Edges;
 pub use figure::{Figure, Frame};
 pub use fingerprint::stir;
-pub use geometry::{Orientation, Size, SpellingError};
+pub use geometry::{Dimensions, Orientation, Size, SpellingError};
 pub use identify::{Identity, USUAL_GENERATIONS, Wreck, identify};
 pub use limits::{
-    MAX_BOARD_SIDE, MAX_CELLS, MAX_DRAWN_ZOOM, MAX_NEAR_STRIDE, MAX_PATTERN_MEGABYTES,
+    MAX_3D_SIDE, MAX_BOARD_SIDE, MAX_CELLS, MAX_NEAR_STRIDE, MAX_PATTERN_MEGABYTES,
     MAX_TILE_STRIDE, MAX_WORLD_SIDE, PLAYED_REACH,
 };
 pub use pattern::{Bounds, LIBRARY, Pattern, PatternError, Symmetry};

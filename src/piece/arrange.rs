@@ -60,7 +60,7 @@ impl Piece {
             }
             Arrangement::SetRegion(index, region) => {
                 let (play, size) =
-                    (&mut piece.tracks[self.item(tracks, index)?].play, self.world.size);
+                    (&mut piece.tracks[self.item(tracks, index)?].play, self.world.size.face);
                 let extent = |before: u32, length: u32, side: u32| {
                     (length < side).then(|| Extent::Cells(before + 1, before + length.max(1)))
                 };

@@ -1,6 +1,7 @@
 //! Settings that are valid, and so play as written, but cannot be what was meant.
 
 use super::{Follows, Gardening, Piece, Track};
+use crate::life::Rule;
 use crate::music::{Chord, PitchRange, Tones};
 
 impl Piece {
@@ -35,14 +36,25 @@ impl Piece {
             }
         });
         let too_high = (1..).zip(&self.tracks).filter_map(|(number, track)| {
-            let rows = track.region(self.world.size).height;
+            let rows = track.region(self.world.size.face).height;
             let lost = Some(self.rows_above_midi(track, rows)).filter(|lost| *lost > 0)?;
             Some(format!(
                 "warning: track {number}: the top {lost} of its {rows} rows lie above MIDI 127, so \
                  their cells are silent; --set track.{number}.range=C2-C7 spreads them over that range"
             ))
         });
-        silent.chain(unheard).chain(too_high).chain(band).collect()
+        let (world, flat) = (&self.world, self.world.dimensions());
+        let mut shapes = world.pattern.iter().chain(self.places.iter().flat_map(|it| &it.pattern));
+        let has_layers =
+            world.size.depth.is_some() || shapes.any(|it| it.cells.dimensions().depth.is_some());
+        let layers = (has_layers && flat.depth.is_none()).then(|| {
+            format!(
+                "warning: {} is no 3D rule, so the board has one layer; --rule {} has more",
+                world.rule,
+                Rule::usual_in_3d()
+            )
+        });
+        silent.chain(unheard).chain(too_high).chain(band).chain(layers).collect()
     }
 
     /// Without a range, each row climbs by a note.

@@ -26,6 +26,8 @@ pub const PRESETS: &[(&str, &str)] = presets![
     "groove",
     "techno",
     "brain",
+    "machine",
+    "layers",
     "four-synths",
     "loops",
     "drone",
@@ -36,7 +38,7 @@ pub const PRESETS: &[(&str, &str)] = presets![
 ];
 
 /// Names that were free in the first release, so that a user may have a preset called so.
-const NEWER: &[&str] = &["singing-gun", "techno", "loops", "any-pattern"];
+const NEWER: &[&str] = &["singing-gun", "techno", "loops", "any-pattern", "machine", "layers"];
 
 impl Piece {
     /// Whether a built-in preset of this name gives way to one of the user's own.

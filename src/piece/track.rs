@@ -147,6 +147,8 @@ settings! {
         columns "columns": Option<Extent> = None, Param::text().or("all");
         /// Its rows, from 1 at the bottom ("9-16"), or as shares of the board ("50-100%").
         rows "rows": Option<Extent> = None, Param::text().or("all");
+        /// In 3D, the layer that it hears, from 1. Auto spreads the tracks evenly over the layers.
+        layer "layer": Option<u32> = None, Param::whole(1, 100).or("auto");
         /// The length of a step: "1/8", dotted "1/8.", triplet "1/8t", or "2 bars".
         rate "rate": Span = Span::BEAT, Param::named(|| names(Span::NAMES));
         /// The length of a sweep, in place of `rate` and free of the tempo, as of a loop of tape.

@@ -1,7 +1,9 @@
 //! The checks that span more than one parameter.
 
 use super::{Key, Piece, PieceError, Section, Shape};
-use crate::life::{Edges, MAX_BOARD_SIDE, MAX_TILE_STRIDE, MAX_WORLD_SIDE, Size};
+use crate::life::{
+    Edges, MAX_BOARD_SIDE, MAX_NEAR_STRIDE, MAX_TILE_STRIDE, MAX_WORLD_SIDE, Size, World,
+};
 use crate::sample::Sample;
 use crate::text::{Invalid, printable};
 
@@ -11,7 +13,7 @@ const LONGEST_NAME: usize = 40;
 impl Piece {
     /// Checks that the parameters suit each other.
     pub(crate) fn validate(&self) -> Result<(), PieceError> {
-        let size = self.world.size;
+        let size = self.world.size.face;
         if size.width.max(size.height) > MAX_BOARD_SIDE {
             let problem = format!(
                 "{size} is past the limit: a board is from 1x1 to {MAX_BOARD_SIDE}x{MAX_BOARD_SIDE}"
@@ -32,6 +34,7 @@ impl Piece {
             let problem = Invalid::is_not(&bed.to_string(), "one .wav, .flac or .ogg file");
             return Err(PieceError::of(Key::BED, problem));
         }
+        self.validate_layers()?;
         self.validate_tracks()?;
         self.validate_patterns()?;
         self.validate_sight()?;
@@ -44,6 +47,28 @@ impl Piece {
         if self.validate_patterns().is_err() {
             self.world.pattern = None;
             self.forget_cells(false);
+        }
+    }
+
+    fn validate_layers(&self) -> Result<(), PieceError> {
+        let (world, sight) = (&self.world, self.world.sight());
+        let Some(depth) = world.dimensions().depth else { return Ok(()) };
+        World::check_3d(world.size, Edges::Wrap).map_err(|why| PieceError::of(Key::SIZE, why))?;
+        World::check_3d(world.size, world.edges).map_err(|why| PieceError::of(Key::EDGES, why))?;
+        if sight.zoom.times() > 1 {
+            return Err(PieceError::of(Key::ZOOM, "a 3D world cannot be zoomed"));
+        } else if sight.stride.times() > MAX_NEAR_STRIDE {
+            let problem = format!("in 3D the limit is {MAX_NEAR_STRIDE}");
+            return Err(PieceError::of(Key::STRIDE, problem));
+        }
+        let tracks = (1..).zip(&self.tracks).map(|(number, it)| ("track", number, it.play.layer));
+        let places = (1..).zip(&self.places).map(|(number, it)| ("place", number, it.layer));
+        match tracks.chain(places).find(|(.., layer)| *layer > Some(depth)) {
+            Some((list, number, Some(layer))) => Err(PieceError::of(
+                format!("{list}.{number}.layer"),
+                format!("{layer} is off the board, which has {depth} layers"),
+            )),
+            _ => Ok(()),
         }
     }
 
@@ -67,7 +92,7 @@ impl Piece {
     }
 
     fn validate_tracks(&self) -> Result<(), PieceError> {
-        let size = self.world.size;
+        let size = self.world.size.face;
         for (number, track) in (1..).zip(&self.tracks) {
             let sides = [
                 ("columns", track.play.columns, size.width),
@@ -111,8 +136,13 @@ impl Piece {
             )),
             false => Ok(()),
         };
-        if let Some(shape) = &self.world.pattern {
-            check_fit("pattern", shape.cells.size())?;
+        match &self.world.pattern {
+            Some(shape) if self.world.rule.is_3d() => {
+                let fitted = shape.cells.fitted_in(self.world.size);
+                fitted.map_err(|why| PieceError::of(Key::PATTERN, why))?;
+            }
+            Some(shape) => check_fit("pattern", shape.cells.size())?,
+            None => {}
         }
         for (number, place) in (1..).zip(&self.places) {
             let key = |name: &str| format!("place.{number}.{name}");

@@ -271,13 +271,21 @@ impl Piece {
         Ok(piece)
     }
 
+    /// The layer that a track hears, from 0.
+    pub(crate) fn layer_of(&self, track: usize) -> u32 {
+        let depth = self.world.dimensions().depth.unwrap_or(1);
+        let spread = (2 * track as u32 + 1) * depth / (2 * self.tracks.len() as u32);
+        let given = self.tracks.get(track).and_then(|track| track.play.layer);
+        given.map_or(spread, |layer| layer - 1).min(depth - 1)
+    }
+
     /// Ticks between generations.
     pub(crate) fn generation_ticks(&self, meter: Meter) -> u64 {
         let first = &self.tracks[0];
         let step = first.play.rate.ticks(meter);
         match self.world.generation {
             Pace::Step => step,
-            Pace::Sweep => step * u64::from(first.region(self.world.size).width),
+            Pace::Sweep => step * u64::from(first.region(self.world.size.face).width),
             Pace::Every(span) => span.ticks(meter),
         }
     }

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use super::Effect::{Replants, Reshapes};
 use super::{FileKind, Param, Setting, Value, choice, names, settings, text_settings};
 use crate::life::{
-    Edges, Factor, LIBRARY, MAX_NEAR_STRIDE, Orientation, Pattern, RULES, Rule, Sight, Size,
-    Symmetry,
+    Dimensions, Edges, Factor, LIBRARY, MAX_NEAR_STRIDE, Orientation, Pattern, RULES, Rule, Sight,
+    Size, Symmetry,
 };
 use crate::music::Span;
 use crate::text::{Invalid, same_name, unknown_name};
 
 const SIZES: &[&str] = &["8x8", "16x8", "16x16", "32x16", "32x32", "64x32", "64x64", "128x128"];
 
-text_settings!(Size, Edges, Factor, Rule, Symmetry, Pace);
+text_settings!(Dimensions, Size, Edges, Factor, Rule, Symmetry, Pace);
 
 fn pattern_names() -> Vec<String> {
     names(LIBRARY.iter().map(|pattern| pattern.name))
@@ -46,13 +46,13 @@ choice! {
 settings! {
     /// The board, and what happens on it.
     pub struct WorldSettings {
-        /// Columns by rows, up to 256x256.
-        size "size": Size = Size { width: 16, height: 16 },
+        /// Columns by rows, up to 256x256; with layers for 3D, as in "16x16x8", up to 100 a side.
+        size "size": Dimensions = Size { width: 16, height: 16 }.into(),
             Param::named(|| names(SIZES)).waits().effect(Reshapes);
         /// What lies past the board's sides.
         edges "edges": Edges = Edges::Wrap,
             Param::named(|| names(Edges::NAMES)).waits().effect(Reshapes);
-        /// A rule such as B3/S23, or the name of one.
+        /// A rule such as B3/S23 or 3D5..7/6, or the name of one.
         rule "rule": Rule = Rule::default(), Param::named(rule_names).waits();
         /// The first cells, centred: a name, a pattern file, or RLE.
         pattern "pattern": Option<Shape> = None,
@@ -95,11 +95,12 @@ impl WorldSettings {
     /// The world, and how the board looks at it. A bounded world is its pattern's own grid, or
     /// else what the board covers.
     pub fn sight(&self) -> Sight {
-        let (size, pattern) = (self.size, self.pattern.as_ref().map(|shape| &shape.cells));
+        let (size, pattern) = (self.size.face, self.pattern.as_ref().map(|shape| &shape.cells));
         let usual = |is_fitted| if is_fitted { Factor::Fit } else { Factor::ONE };
         let zoom = self.zoom.unwrap_or(usual(self.has_vast_pattern()));
         let own = pattern.and_then(|it| it.bounds().ok()?).filter(|_| self.zoom.is_some());
         let grid = match (own, pattern.filter(|_| zoom == Factor::Fit)) {
+            _ if self.rule.is_3d() => size,
             (Some(bounds), _) if zoom != Factor::ONE || !size.holds(bounds.size) => bounds.size,
             (_, Some(pattern)) => Size {
                 width: size.width.max(pattern.size().width),
@@ -115,10 +116,16 @@ impl WorldSettings {
     /// Whether the board must be a picture of its world, and cannot be a piece of it.
     pub fn is_afar(&self) -> bool {
         let sight = self.sight();
-        sight.zoom != Factor::ONE
+        let is_distant = sight.zoom != Factor::ONE
             || sight.stride.times() > MAX_NEAR_STRIDE
             || sight.frame() != sight.size
-            || self.has_vast_pattern()
+            || self.has_vast_pattern();
+        is_distant && !self.rule.is_3d()
+    }
+
+    /// The board's size, with the layers that it has under a 3D rule and none under another.
+    pub fn dimensions(&self) -> Dimensions {
+        if self.rule.is_3d() { Dimensions::of(self.size.sides()) } else { self.size.face.into() }
     }
 }
 
@@ -132,6 +139,8 @@ settings! {
         column "column": Option<i32> = None, Param::whole(-4096, 4096).or("centre").effect(Replants);
         /// The row of its lower side, from 1 at the bottom.
         row "row": Option<i32> = None, Param::whole(-4096, 4096).or("centre").effect(Replants);
+        /// In 3D, the layer of its front, from 1.
+        layer "layer": Option<u32> = None, Param::whole(1, 100).or("centre").effect(Replants);
         /// Clockwise: 0, 90, 180 or 270.
         rotate "rotate": i32 = 0, Param::whole(-270, 270).unit("degrees").effect(Replants);
         /// Swaps left and right.

@@ -7,6 +7,7 @@ use super::read::{FORMAT, WRITTEN_BY};
 use super::scene::SCENE;
 use super::toml::{self, VERSION, put_at, remove_at, value_at, written};
 use super::{Key, Piece, Scene, Section};
+use crate::life::Rule;
 
 /// The key that gives a scene's number.
 pub(super) const NUMBER: &str = "number";
@@ -60,11 +61,19 @@ impl Piece {
         }
     }
 
-    /// Left out, the rule, size and edges would be those of the table's pattern.
+    /// Left out, the rule, size and edges would be those of the table's pattern, and layers would
+    /// bring a 3D rule.
     fn write_world_beside_pattern(&self, table: &mut dyn TableLike) {
         let has = |table: &dyn TableLike, key: Key| value_at(table, key.param().key).is_some();
         for key in [Key::SIZE, Key::EDGES, Key::RULE] {
-            if self.world.pattern.is_some() && has(table, Key::PATTERN) && !has(table, key) {
+            let has_pattern = self.world.pattern.is_some() && has(table, Key::PATTERN);
+            let may_have_layers = self.world.size.depth.is_some()
+                || self
+                    .places
+                    .iter()
+                    .flat_map(|it| &it.pattern)
+                    .any(|it| it.cells.rule().is_some_and(Rule::is_3d));
+            if (has_pattern || key == Key::RULE && may_have_layers) && !has(table, key) {
                 self.write_key(table, key.param().key, key);
             }
         }

@@ -113,6 +113,9 @@ pub enum Command {
     /// Zooms out by so many powers of two, about a cell of the board or else its middle, at once.
     #[doc(hidden)]
     Zoom { steps: i32, at: Option<(u32, u32)> },
+    /// In 3D: shows a layer, counted from 0, on which cells are then drawn and stamped.
+    #[doc(hidden)]
+    SelectLayer(u32),
     #[doc(hidden)]
     Undo,
     #[doc(hidden)]

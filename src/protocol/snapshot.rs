@@ -21,6 +21,7 @@ pub struct Snapshot {
     pub opening: Place,
     /// The settings, without modulation.
     pub piece: Arc<Piece>,
+    /// In 3D, the layer that is shown and drawn on.
     pub board: Board,
     /// When the board last stepped, and the ticks between generations, for fading cells.
     pub stepped: Tick,
@@ -70,6 +71,11 @@ impl Snapshot {
             None => bar_line.back(ticks(self.position.bar - bar)),
         };
         Tick(place.max(self.opening).0)
+    }
+
+    /// Whether a track hears the board that is shown, and no other layer.
+    pub fn is_on_board(&self, track: usize) -> bool {
+        self.board.layer_index().is_none_or(|layer| layer == self.piece.layer_of(track))
     }
 
     /// Whether a change of `key` waits for its step, beat or bar.

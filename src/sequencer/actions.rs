@@ -6,7 +6,7 @@ use super::Sequencer;
 use super::pending::{MOST_PENDING, wait_for};
 use super::state::{HeldChord, PlayState};
 use super::undo::Scope;
-use crate::life::{Factor, MAX_DRAWN_ZOOM};
+use crate::life::Factor;
 use crate::music::{Length, Pitch, Place};
 use crate::piece::{Effect, Key, MOST_SCENES, PieceError, Quantize, Section, Value};
 use crate::protocol::{Command, EventKind, Note, NoteId};
@@ -53,6 +53,7 @@ fn keeps_the_notes(command: &Command) -> bool {
         | Control { .. }
         | StoreScene(_)
         | Rename(..)
+        | SelectLayer(_)
         | Queue { .. }
         | Forget(_)
         | Fill(_)
@@ -133,9 +134,9 @@ impl Sequencer {
     fn check(&self, command: &Command) -> Result<(), CommandError> {
         let board = self.playback.state.board();
         match command {
-            Command::SetCell { .. } | Command::Plant { .. } if board.zoom() > MAX_DRAWN_ZOOM => {
-                require(false, || format!("to draw, zoom in to {MAX_DRAWN_ZOOM} or nearer"))
-            }
+            Command::SelectLayer(layer) => require(Some(*layer) < board.dimensions().depth, || {
+                format!("the board has no layer {}", u64::from(*layer) + 1)
+            }),
             Command::Zoom { .. } => require(board.can_pan(), || {
                 "a bounded board shows all of its world; infinite `edges` let it zoom".to_owned()
             }),

@@ -37,7 +37,7 @@ impl Sequencer {
     /// Zooms out by so many powers of two, about a cell of the board or else its middle.
     pub(super) fn zoom(&mut self, steps: i32, at: Option<(u32, u32)>) -> Result<(), CommandError> {
         let (world, before) = (&self.piece().world, self.playback.state.board().zoom());
-        let (size, zoom) = (world.size, Factor::stepped(before, steps));
+        let (size, zoom) = (world.size.face, Factor::stepped(before, steps));
         if world.stride.is_none() && world.sight().stride == Factor::Fit {
             self.set(Key::STRIDE, &Factor::Fit.to_string().into())?;
         }

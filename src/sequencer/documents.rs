@@ -103,7 +103,8 @@ impl Sequencer {
         if revision.document() == self.piece().document {
             let mut revised = self.playback.clone();
             revise(&mut revised, revision);
-            let shape = |piece: &Piece| (piece.world.size, piece.world.edges, piece.world.zoom);
+            let shape =
+                |piece: &Piece| (piece.world.dimensions(), piece.world.edges, piece.world.zoom);
             let is_reshaped = shape(&revised.piece) != shape(self.piece());
             self.undo
                 .remember(if is_reshaped { Scope::Both } else { Scope::Settings }, &self.playback);

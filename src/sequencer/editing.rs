@@ -13,7 +13,8 @@ use crate::protocol::Command;
 impl Sequencer {
     pub(super) fn edit_world(&mut self, command: Command) {
         match command {
-            Command::SetCell { x, y, alive } => self.draw(&[(x, y)], alive),
+            Command::SetCell { x, y, alive } => self.draw(self.shown_layer(), &[(x, y)], alive),
+            Command::SelectLayer(layer) => self.layer = Some(layer),
             Command::Plant { track, key, glider } => self.plant(track.into(), key, glider),
             Command::Clear => self.rework(Board::clear),
             Command::Step => {
@@ -22,10 +23,13 @@ impl Sequencer {
             }
             Command::Shift(across, down) => self.rework(|board| board.shift(across, down)),
             Command::Orient(orientation) => self.rework(|board| board.orient(orientation)),
-            Command::Stamp { pattern, at } => self.rework(|board| {
-                let (left, top) = at.unwrap_or_else(|| board.size().centre(pattern.size()));
-                board.stamp(&pattern, left, top);
-            }),
+            Command::Stamp { pattern, at } => {
+                let layer = Some(self.shown_layer());
+                self.rework(|board| {
+                    let corner = at.unwrap_or_else(|| board.size().centre(pattern.size()));
+                    board.stamp_in(&pattern, corner, layer);
+                });
+            }
             Command::Reseed => {
                 self.undo.remember(Scope::Both, &self.playback);
                 let mut piece = self.piece().clone();
@@ -64,12 +68,19 @@ impl Sequencer {
         self.each_state(|state, _| state.rework(&change));
     }
 
-    fn draw(&mut self, cells: &[(u32, u32)], alive: bool) {
+    /// The layer that is shown and drawn on: at first, that of the first track.
+    pub(super) fn shown_layer(&self) -> u32 {
+        let depth = self.piece().world.dimensions().depth.unwrap_or(1);
+        self.layer.unwrap_or_else(|| self.piece().layer_of(0)).min(depth - 1)
+    }
+
+    fn draw(&mut self, layer: u32, cells: &[(u32, u32)], alive: bool) {
+        let first_row = layer * self.playback.state.board().size().height;
         if self.undo.starts_a_step() {
             self.undo.remember(Scope::Cells, &self.playback);
         }
         self.each_state(|state, piece| {
-            cells.iter().for_each(|(x, y)| state.draw(piece, *x, *y, alive))
+            cells.iter().for_each(|(x, y)| state.draw(piece, *x, first_row + y, alive))
         });
     }
 
@@ -103,6 +114,6 @@ impl Sequencer {
             }
             None => vec![(x, y)],
         };
-        self.draw(&cells, true);
+        self.draw(self.piece().layer_of(track), &cells, true);
     }
 }

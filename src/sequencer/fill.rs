@@ -113,6 +113,7 @@ impl Sequencer {
     fn fill_note(&self, index: usize, last: Option<Pitch>) -> Note {
         let (state, track) = (&self.playback.state, &self.playback.played.tracks[index]);
         let (region, tuning) = (track.region(state.board().size()), state.tuning());
+        let board = state.board_of(&self.playback.played, index);
         let (offset, bar) = (state.position().offset, state.meter().bar());
         let column = state.playhead(&self.playback.played, index).column;
         let aim = region.top + (u64::from(region.height) * (2 * offset % bar) / bar) as u32;
@@ -120,8 +121,7 @@ impl Sequencer {
         let pitch = |y: u32| tuning.rows[index].get(region.row_of(y) as usize).copied().flatten();
         let rows = (region.top..region.top + region.height).filter_map(|y| Some((y, pitch(y)?)));
         let choices = rows.map(|(y, pitch)| {
-            let live =
-                (region.left..region.left + region.width).filter(|x| state.board().is_alive(*x, y));
+            let live = (region.left..region.left + region.width).filter(|x| board.is_alive(*x, y));
             let x = live.min_by_key(|x| x.abs_diff(column));
             let is_repeat = !track.is_drums() && Some(pitch) == last;
             let is_harsh = !track.is_drums() && !tuning.harmony.has(Tones::Chord, pitch);
@@ -136,7 +136,7 @@ impl Sequencer {
         let swell = SWELL.0 + (SWELL.1 - SWELL.0) * offset as f32 / bar as f32;
         let velocity = (track.play.velocity * swell).clamp(1.0, 127.0) as u8;
         let step = state.material_tick().0 / track.play.rate.ticks(state.meter()).max(1);
-        let traits = traits_of(track, region, cell, state.board().cell(cell.0, cell.1), step);
+        let traits = traits_of(track, region, cell, board.cell(cell.0, cell.1), step);
         Note { id: ID, traits, ..note_from(index as u8, track, region, cell, pitch, velocity) }
     }
 }

@@ -79,6 +79,8 @@ pub struct Sequencer {
     steps: Option<Steps>,
     /// How often the world has stood still for want of one.
     late_steps: u64,
+    /// In 3D: the layer that is shown and drawn on, once a player has chosen one.
+    layer: Option<u32>,
     /// The `concert-pitch` in semitones and the `transpose-steps` of the notes that sound.
     tuned: (f64, i32),
     now: Tick,
@@ -109,6 +111,7 @@ impl Sequencer {
             fill: None,
             steps: None,
             late_steps: 0,
+            layer: None,
             tuned: (0.0, 0),
             now: Tick(0),
             playing: true,

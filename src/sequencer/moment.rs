@@ -87,5 +87,6 @@ fn first_cells(piece: &Piece) -> u64 {
     let cells = listed.flat_map(|shape| shape.cells.cells());
     let cells = cells.flat_map(|(x, y, state)| [x.into(), y.into(), state.into()]);
     let vast = shapes.filter_map(|shape| shape.cells.vast_fingerprint());
-    places.chain(cells).chain(vast).fold(fill, stir)
+    let layers = piece.places.iter().filter_map(|place| place.layer.map(u64::from));
+    places.chain(cells).chain(vast).chain(layers).fold(fill, stir)
 }

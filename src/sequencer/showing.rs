@@ -76,7 +76,7 @@ impl Sequencer {
             place: state.time(),
             opening: self.playback.opening,
             piece: self.playback.piece.clone(),
-            board: state.board().clone(),
+            board: state.board().layer(self.shown_layer()).clone(),
             stepped: traces.stepped,
             generation_ticks: self.playback.piece.generation_ticks(state.meter()),
             key: tuning.harmony.key_name(),
@@ -104,7 +104,7 @@ impl Sequencer {
                 .marks
                 .iter()
                 .filter(|mark| self.now - mark.tick < AFTERGLOW)
-                .cloned()
+                .map(|mark| self.in_shown_layer(mark))
                 .collect(),
             pending: self.pending.commands().cloned().collect(),
             pending_ticks: self.pending.waits(self.piece(), state).max().unwrap_or(0),
@@ -116,6 +116,12 @@ impl Sequencer {
             edits: self.lasting().playback.edits,
             set: self.set_progress(),
         }
+    }
+
+    fn in_shown_layer(&self, mark: &Mark) -> Mark {
+        let (height, layer) = (self.playback.state.board().size().height, self.shown_layer());
+        let cells = mark.cells.iter().filter(|(_, row)| row / height == layer);
+        Mark { cells: cells.map(|(x, row)| (*x, row % height)).collect(), ..*mark }
     }
 
     fn track_view(&self, index: usize) -> TrackView {

@@ -34,6 +34,8 @@ pub enum WindowAction {
     Pan(i32, i32),
     /// Shows the whole pattern.
     Fit,
+    /// In 3D, shows a layer so much deeper.
+    BrowseLayers(i32),
     Copy,
     Paste,
     /// Closes or drops whatever was opened or taken up last.

@@ -107,6 +107,8 @@ fn applies(piece: &Piece, key: Key) -> bool {
         (Section::Route, "channel" | "mono" | "bank" | "program" | "cc", Some(track)) => {
             track.route.output != Output::Synth
         }
+        (_, "layer", _) => piece.world.rule.is_3d(),
+        (Section::World, "zoom", _) => !piece.world.rule.is_3d(),
         (Section::World, "follow", _) => piece.world.edges == Edges::Infinite,
         (Section::World, "population.min" | "population.max", _) => {
             piece.world.gardener != Gardening::Off

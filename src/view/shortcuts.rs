@@ -93,6 +93,7 @@ shortcuts! {
             "shift+←" => send(Command::Shift(-1, 0)), "shift+→" => send(Command::Shift(1, 0)),
             "shift+↑" => send(Command::Shift(0, -1)), "shift+↓" => send(Command::Shift(0, 1));
         "zoom out, in, to fit": "[" => zoom(1), "]" => zoom(-1), "0" => Fit;
+        "previous, next 3D layer": "{" => BrowseLayers(-1), "}" => BrowseLayers(1);
         "pan over the world":
             "ctrl+←" => Pan(-4, 0), "ctrl+→" => Pan(4, 0),
             "ctrl+↑" => Pan(0, -4), "ctrl+↓" => Pan(0, 4);

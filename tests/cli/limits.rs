@@ -52,6 +52,8 @@ fn what_is_past_a_limit_is_refused_by_its_name() {
         ("check bomb.rle.gz", 1, "limit of 64 MB"),
         ("check crowd.rle", 1, "limit of 16 million"),
         ("evolve scattered.rle -g 1", 1, "limit of 512 MB"),
+        ("render any-pattern --pattern scattered.rle --rule /2/3 -o a.mid", 1, "8192 tiles"),
+        ("evolve glider-3d -g 1 --size 101x8x8", 2, "100 cells a side"),
         ("check long.toml", 1, "limit of 1 MB"),
         ("check long.scl", 1, "limit of 1 MB"),
         ("check long.kbm", 1, "limit of 1 MB"),

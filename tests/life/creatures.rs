@@ -18,12 +18,12 @@ fn creatures(board: &Board) -> Vec<Creature> {
 #[test]
 fn the_library_is_known_in_every_phase_and_across_every_edge() {
     let mut wrong = Vec::new();
-    for entry in LIBRARY {
+    for entry in LIBRARY.iter().filter(|entry| entry.pattern().rule().is_none()) {
         let expected = match entry.kind {
             Kind::StillLife => Creature::Still,
             Kind::Oscillator => Creature::Oscillator,
             Kind::Spaceship => Creature::Spaceship,
-            Kind::Gun | Kind::Methuselah => continue,
+            Kind::Gun | Kind::Puffer | Kind::Methuselah => continue,
         };
         let corner = [Edges::Wrap, Edges::Klein, Edges::KleinSides].map(|edges| (edges, -2));
         for (edges, at) in corner.into_iter().chain([(Edges::Dead, 12), (Edges::Infinite, 12)]) {

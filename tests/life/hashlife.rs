@@ -97,7 +97,7 @@ fn billions_of_cells_are_identified() {
     assert_eq!(identity("***$"), Identity::Oscillator { period: 2, cells: 3 * tiles });
     assert_eq!(
         identity(".*$..*$***$"),
-        Identity::Spaceship { period: 4, dx: 1, dy: 1, cells: 5 * tiles }
+        Identity::Spaceship { period: 4, dx: 1, dy: 1, dz: 0, cells: 5 * tiles }
     );
     assert_eq!(identity("*$.*$..*$"), Identity::Dies { generation: 2 });
     assert_eq!(

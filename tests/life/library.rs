@@ -3,7 +3,10 @@
 use crate::support::*;
 
 fn identity(pattern: &Pattern) -> Identity {
-    let world = World::infinite(pattern, pattern.rule().cloned().unwrap_or_default());
+    let world = match pattern.rule().cloned().unwrap_or_default() {
+        rule if rule.is_3d() => World::new(pattern, rule, size(16, 16), Edges::Wrap),
+        rule => World::infinite(pattern, rule),
+    };
     identify(world.expect("a small pattern"), None, |_| true).expect("within the limits")
 }
 
@@ -16,6 +19,10 @@ fn each_pattern_is_of_its_stated_kind_and_period() {
             Identity::StillLife { .. } => stated == (Kind::StillLife, 1),
             Identity::Oscillator { period, .. } => stated == (Kind::Oscillator, period),
             Identity::Spaceship { period, .. } => stated == (Kind::Spaceship, period),
+            // Its population has a period of its own, and gains whole cells in that of its shape.
+            Identity::Grows { period, gain, .. } => {
+                stated.0 == Kind::Puffer && (gain * stated.1).is_multiple_of(period)
+            }
             Identity::Gun { period } => stated == (Kind::Gun, period),
             Identity::Settles { generation, .. } | Identity::Dies { generation } => {
                 stated == (Kind::Methuselah, generation)
@@ -67,7 +74,7 @@ fn fates_are_put_in_words() {
     ] {
         assert_eq!(identity(&pattern).to_string(), words);
     }
-    let knightship = Identity::Spaceship { period: 6, dx: -1, dy: -2, cells: 282 };
+    let knightship = Identity::Spaceship { period: 6, dx: -1, dy: -2, dz: 0, cells: 282 };
     assert_eq!(knightship.speed().unwrap(), "(2,1)c/6 oblique");
 }
 

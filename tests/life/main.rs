@@ -15,6 +15,7 @@ mod refusals;
 mod rules;
 #[cfg(feature = "app")]
 mod shared_data;
+mod solid;
 mod stepping;
 mod support;
 #[cfg(feature = "app")]

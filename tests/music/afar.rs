@@ -70,8 +70,6 @@ fn zooming_out_and_in_again_keeps_the_cells_and_their_place() {
     let fitted = player.board().zoom();
     player.send(Command::Pan(1, 0));
     assert_eq!([player.get("zoom"), player.get("stride")], [fitted.to_string(), "fit".into()]);
-    let draw = Command::SetCell { x: 0, y: 0, alive: true };
-    assert!(player.sequencer.apply(draw).unwrap_err().to_string().contains("zoom in"));
     assert_eq!(player.send(zoom(-60)).board().to_scene().population(), 5 << 32);
 }
 

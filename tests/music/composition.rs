@@ -131,7 +131,12 @@ fn every_note_comes_from_a_cell_that_is_alive_as_its_step_begins() {
             for event in &player.events[seen..] {
                 if let lifesynth::EventKind::NoteOn(note) = event.kind {
                     let (x, y) = note.cell.unwrap();
-                    assert!(board.is_alive(x, y), "{name}: {note:?} at {tick}");
+                    let layer = player.get(&format!("track.{}.layer", note.track + 1)).parse();
+                    let is_in = |layer: u32| board.cells_in_layer(layer - 1).any(|it| it == (x, y));
+                    assert!(
+                        layer.map_or(board.is_alive(x, y), is_in),
+                        "{name}: {note:?} at {tick}"
+                    );
                     checked += 1;
                 }
             }

@@ -15,6 +15,7 @@ mod gardener;
 mod hands;
 mod harmony;
 mod kept_notes;
+mod layers;
 mod live;
 mod plain;
 mod preset_text;

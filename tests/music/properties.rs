@@ -21,9 +21,10 @@ fn any_preset(dice: Dice) -> Piece {
 fn any_key(piece: &Piece, dice: Dice) -> Key {
     let mut keys = piece.keys();
     keys.retain(|key| {
-        key.param().value_at(0.0).is_some()
-            && key.param().key != "size"
-            && !key.section().is_memory()
+        let name = key.param().key;
+        let is_afar = ["machine", "any-pattern"].contains(&piece.name());
+        let is_slow = ["size", "zoom", "stride"].contains(&name) || is_afar && name == "rule";
+        key.param().value_at(0.0).is_some() && !is_slow && !key.section().is_memory()
     });
     one_of(&keys, dice)
 }
@@ -73,8 +74,16 @@ fn every_note_is_in_scale_and_range_has_its_cell_and_ends() {
             let setting = |key: &str| player.get(&format!("track.{}.{key}", note.track + 1));
             let (x, y) = note.cell.unwrap();
             let cell = snapshot.board.cell(x, y);
+            // A snapshot knows the deaths of the shown layer alone.
+            let is_in_its_layer = !snapshot.is_on_board(note.track.into()) && {
+                let layer = |z| snapshot.board.cells_in_layer(z).any(|it| it == (x, y));
+                setting("hears") == "dying"
+                    || setting("layer").parse().map_or((0..100).any(layer), |it: u32| layer(it - 1))
+            };
             assert!(
-                cell.is_alive() || setting("hears") == "dying" && (cell.died || cell.state > 1),
+                cell.is_alive()
+                    || is_in_its_layer
+                    || setting("hears") == "dying" && (cell.died || cell.state > 1),
                 "case {case}: {note:?}"
             );
             assert!(snapshot.tracks[usize::from(note.track)].region.contains(x, y), "case {case}");

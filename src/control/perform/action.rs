@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Target;
 use super::target::trial;
-use crate::life::{LIBRARY, Orientation, Pattern};
+use crate::life::{LIBRARY, MAX_3D_SIDE, Orientation, Pattern};
 use crate::music::Pitch;
 use crate::piece::{
     Arrangement, FileKind, Key, Kind, MOST_SCENES, MOST_TRACKS, Piece, Role, Value,
@@ -61,6 +61,8 @@ pub const ACTIONS: &[Verb] = verbs! {
     "pan" "left|right|up|down" "Moves the board over its world":
         |way| direction(way).map(|(right, down)| Command::Pan(right, down))?;
     "zoom" "in|out|fit" "Halves or doubles the zoom, or shows the whole pattern": |way| zoom(way)?;
+    "layer" "NUMBER" "In 3D, shows a layer and draws on it":
+        |number| Command::SelectLayer(counted(number, "layer", MAX_3D_SIDE.into())? as u32 - 1);
     "rotate" "" "Turns the cells clockwise": |_| Command::Orient(Orientation::CLOCKWISE);
     "mirror" "" "Swaps left and right": |_| Command::Orient(Orientation::MIRRORED);
     "flip" "" "Swaps top and bottom": |_| Command::Orient(Orientation::FLIPPED);
@@ -231,6 +233,7 @@ pub fn name_of(request: &Request) -> Option<String> {
         Command::Shift(right, down) => format!("shift {}", way(right, down)?),
         Command::Pan(right, down) => format!("pan {}", way(right, down)?),
         Command::Zoom { steps, .. } => format!("zoom {}", if *steps < 0 { "in" } else { "out" }),
+        Command::SelectLayer(layer) => format!("layer {}", layer + 1),
         Command::Nudge(key, 0..) => format!("next {key}"),
         Command::Nudge(key, _) => format!("previous {key}"),
         Command::Toggle(key)

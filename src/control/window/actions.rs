@@ -27,6 +27,7 @@ pub(super) fn repeats(action: &WindowAction) -> bool {
         WindowAction::ChangeTempo(_)
             | WindowAction::MoveCursor(..)
             | WindowAction::Pan(..)
+            | WindowAction::BrowseLayers(_)
             | WindowAction::BrowsePatterns(_)
             | WindowAction::Ask(Request::Command(Shift(..) | Step | Undo | Redo))
     )
@@ -66,11 +67,21 @@ impl Handler<'_> {
                 self.request(Command::Toggle(key));
             }
             WindowAction::SelectTrack(index) if *index < snapshot.tracks.len() => {
-                view.track = *index
+                self.select_track(*index)
             }
             WindowAction::SelectTrack(_) => {}
             WindowAction::BrowseTracks(places) => {
-                view.track = browse(view.track, *places, snapshot.tracks.len())
+                let track = browse(view.track, *places, snapshot.tracks.len());
+                self.select_track(track);
+            }
+            WindowAction::BrowseLayers(places) => {
+                match snapshot.board.layer_index().zip(snapshot.board.dimensions().depth) {
+                    Some((layer, depth)) => {
+                        let layer = browse(layer as usize, *places, depth as usize);
+                        self.request(Command::SelectLayer(layer as u32));
+                    }
+                    None => self.say("only a 3D world has layers"),
+                }
             }
             WindowAction::MoveCursor(right, down) => self.move_cursor(*right, *down),
             WindowAction::Press => self.press_cursor(),
@@ -209,6 +220,14 @@ impl Handler<'_> {
         let half_second = (bpm / 120.0 * BEAT as f64) as u64;
         self.state.asked_tempo = Some(AskedTempo { bpm, until: self.snapshot.tick + half_second });
         self.request(Command::Set(Key::BPM, bpm.into()));
+    }
+
+    /// In 3D, the board turns to the track's layer.
+    fn select_track(&mut self, track: usize) {
+        self.state.view.track = track;
+        if !self.snapshot.is_on_board(track) {
+            self.ask(Command::SelectLayer(self.snapshot.piece.layer_of(track)));
+        }
     }
 
     fn middle(&self) -> (u32, u32) {

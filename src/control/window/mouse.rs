@@ -3,7 +3,7 @@
 use super::actions::stamp;
 use super::{Button, Handler};
 use crate::piece::{Arrangement, Key, Kind, Region};
-use crate::protocol::Command;
+use crate::protocol::{Command, Request};
 use crate::view::{Handle, HitTarget, Point, Rect, Topic, WindowAction};
 
 /// Layout units of dragging that turn a knob through its whole range.
@@ -250,6 +250,12 @@ impl Handler<'_> {
             }
             Some(HitTarget::Board) if self.state.view.held.is_some() => {
                 self.act(&WindowAction::BrowsePatterns(-notches.signum()))
+            }
+            Some(
+                HitTarget::Board
+                | HitTarget::Button(WindowAction::Ask(Request::Command(Command::SelectLayer(_)))),
+            ) if self.snapshot.board.layer_index().is_some() => {
+                self.act(&WindowAction::BrowseLayers(-notches.signum()))
             }
             Some(HitTarget::Board) if self.snapshot.board.can_pan() => {
                 let at = self.drawing.grid.on_board(self.place());

@@ -11,7 +11,7 @@ use crate::sample::Sample;
 use crate::text::{Invalid, printable, printable_path};
 
 /// The usual endings of a pattern file, before any `.gz`.
-const PATTERN_ENDINGS: &[&str] = &["rle", "cells", "lif", "life", "mc", "mcl"];
+const PATTERN_ENDINGS: &[&str] = &["rle", "rle3", "cells", "lif", "life", "mc", "mcl"];
 
 /// Reads the files that values name, so that a piece need name none but samples, which it finds.
 pub struct References {

@@ -55,7 +55,8 @@ impl Board {
 
     /// How many boards like this one a list may keep, of the `most` that it would like.
     pub fn copies_kept(&self, most: usize) -> usize {
-        let bytes = self.afar().map_or(0, Afar::bytes);
+        let layers = self.dimensions().depth.unwrap_or(0) * self.size().width * self.size().height;
+        let bytes = self.afar().map_or(size_of::<u16>() * layers as usize, Afar::bytes);
         (BYTES_FOR_COPIES / bytes.max(1)).max(LEAST_COPIES).min(most)
     }
 

@@ -8,6 +8,7 @@ mod history;
 mod margin;
 mod saved;
 mod shades;
+mod stack;
 mod viewport;
 
 use std::sync::{Arc, OnceLock};
@@ -22,13 +23,15 @@ pub use viewport::Viewport;
 use super::bitmap::Bitmap;
 use super::creatures::{Census, Hindsight};
 use super::geometry::Rect;
-use super::limits::{MAX_DRAWN_ZOOM, MAX_NEAR_STRIDE};
+use super::limits::MAX_NEAR_STRIDE;
 use super::space::Layer;
+use super::volume::Volume;
 use super::{Creature, Edges, Orientation, Pattern, Rule, Size};
 use afar::Afar;
 pub use footprint::Footprint;
 use history::History;
 use saved::SavedBoard;
+use stack::Solid;
 
 /// What a board knows about one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,6 +75,10 @@ struct State {
 enum Source {
     Near,
     Afar(Box<Afar>, Hindsight),
+    /// A 3D world seen from the front, with the history of each layer.
+    Stack(Arc<Solid>, Vec<History>),
+    /// One layer of a stack, which is only read.
+    Layer(Arc<Solid>, u32),
 }
 
 /// What is worked out on first use.
@@ -82,6 +89,7 @@ struct Derived {
     census: OnceLock<Census>,
     behind: OnceLock<Shades>,
     overview: OnceLock<Option<Shades>>,
+    layers: OnceLock<Vec<OnceLock<Board>>>,
 }
 
 impl Board {
@@ -101,6 +109,11 @@ impl Board {
         let state = Arc::make_mut(&mut self.0);
         state.derived = Derived::default();
         (&mut state.world, &mut state.history, &mut state.source)
+    }
+
+    /// Whether its own cells and rule do not decide its future: from afar, or in 3D.
+    pub fn is_picture(&self) -> bool {
+        !matches!(self.0.source, Source::Near)
     }
 
     /// Columns and rows.
@@ -137,6 +150,8 @@ impl Board {
     pub fn set_rule(&mut self, rule: Rule) {
         if rule != *self.rule() {
             self.edit().0.refill(rule, |x, y| Some((x, y)));
+            // Its creatures may be others now.
+            self.change_stack(false, Volume::clone);
         }
     }
 
@@ -144,6 +159,8 @@ impl Board {
     pub fn step(&mut self) {
         if let Some(step) = self.afar().and_then(|afar| afar.next(&mut || true)) {
             return self.show(step, true);
+        } else if self.step_stack() {
+            return;
         }
         let (world, history, _) = self.edit();
         let (from, shown) = (world.origin(), (world.stride > 1).then(|| world.view(Layer::Alive)));
@@ -180,11 +197,15 @@ impl Board {
     /// What a cell is part of. The first call after a change surveys the whole board.
     pub fn creature(&self, x: u32, y: u32) -> Creature {
         let State { world, source, derived, .. } = &*self.0;
-        let census = || match source {
-            Source::Near => world.census(),
-            Source::Afar(_, past) => past.census(world.space(), Rect::new(0, 0, self.size())),
+        let census = match source {
+            Source::Near => derived.census.get_or_init(|| world.census()),
+            Source::Afar(_, past) => derived
+                .census
+                .get_or_init(|| past.census(world.space(), Rect::new(0, 0, self.size()))),
+            Source::Stack(solid, all) => return solid.creature(world, (x, y), 0..all.len() as u32),
+            Source::Layer(solid, z) => return solid.creature(world, (x, y), *z..z + 1),
         };
-        derived.census.get_or_init(census).creature(x, y)
+        census.creature(x, y)
     }
 
     /// False for a fading cell, and outside the board.
@@ -197,9 +218,10 @@ impl Board {
     }
 
     /// Makes a cell alive or dead. Nothing happens if it is so already, or is outside the board.
+    /// In a stack, rows count on through the layers.
     pub fn set(&mut self, x: u32, y: u32, alive: bool) {
         let is_change = self.contains(x, y) && self.0.world.state(x, y) != u8::from(alive);
-        if is_change && self.zoom() <= MAX_DRAWN_ZOOM {
+        if !self.set_in_stack(x, y, alive) && is_change {
             let (world, history, source) = self.edit();
             if let Source::Afar(afar, _) = source {
                 afar.draw(x, y, alive);
@@ -214,6 +236,8 @@ impl Board {
     pub fn stamp(&mut self, pattern: &Pattern, left: i32, top: i32) {
         if self.change_afar(|afar| afar.stamp(pattern, left, top)) {
             return;
+        } else if let Source::Stack(..) = self.0.source {
+            return self.stamp_in(pattern, (left, top), None);
         }
         let (world, history, _) = self.edit();
         let before = world.view(Layer::Alive);
@@ -223,7 +247,7 @@ impl Board {
 
     /// Kills every cell of the world. The generation and the origin stay.
     pub fn clear(&mut self) {
-        if self.change_afar(Afar::clear) {
+        if self.change_afar(Afar::clear) || self.change_stack(false, |it| Volume::new(it.sides())) {
             return;
         }
         let (world, history, _) = self.edit();
@@ -256,6 +280,13 @@ impl Board {
 
     fn rearrange(&mut self, moved: impl Fn(i64, i64) -> (i64, i64)) {
         let (size, edges) = (self.size(), self.edges());
+        let in_layer = |[x, y, z]: [u32; 3]| {
+            let (x, y) = moved(x.into(), y.into());
+            edges.resolve(x, y, size).map(|(x, y)| [x, y, z])
+        };
+        if self.change_stack(false, |it| Volume::of(it.sides(), it.cells().filter_map(in_layer))) {
+            return;
+        }
         let (world, history, _) = self.edit();
         world.rearrange(&moved);
         history.rearrange(|x, y| {
@@ -311,7 +342,7 @@ impl Board {
 
     /// The cells on the board and the rule, in a pattern as large as the board.
     pub fn to_pattern(&self) -> Pattern {
-        self.0.world.to_pattern()
+        self.stack_to_pattern().unwrap_or_else(|| self.0.world.to_pattern())
     }
 
     /// The world without ages or creatures. A copy of it is the cheap way to look ahead.

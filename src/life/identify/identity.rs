@@ -14,8 +14,8 @@ pub enum Identity {
     StillLife { cells: u64 },
     /// It returns in place.
     Oscillator { period: u64, cells: u64 },
-    /// It returns `dx` cells to the right and `dy` down.
-    Spaceship { period: u64, dx: i64, dy: i64, cells: u64 },
+    /// It returns `dx` cells to the right, `dy` down and `dz` layers deeper.
+    Spaceship { period: u64, dx: i64, dy: i64, dz: i64, cells: u64 },
     /// It returns in place, with more cells elsewhere each time.
     Gun { period: u64 },
     /// From `generation` on, it has `gain` more cells after each period.
@@ -35,16 +35,20 @@ impl Identity {
         match (period, dx, dy) {
             (1, 0, 0) => Self::StillLife { cells },
             (_, 0, 0) => Self::Oscillator { period, cells },
-            _ => Self::Spaceship { period, dx, dy, cells },
+            _ => Self::Spaceship { period, dx, dy, dz: 0, cells },
         }
     }
 
     /// A spaceship's speed as Life's literature writes it, where `c` is a cell a generation.
     pub fn speed(self) -> Option<String> {
-        let Self::Spaceship { period, dx, dy, .. } = self else { return None };
-        let (far, near) = (dx.abs().max(dy.abs()).unsigned_abs(), dx.abs().min(dy.abs()));
-        if near != 0 && dx.abs() != dy.abs() {
-            return Some(format!("({far},{near})c/{period} oblique"));
+        let Self::Spaceship { period, dx, dy, dz, .. } = self else { return None };
+        let mut moves = Vec::from([dx, dy, dz].map(i64::unsigned_abs));
+        moves.retain(|cells| *cells > 0);
+        moves.sort_by_key(|cells| std::cmp::Reverse(*cells));
+        let far = *moves.first()?;
+        if moves.iter().any(|cells| *cells != far) {
+            let moves: Vec<String> = moves.iter().map(u64::to_string).collect();
+            return Some(format!("({})c/{period} oblique", moves.join(",")));
         }
         let (mut common, mut rest) = (period.max(1), far);
         while rest != 0 {
@@ -55,14 +59,14 @@ impl Identity {
             (1, generations) => format!("c/{generations}"),
             (cells, generations) => format!("{cells}c/{generations}"),
         };
-        Some(format!("{fraction} {}", if near == 0 { "orthogonal" } else { "diagonal" }))
+        Some(format!("{fraction} {}", if moves.len() == 1 { "orthogonal" } else { "diagonal" }))
     }
 }
 
-fn heading(dx: i64, dy: i64) -> String {
+fn heading(dx: i64, dy: i64, dz: i64) -> String {
     let word =
         |along: i64, back, forth| (along != 0).then_some(if along < 0 { back } else { forth });
-    let words = [word(dy, "up", "down"), word(dx, "left", "right")];
+    let words = [word(dy, "up", "down"), word(dx, "left", "right"), word(dz, "nearer", "deeper")];
     words.into_iter().flatten().collect::<Vec<_>>().join(" and ")
 }
 
@@ -75,11 +79,11 @@ impl fmt::Display for Identity {
             Self::Oscillator { period, cells } => {
                 format!("oscillator, period {period}, {}", cells_of(cells))
             }
-            Self::Spaceship { period, dx, dy, cells } => format!(
+            Self::Spaceship { period, dx, dy, dz, cells } => format!(
                 "{} spaceship, period {period}, {}, heading {}",
                 self.speed().unwrap_or_default(),
                 cells_of(cells),
-                heading(dx, dy)
+                heading(dx, dy, dz)
             ),
             Self::Gun { period } => format!("gun, period {period}"),
             Self::Grows { generation, period, gain } => format!(

@@ -2,6 +2,7 @@
 
 mod identity;
 mod leaps;
+mod solid;
 mod trend;
 mod wreck;
 
@@ -34,6 +35,13 @@ pub fn identify(
 ) -> Result<Identity, WorldError> {
     if world.population() == 0 {
         return Ok(Identity::Empty);
+    } else if let Some(volume) = world.volume() {
+        return Ok(solid::identify(
+            volume.clone(),
+            (world.rule(), world.edges()),
+            limit,
+            &mut goes_on,
+        ));
     }
     let (start, rule) = (world.to_tree(), world.rule().clone());
     let watched = match world.space() {

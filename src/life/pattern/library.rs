@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Pattern;
-use Kind::{Gun, Methuselah, Oscillator, Spaceship, StillLife};
+use Kind::{Gun, Methuselah, Oscillator, Puffer, Spaceship, StillLife};
 
 /// What a pattern does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub enum Kind {
     Spaceship,
     /// It repeats in place and sends out spaceships.
     Gun,
+    /// It travels, and leaves debris or spaceships behind.
+    Puffer,
     /// It is small, and takes long to settle.
     Methuselah,
 }
@@ -27,6 +29,7 @@ impl fmt::Display for Kind {
             Self::Oscillator => "oscillator",
             Self::Spaceship => "spaceship",
             Self::Gun => "gun",
+            Self::Puffer => "puffer",
             Self::Methuselah => "methuselah",
         })
     }
@@ -47,7 +50,7 @@ pub struct NamedPattern {
 }
 
 impl NamedPattern {
-    /// Its cells. It names no rule, so it takes that of the board.
+    /// Its cells. Unless it is 3D it names no rule, so it takes that of the board.
     pub fn pattern(&self) -> Pattern {
         // The tests read every entry.
         Pattern::parse(self.rle.as_bytes()).unwrap_or_default()
@@ -64,7 +67,7 @@ const fn entry(
     NamedPattern { name, kind, period, about, rle }
 }
 
-/// The patterns known by name, by kind and then by period.
+/// The patterns known by name, by kind and then by period, and those of three dimensions last.
 #[rustfmt::skip]
 pub const LIBRARY: &[NamedPattern] = &[
     entry(StillLife, "block", 1, "Four cells in a square", "2o$2o!"),
@@ -134,6 +137,14 @@ pub const LIBRARY: &[NamedPattern] = &[
         "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$\
          21b3o$23bo!"),
 
+    entry(Puffer, "space-rake", 20, "Flies rightwards at c/2, and sends gliders after itself",
+        "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$\
+         8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!"),
+    entry(Puffer, "puffer-train", 140, "Flies rightwards at c/2, trailing a wide plume",
+        "3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o!"),
+    entry(Puffer, "switch-engine", 288, "Crawls diagonally at c/12, laying blocks",
+        "3obo$o$3b2o$b2obo$obobo!"),
+
     entry(Methuselah, "century", 103, "Leaves three blocks and a blinker", "2b2o$3o$bo!"),
     entry(Methuselah, "herschel", 128, "Throws two gliders", "o$3o$obo$2bo!"),
     entry(Methuselah, "diehard", 130, "Vanishes altogether", "6bo$2o$bo3b3o!"),
@@ -143,4 +154,8 @@ pub const LIBRARY: &[NamedPattern] = &[
     entry(Methuselah, "r-pentomino", 1103, "Five cells that become 116", "b2o$2o$bo!"),
     entry(Methuselah, "acorn", 5206, "Seven cells that become 633", "bo$3bo$2o2b3o!"),
     entry(Methuselah, "rabbits", 17331, "Nine cells that become 1744", "o3b3o$3o2bo$bo!"),
+
+    entry(Oscillator, "blinker-3d", 2, "In 3D: a blinker two layers thick", "3D\n3o/3o!"),
+    entry(Spaceship, "glider-3d", 4, "In 3D: travels down and through the layers at c/4",
+        "3D\n$2o/2$2o/2o$2o$2o!"),
 ];

@@ -5,8 +5,11 @@ mod cells;
 mod error;
 mod library;
 mod read;
+mod solid;
 mod soup;
 mod write;
+
+use std::sync::Arc;
 
 pub use bounds::Bounds;
 pub use error::PatternError;
@@ -18,6 +21,7 @@ pub(super) use write::tree_to_macrocell;
 use super::bitmap::Bitmap;
 use super::geometry::Rect;
 use super::hash::Tree;
+use super::volume::Volume;
 use super::{MAX_CELLS, Orientation, Rule, Size};
 use crate::text::same_name;
 use cells::Cells;
@@ -29,6 +33,8 @@ use cells::Cells;
 pub struct Pattern {
     size: Size,
     cells: Cells,
+    /// The cells of a 3D pattern, of which `cells` are then the view from the front.
+    volume: Option<Arc<Volume>>,
     rule: Option<Rule>,
     /// A grid that is not supported is an error only for those who ask for it.
     bounds: Option<Result<Bounds, PatternError>>,
@@ -84,10 +90,12 @@ impl Pattern {
 
     /// The memory that it takes, counted in the listed cells that take as much.
     pub(crate) fn weight(&self) -> u64 {
-        self.tree().map_or(self.population(), |(tree, _)| 3 * tree.squares() as u64)
+        let rows =
+            self.volume.as_ref().map_or(0, |it| 2 * u64::from(it.sides()[1] * it.sides()[2]));
+        self.tree().map_or(self.cells.count() + rows, |(tree, _)| 3 * tree.squares() as u64)
     }
 
-    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode, gzipped or not.
+    /// Reads RLE, RLE3, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode, gzipped or not.
     /// The format and the text encoding are recognised from the content.
     pub fn parse(bytes: &[u8]) -> Result<Self, PatternError> {
         read::parse(bytes, None)
@@ -116,13 +124,14 @@ impl Pattern {
 
     /// The number of cells that are not dead. As in Golly, those that are fading count.
     pub fn population(&self) -> u64 {
-        self.cells.count()
+        self.volume.as_ref().map_or_else(|| self.cells.count(), |volume| volume.population())
     }
 
     /// The column, row and state of each cell that is not dead, row by row from the top left.
     /// State 1 is alive, and higher states are fading.
     ///
-    /// A macrocell file can hold billions, so look at [`Self::population`] first.
+    /// A macrocell file can hold billions, so look at [`Self::population`] first. A 3D pattern
+    /// gives the cells that are alive in any of its layers.
     pub fn cells(&self) -> impl Iterator<Item = (u32, u32, u8)> {
         self.cells.iter()
     }
@@ -175,6 +184,9 @@ impl Pattern {
 
     /// A copy whose box has no empty border.
     pub(crate) fn trimmed(&self) -> Self {
+        if let Some(volume) = &self.volume {
+            return Self { rule: self.rule.clone(), ..Self::of_volume(volume.trimmed().0) };
+        }
         let extent = self.extent();
         if extent.size() == self.size {
             return self.clone();
@@ -196,6 +208,11 @@ impl Pattern {
             let (x, y) = place(x.into(), y.into());
             (x as u32, y as u32, state)
         });
-        Self { size, cells: Cells::listed(cells.collect()), ..self.clone() }
+        let volume = self.volume.as_ref().map(|volume| {
+            let moved = volume.cells().map(|[x, y, z]| (place(x.into(), y.into()), z));
+            let sides = [size.width, size.height, volume.sides()[2]];
+            Arc::new(Volume::of(sides, moved.map(|((x, y), z)| [x as u32, y as u32, z])))
+        });
+        Self { size, cells: Cells::listed(cells.collect()), volume, ..self.clone() }
     }
 }

@@ -4,6 +4,7 @@ mod canonical;
 mod diagram;
 mod kernel;
 mod named;
+mod solid;
 mod spelling;
 mod table;
 
@@ -13,6 +14,7 @@ use std::sync::{Arc, LazyLock};
 
 pub(super) use kernel::{Columns, MOST_ROWS};
 pub use named::{NamedRule, RULES};
+pub(super) use solid::SolidRule;
 pub use spelling::RuleError;
 pub(super) use spelling::without_history;
 
@@ -23,6 +25,7 @@ use table::Table;
 ///
 /// It parses from any usual spelling (`B36/S23`, `23/36`, `B2-a/S12`, `B2/S34H`, `345/2/4`) or a
 /// name (`highlife`), and prints in a form that Golly reads. Clones share their tables.
+/// Golly's rules of three dimensions, such as `3D5..7/6`, are rules too.
 #[derive(Clone)]
 pub struct Rule(Arc<Compiled>);
 
@@ -30,12 +33,28 @@ struct Compiled {
     table: Table,
     neighbourhood: u8,
     kernel: Kernel,
+    solid: Option<SolidRule>,
 }
 
 impl Rule {
-    fn new(table: Table) -> Self {
-        let (neighbourhood, kernel) = (table.neighbourhood(), Kernel::new(&table));
-        Self(Arc::new(Compiled { table, neighbourhood, kernel }))
+    /// The rule of a 3D world that names none: Bays's Life 5766, as in Golly.
+    pub(crate) fn usual_in_3d() -> Self {
+        "3D5..7/6".parse().unwrap_or_default()
+    }
+
+    fn new((table, solid): (Table, Option<SolidRule>)) -> Self {
+        let neighbourhood = if solid.is_some() { u8::MAX } else { table.neighbourhood() };
+        Self(Arc::new(Compiled { kernel: Kernel::new(&table), table, neighbourhood, solid }))
+    }
+
+    pub(super) fn solid(&self) -> Option<&SolidRule> {
+        self.0.solid.as_ref()
+    }
+
+    /// Whether it is a rule of three dimensions.
+    #[doc(hidden)]
+    pub fn is_3d(&self) -> bool {
+        self.solid().is_some()
     }
 
     /// How many states a cell has: dead, alive, and under a Generations rule those of fading.
@@ -68,7 +87,7 @@ impl Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        static LIFE: LazyLock<Rule> = LazyLock::new(|| Rule::new(Table::life()));
+        static LIFE: LazyLock<Rule> = LazyLock::new(|| Rule::new((Table::life(), None)));
         LIFE.clone()
     }
 }
@@ -83,7 +102,8 @@ impl FromStr for Rule {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0.table == other.0.table
+        Arc::ptr_eq(&self.0, &other.0)
+            || self.0.table == other.0.table && self.solid() == other.solid()
     }
 }
 
@@ -91,7 +111,10 @@ impl Eq for Rule {}
 
 impl fmt::Display for Rule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&canonical::spell(&self.0.table))
+        match self.solid() {
+            Some(solid) => solid.fmt(formatter),
+            None => formatter.pad(&canonical::spell(&self.0.table)),
+        }
     }
 }
 

@@ -4,8 +4,8 @@
 
 use ca_rules::ParseNtLife;
 
-use super::RULES;
 use super::table::Table;
+use super::{RULES, SolidRule};
 use crate::text::{did_you_mean, printable, same_name};
 
 /// Bytes in a spelling. The longest, which lists all of Hensel's letters twice, has about 130.
@@ -20,7 +20,7 @@ pub struct RuleError {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum Problem {
+pub(super) enum Problem {
     #[error("has B0, birth with no neighbours, which is not supported")]
     BirthFromNothing,
     #[error("is a Larger than Life rule, which is not supported")]
@@ -33,6 +33,12 @@ enum Problem {
     States,
     #[error("is not understood; write it like B3/S23, B2-a/S12, B2/S34H or 345/2/4")]
     Misspelt,
+    #[error("is not understood; write a 3D rule like 3D5..7/6 or 3D4,7/5,8, survival first")]
+    MisspeltSolid,
+    #[error("counts more than the {0} neighbours that a cell has")]
+    TooManyNeighbours(usize),
+    #[error("is Busy Boxes, which is not supported")]
+    BusyBoxes,
 }
 
 /// The rule that a name such as `LifeHistory` annotates.
@@ -42,9 +48,13 @@ pub fn without_history(text: &str) -> Option<&str> {
     suffix.eq_ignore_ascii_case("History").then_some(rule)
 }
 
-pub fn parse(text: &str) -> Result<Table, RuleError> {
-    let table = table(without_history(text).unwrap_or(text).trim());
-    table.map_err(|problem| RuleError { text: printable(text.trim()), problem })
+/// A rule of three dimensions comes with a table that leaves a layer as it is.
+pub fn parse(text: &str) -> Result<(Table, Option<SolidRule>), RuleError> {
+    let rule = SolidRule::parse(text).transpose().and_then(|solid| {
+        let flat = if solid.is_some() { "B/S012345678" } else { text };
+        Ok((table(without_history(flat).unwrap_or(flat).trim())?, solid))
+    });
+    rule.map_err(|problem| RuleError { text: printable(text.trim()), problem })
 }
 
 fn table(text: &str) -> Result<Table, Problem> {

@@ -40,9 +40,14 @@ impl World {
         let end = self.generation.saturating_add(generations);
         let mut round = FIRST_ROUND;
         while self.generation < end && goes_on(self.generation) {
-            let Cells::Space(_) = &self.cells else {
-                return self.leap_to(end, &mut goes_on);
-            };
+            match self.cells {
+                Cells::Tree(..) => return self.leap_to(end, &mut goes_on),
+                Cells::Volume(..) => {
+                    self.step()?;
+                    continue;
+                }
+                Cells::Space(_) => {}
+            }
             let start = self.generation;
             match self.step_for(round, end, &mut goes_on) {
                 Err(WorldError::TooManyCells) => {
@@ -102,7 +107,7 @@ impl World {
             {
                 Tree::of_cells(plane.cells().map(|(x, y, _)| (x, y)), MAX_SQUARES)
             }
-            Cells::Space(_) => None,
+            _ => None,
         }
     }
 

@@ -1,13 +1,15 @@
 //! A whole world, which forgets nothing.
 
 mod advance;
+mod solid;
 
 use super::geometry::Rect;
 use super::hash::Tree;
 use super::limits::{MAX_CELLS, MAX_PLANE_MEGABYTES, MAX_WORLD_SIDE};
 use super::pattern::tree_to_macrocell;
 use super::space::{Layer, Plane, Space};
-use super::{Bounds, Edges, Pattern, Rule, Size};
+use super::volume::Volume;
+use super::{Bounds, Dimensions, Edges, Pattern, Rule, Size};
 
 /// Generations between counts of a plane that is large enough to pass the limit on cells.
 const COUNT_EVERY: u64 = 16;
@@ -51,6 +53,10 @@ pub enum WorldError {
     #[doc(hidden)]
     #[error("one step has passed the limit on work; give a shorter stride")]
     TooMuchWork,
+    /// What was asked for cannot be had under a 3D rule.
+    #[doc(hidden)]
+    #[error("a 3D world {0}")]
+    NotIn3d(String),
 }
 
 /// Cells evolving under a rule, on the infinite plane or within edges.
@@ -79,22 +85,31 @@ enum Cells {
     Space(Space),
     /// On the infinite plane, under a rule of two states.
     Tree(Tree, Rule),
+    Volume(Volume, Rule, Edges),
 }
 
 impl World {
     /// The infinite plane, with the pattern's top-left corner at the origin.
     pub fn infinite(pattern: &Pattern, rule: Rule) -> Result<Self, WorldError> {
+        if rule.is_3d() {
+            Self::check_3d(Size { width: 1, height: 1 }.into(), Edges::Infinite)?;
+        }
         Self::filled(Space::Plane(Plane::new(rule)), pattern, (0, 0))
     }
 
     /// A world of `size` with the pattern in its middle. With [`Edges::Infinite`], that is only
-    /// where it starts.
+    /// where it starts. Under a 3D rule it has the layers of the pattern's own grid, or else as many
+    /// as its shorter side.
     pub fn new(
         pattern: &Pattern,
         rule: Rule,
         size: Size,
         edges: Edges,
     ) -> Result<Self, WorldError> {
+        if rule.is_3d() {
+            let depth = pattern.dimensions().depth.filter(|_| pattern.bounds() != Ok(None));
+            return Self::layered(pattern, rule, Dimensions { face: size, depth }, edges);
+        }
         let mut pattern = pattern.clone();
         if edges != Edges::Infinite {
             if [size.width, size.height].iter().any(|side| !(1..=MAX_WORLD_SIDE).contains(side)) {
@@ -155,6 +170,10 @@ impl World {
     /// A large macrocell pattern is run by HashLife, which has no limit on cells.
     pub fn step(&mut self) -> Result<(), WorldError> {
         self.check_limits()?;
+        if let Cells::Volume(volume, rule, edges) = &mut self.cells {
+            (*volume, self.generation) = (volume.stepped(rule, *edges), self.generation + 1);
+            return Ok(());
+        }
         let Cells::Space(space) = &mut self.cells else {
             return self.leap_to(self.generation.saturating_add(1), &mut |_| true);
         };
@@ -174,36 +193,44 @@ impl World {
             Cells::Space(Space::Grid(grid)) => grid.whole(Layer::Occupied).count().into(),
             Cells::Space(Space::Plane(plane)) => plane.population(),
             Cells::Tree(tree, _) => tree.population(),
+            Cells::Volume(volume, ..) => volume.population(),
         }
     }
 
     /// The column, row and state of each cell that is not dead, in no particular order.
-    /// State 1 is alive, and higher states are fading.
+    /// State 1 is alive, and higher states are fading. A 3D world gives those of every layer.
     pub fn cells(&self) -> impl Iterator<Item = (i64, i64, u8)> {
         let cells = match &self.cells {
             Cells::Space(space) => space.cells(),
             Cells::Tree(tree, _) => Box::new(tree.cells().map(|(x, y)| (x, y, 1))),
+            Cells::Volume(volume, ..) => {
+                Box::new(volume.cells().map(|[x, y, _]| (x.into(), y.into(), 1)))
+            }
         };
         cells.map(|(x, y, state)| (x + self.origin.0, y + self.origin.1, state))
     }
 
-    /// `None` while HashLife holds the cells.
+    /// `None` in 3D, and while HashLife holds the cells.
     pub(super) fn space(&self) -> Option<&Space> {
         match &self.cells {
             Cells::Space(space) => Some(space),
-            Cells::Tree(..) => None,
+            Cells::Tree(..) | Cells::Volume(..) => None,
         }
     }
 
     pub(super) fn rule(&self) -> &Rule {
         match &self.cells {
             Cells::Space(space) => space.rule(),
-            Cells::Tree(_, rule) => rule,
+            Cells::Tree(_, rule) | Cells::Volume(_, rule, _) => rule,
         }
     }
 
     pub(super) fn edges(&self) -> Edges {
-        self.space().map_or(Edges::Infinite, Space::edges)
+        match &self.cells {
+            Cells::Space(space) => space.edges(),
+            Cells::Tree(..) => Edges::Infinite,
+            Cells::Volume(.., edges) => *edges,
+        }
     }
 
     /// What [`Self::to_pattern`] covers.
@@ -212,6 +239,7 @@ impl World {
             Cells::Space(Space::Grid(grid)) => Some(Rect::new(0, 0, grid.size())),
             Cells::Space(Space::Plane(plane)) => plane.extent(),
             Cells::Tree(tree, _) => tree.extent(),
+            Cells::Volume(volume, ..) => Some(Rect::new(0, 0, volume.face())),
         };
         area.unwrap_or_default().moved(self.origin.0, self.origin.1)
     }
@@ -228,7 +256,10 @@ impl World {
         if self.population() > MAX_CELLS {
             return Err(WorldError::TooManyCells);
         }
-        let pattern = Pattern::within(area, self.cells()).with_rule(self.rule().clone());
+        let pattern = self.volume().cloned().map(Pattern::of_volume);
+        let pattern = pattern
+            .unwrap_or_else(|| Pattern::within(area, self.cells()))
+            .with_rule(self.rule().clone());
         Ok(match self.edges() {
             Edges::Infinite => pattern,
             edges => pattern.with_bounds(Bounds { size: area.size(), edges }),
@@ -239,6 +270,9 @@ impl World {
     #[doc(hidden)]
     pub fn to_macrocell(&self) -> Result<String, WorldError> {
         match self.to_tree() {
+            None if self.volume().is_some() => {
+                Err(WorldError::NotIn3d("is written as RLE3".into()))
+            }
             Some(tree) => Ok(tree_to_macrocell(&tree, Some(self.rule().to_string()))),
             None => Ok(self.to_pattern()?.to_macrocell()),
         }

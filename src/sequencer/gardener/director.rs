@@ -44,8 +44,9 @@ const STORM_CHANGES: f64 = 20.0;
 /// Births and deaths in a generation at full energy.
 fn full_turnover(piece: &Piece) -> f64 {
     let world = &piece.world;
-    let cells =
-        f64::from(world.size.width * world.size.height) * f64::from(world.most_population) / 100.0;
+    let cells = f64::from(world.size.face.width * world.size.face.height)
+        * f64::from(world.most_population)
+        / 100.0;
     (cells * TURNOVER).max(1.0)
 }
 

@@ -116,11 +116,17 @@ impl Gardener {
         self.seen.clear();
     }
 
+    /// On a bar line: whether it is still leaving the world alone.
+    pub fn rests(&mut self) -> bool {
+        let bars = self.paused_bars;
+        self.paused_bars = bars.saturating_sub(1);
+        bars > 0
+    }
+
     /// On a bar line: looks ahead, and opens a search if the world will need help.
     pub fn survey(&mut self, board: &Board, piece: &Piece, outlook: Outlook) {
         (self.search, self.choice) = (None, None);
-        if self.paused_bars > 0 {
-            self.paused_bars -= 1;
+        if self.rests() {
             return;
         }
         if piece.world.gardener == Gardening::Direct {

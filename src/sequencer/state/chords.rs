@@ -117,7 +117,7 @@ impl PlayState {
             // From afar, the next steps may not have been computed yet.
             (0..generations.min(MOST_STEPS))
                 .filter(|_| !self.is_still(piece) && !self.board().is_afar())
-                .for_each(|_| _ = copy.step_world(None));
+                .for_each(|_| _ = copy.step_world(piece, None));
         }
         let starts: Vec<_> = copy.plan.starts().collect();
         let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([end]);

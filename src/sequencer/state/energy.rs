@@ -32,7 +32,7 @@ impl Energy {
             world.step();
             f64::from(world.changes())
         };
-        let changes = match board.is_afar() {
+        let changes = match board.is_picture() {
             true => f64::from(board.births() + board.deaths()),
             false => (0..generations).map(step).sum::<f64>() / generations as f64,
         };

@@ -1,6 +1,8 @@
 //! What the music takes from the board as a whole before the tracks play: its energy, who plays,
 //! the key, each track's creature, and the chord.
 
+use std::collections::BTreeMap;
+
 use super::PlayState;
 use super::tuning::ladder;
 use crate::life::{Figure, Steps};
@@ -60,12 +62,13 @@ impl PlayState {
         // The last bar is the cadence, and the creature's place on the bar line before is the last to count.
         let ticks = self.place_in_phrase(piece).ticks_left().saturating_sub(2 * self.meter.bar());
         let generations = ticks / piece.generation_ticks(self.meter);
-        let (figures, key) = (Figure::all_on(self.board()), self.in_key(piece, &Chord::TONIC));
-        for (track, memory) in
-            piece.tracks.iter().zip(&mut self.material.memories).filter(|it| it.0.play.rides)
-        {
-            memory.ride =
-                Ride::choose(memory.ride, track, &self.material.board, &figures, starts_phrase);
+        let (mut of_layers, key) = (BTreeMap::new(), self.in_key(piece, &Chord::TONIC));
+        let tracks = piece.tracks.iter().zip(&mut self.material.memories).enumerate();
+        for (index, (track, memory)) in tracks.filter(|(_, (track, _))| track.play.rides) {
+            let layer = piece.layer_of(index);
+            let board = self.material.board.layer(layer);
+            let figures = of_layers.entry(layer).or_insert_with(|| Figure::all_on(board));
+            memory.ride = Ride::choose(memory.ride, track, board, figures, starts_phrase);
             memory.ride.iter_mut().for_each(|ride| {
                 ride.settle_register(&key, &ladder(piece, track, &key), generations)
             });
@@ -73,10 +76,13 @@ impl PlayState {
     }
 
     /// Moves the world on by one step, and each ride with it. False if `steps` lack that one.
-    pub(super) fn step_world(&mut self, steps: Option<&Steps>) -> bool {
+    pub(super) fn step_world(&mut self, piece: &Piece, steps: Option<&Steps>) -> bool {
         let has_stepped = self.material.board.step_with(steps);
-        let rides = self.material.memories.iter_mut().flat_map(|memory| &mut memory.ride);
-        rides.for_each(|ride| ride.follow(&self.material.board));
+        for (index, memory) in self.material.memories.iter_mut().enumerate() {
+            if let Some(ride) = &mut memory.ride {
+                ride.follow(self.material.board.layer(piece.layer_of(index)));
+            }
+        }
         has_stepped
     }
 }

@@ -302,7 +302,7 @@ impl PlayState {
             return;
         }
         let (dice, region) = (self.track_dice(piece, index), track.region(self.board().size()));
-        let mut memory = self.material.memories[index];
+        let (mut memory, layer) = (self.material.memories[index], piece.layer_of(index));
         let ride = memory.ride.filter(|_| track.play.rides);
         let column = memory.move_playhead(track.play.direction, region, next.number, dice);
         let along = ride.map_or(column - region.left, |ride| {
@@ -313,7 +313,7 @@ impl PlayState {
                 piece,
                 track,
                 index: index as u8,
-                board: &self.material.board,
+                board: self.material.board.layer(layer),
                 harmony: &self.tuning.harmony,
                 has_chords: self.tuning.has_chords,
                 rows: &self.tuning.rows[index],
@@ -338,7 +338,9 @@ impl PlayState {
             track::play(&step, &mut memory, &mut self.plan);
         }
         self.material.memories[index] = memory;
-        self.pinned.retain(|(x, y)| *x != column || !region.contains(*x, *y));
+        let first_row = layer * self.board().size().height;
+        self.pinned
+            .retain(|(x, y)| *x != column || !region.contains(*x, y.wrapping_sub(first_row)));
     }
 
     /// A named track keeps its dice when others are added above it.

@@ -47,7 +47,7 @@ impl PlayState {
     /// For a track with a `loop`, which counts in seconds and is never rewound.
     pub(super) fn loop_step(&self, piece: &Piece, track: &Track) -> Option<NextStep> {
         let seconds =
-            f64::from(track.play.seconds?) / f64::from(track.region(piece.world.size).width);
+            f64::from(track.play.seconds?) / f64::from(track.region(piece.world.size.face).width);
         let ticks_a_second = self.tempo.bpm() * BEAT as f64 / 60.0;
         let ticks = (seconds * ticks_a_second).max(SHORTEST_STEP);
         let now = (self.loop_seconds + self.tempo.seconds_at(Tick(self.time.0))) * ticks_a_second;

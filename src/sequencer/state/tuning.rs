@@ -62,13 +62,15 @@ pub(super) fn ladder(piece: &Piece, track: &Track, harmony: &Harmony) -> Vec<Pit
             track.kit().keys().iter().map(|key| Pitch((*key).into())).collect()
         }
         Some(range) => harmony.within(track.play.follows.tones(), piece.transposed(range)),
-        None => harmony
-            .ladder(track.play.follows.tones(), track.region(piece.world.size).height as usize),
+        None => harmony.ladder(
+            track.play.follows.tones(),
+            track.region(piece.world.size.face).height as usize,
+        ),
     }
 }
 
 fn rows(piece: &Piece, track: &Track, harmony: &Harmony, ride: Option<Ride>) -> Vec<Option<Pitch>> {
-    let (region, ladder) = (track.region(piece.world.size), ladder(piece, track, harmony));
+    let (region, ladder) = (track.region(piece.world.size.face), ladder(piece, track, harmony));
     let follows = if track.is_drums() { Follows::Chord } else { track.play.follows };
     let pitch = |row: u32| match ride {
         Some(ride) => ride.pitch_of(row, region, follows, harmony, &ladder),

@@ -1,7 +1,7 @@
 //! What happens to the board: its first cells, its generations, and changes by hand or gardener.
 
 use super::{News, PlayState};
-use crate::life::{Board, Factor, Pattern, Steps};
+use crate::life::{Board, Dimensions, Factor, Pattern, Steps};
 use crate::piece::{Gardening, Piece, Touch};
 use crate::protocol::MarkKind;
 use crate::sequencer::gardener::{Brief, Change, Outlook, plant_first};
@@ -10,6 +10,8 @@ use crate::sequencer::gardener::{Brief, Change, Outlook, plant_first};
 const USUAL_FILL: f32 = 0.3;
 /// Cells along a side of the largest soup, in a world that is seen from afar.
 const WIDEST_SOUP: u32 = 1024;
+/// Cells along a side of the soup that the gardener adds to each layer of a 3D world.
+const WIDEST_SOWING: u32 = 32;
 /// Bars for which the gardener leaves a player's work alone.
 const GRACE_BARS: u32 = 4;
 /// The height of the arc that a director aims for at its start, and in a piece without one.
@@ -17,7 +19,11 @@ const OPENING_HEIGHT: f64 = 0.45;
 const STEADY_HEIGHT: f64 = 0.65;
 
 fn empty_board(piece: &Piece) -> Board {
-    let mut board = Board::new(piece.world.size, piece.world.rule.clone(), piece.world.edges);
+    let (size, rule, edges) = (piece.world.size, piece.world.rule.clone(), piece.world.edges);
+    let mut board = match rule.is_3d() {
+        true => Board::stacked(size, rule, edges),
+        false => Board::new(size.face, rule, edges),
+    };
     set_pace(&mut board, piece);
     board
 }
@@ -34,8 +40,10 @@ fn planted(piece: &Piece, pattern: Option<&Pattern>, others: &[(Pattern, i32, i3
     }
     let mut board = empty_board(piece);
     if let Some(pattern) = pattern {
+        let fitted = piece.world.rule.is_3d().then(|| pattern.fitted_in(piece.world.size).ok());
+        let pattern = fitted.flatten().unwrap_or_else(|| pattern.clone());
         let (left, top) = board.size().centre(pattern.size());
-        board.stamp(pattern, left, top);
+        board.stamp(&pattern, left, top);
     }
     others.iter().for_each(|(pattern, left, top)| board.stamp(pattern, *left, *top));
     board
@@ -47,12 +55,20 @@ pub(super) fn board_with(piece: &Piece, pattern: &Pattern) -> Board {
 }
 
 fn soup(piece: &Piece, fill: f32) -> Pattern {
+    if piece.world.rule.is_3d() {
+        return Pattern::layered_soup(
+            piece.world.size,
+            fill.into(),
+            piece.world.symmetry,
+            piece.seed(),
+        );
+    }
     let size = piece.world.sight().frame().within(WIDEST_SOUP);
     Pattern::soup(size, fill.into(), piece.world.symmetry, piece.seed())
 }
 
 fn is_directed(piece: &Piece) -> bool {
-    piece.world.gardener == Gardening::Direct && !piece.world.is_afar()
+    piece.world.gardener == Gardening::Direct && !piece.world.is_afar() && !piece.world.rule.is_3d()
 }
 
 /// What a director starts from, in place of a soup.
@@ -77,8 +93,14 @@ pub(super) fn first_board(piece: &Piece) -> Board {
         (soup, left, top)
     });
     let places = piece.places.iter().filter_map(|place| place.on(frame));
-    let others: Vec<_> = soup.into_iter().chain(places).collect();
-    planted(piece, world.pattern.as_ref().map(|shape| &*shape.cells), &others)
+    let others: Vec<_> = soup.into_iter().chain(places.filter(|_| !world.rule.is_3d())).collect();
+    let mut board = planted(piece, world.pattern.as_ref().map(|shape| &*shape.cells), &others);
+    for place in piece.places.iter().filter(|_| world.rule.is_3d()) {
+        if let Some((pattern, left, top)) = place.on(frame) {
+            board.stamp_in(&pattern, (left, top), place.layer.map(|layer| layer - 1));
+        }
+    }
+    board
 }
 
 impl PlayState {
@@ -95,11 +117,14 @@ impl PlayState {
         }
         if !self.settled && !self.is_still(piece) {
             if self.material_tick().starts(piece.generation_ticks(self.meter)) {
-                news.stepped = self.step_world(steps);
+                news.stepped = self.step_world(piece, steps);
                 news.is_late = !news.stepped;
             }
             if on_bar_line {
-                let changes = self.gardener.harvest(&self.material.board);
+                let changes = match piece.world.rule.is_3d() {
+                    true => self.sow_layers(piece),
+                    false => self.gardener.harvest(&self.material.board),
+                };
                 self.apply(&changes, news);
                 self.remember_gardening(piece, &changes);
                 self.open_bar(piece, news);
@@ -132,9 +157,33 @@ impl PlayState {
         self.has_gardener(piece) && !self.form.returning && !self.is_still(piece)
     }
 
-    /// No gardener can foresee a world that is seen from afar.
+    /// A 3D world is tended in one way only: once it has settled, it gets more soup.
+    fn sow_layers(&mut self, piece: &Piece) -> Vec<Change> {
+        let (world, size) = (&piece.world, self.board().dimensions());
+        let is_tended = world.gardener != Gardening::Off && !self.form.returning;
+        if !is_tended || self.gardener.rests() || !self.board().has_settled() {
+            return Vec::new();
+        }
+        let bed = Dimensions { face: size.face.within(WIDEST_SOWING), ..size };
+        let seed = Self::dice(piece, "gardener").with(self.position.bar).short_seed();
+        let soup = Pattern::layered_soup(bed, USUAL_FILL.into(), world.symmetry, seed);
+        let (left, top) = size.face.centre(bed.face);
+        let sown = |[x, y, z]: [u32; 3]| Change {
+            x: x + left as u32,
+            y: z * size.face.height + y + top as u32,
+            alive: true,
+        };
+        soup.spots().map(sown).collect()
+    }
+
+    /// The layer that a track hears, or the whole of a flat board.
+    pub fn board_of(&self, piece: &Piece, track: usize) -> &Board {
+        self.board().layer(piece.layer_of(track))
+    }
+
+    /// No gardener can foresee a world of which the board is a picture.
     pub(super) fn has_gardener(&self, piece: &Piece) -> bool {
-        piece.world.gardener != Gardening::Off && !self.board().is_afar()
+        piece.world.gardener != Gardening::Off && !self.board().is_picture()
     }
 
     /// The boards that are seen from afar and may step soon: this one, and those of other phrases.
@@ -182,7 +231,7 @@ impl PlayState {
         }
     }
 
-    /// Sets one cell by hand. A live one stays until a playhead has passed it.
+    /// Sets one cell by hand, as [`Board::set`] does. A live one stays until a playhead has passed it.
     pub fn draw(&mut self, piece: &Piece, x: u32, y: u32, alive: bool) {
         self.set_by_hand(piece, x, y, alive);
         let offset = self.phrase_offset(piece);
@@ -193,7 +242,10 @@ impl PlayState {
     pub(super) fn set_by_hand(&mut self, piece: &Piece, x: u32, y: u32, alive: bool) {
         self.material.board.set(x, y, alive);
         let size = self.board().size();
-        let is_heard = piece.tracks.iter().any(|track| track.region(size).contains(x, y));
+        let is_heard = piece.tracks.iter().enumerate().any(|(index, track)| {
+            piece.layer_of(index) == y / size.height
+                && track.region(size).contains(x, y % size.height)
+        });
         // Drawing it again after each step would spoil the steps that are computed ahead.
         if alive && is_heard && !self.board().is_afar() {
             self.pinned.insert((x, y));
@@ -235,19 +287,24 @@ impl PlayState {
     /// Makes the board one of the piece's kind, keeping its cells.
     pub fn conform(&mut self, piece: &Piece) {
         let (world, board) = (&piece.world, self.board());
-        if world.is_afar() || board.is_afar() {
+        let is_reshaped = (world.dimensions(), world.edges) != (board.dimensions(), board.edges());
+        if world.rule.is_3d() && is_reshaped {
+            let mut next = empty_board(piece);
+            next.take_cells_of(board);
+            self.rework(|board| *board = next);
+        } else if world.is_afar() || board.is_afar() {
             if let Some(next) = board.looking(&world.sight(), world.is_afar()) {
                 self.rework(|board| *board = next);
             }
-        } else if (world.size, world.edges) != (board.size(), board.edges()) {
+        } else if is_reshaped {
             let cells = board.to_pattern();
-            let (left, top) = world.size.centre(cells.size());
+            let (left, top) = world.size.face.centre(cells.size());
             let mut next = empty_board(piece);
             for (x, y, _) in cells.cells().filter(|(.., state)| *state == 1) {
                 // Cells that a smaller board has no room for are cut off, not wrapped.
                 if let Some((x, y)) = x.checked_add_signed(left).zip(y.checked_add_signed(top))
-                    && x < world.size.width
-                    && y < world.size.height
+                    && x < world.size.face.width
+                    && y < world.size.face.height
                 {
                     next.set(x, y, true);
                 }

@@ -13,7 +13,10 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let named = RULES.iter().find(|named| named.rule == rule);
     let rule = named.map_or_else(|| rule.clone(), |named| format!("{} {rule}", named.name));
     let distance = board.distance();
-    let mut world = format!("{rule} · {}", board.size());
+    let mut world = format!("{rule} · {}", board.dimensions());
+    if let Some(layer) = board.layer_index() {
+        world = format!("layer {} · {world}", layer + 1);
+    }
     if let Some(distance) = &distance {
         let stride = if distance.limit.is_some() {
             "stopped".into()

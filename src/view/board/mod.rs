@@ -7,6 +7,7 @@ mod handles;
 mod notes;
 mod playheads;
 mod rulers;
+mod stack;
 mod touches;
 mod world;
 
@@ -28,6 +29,7 @@ const LIVE: f32 = 0.82;
 /// The board with its labels.
 pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
     let lanes = playheads::lanes_room(frame);
+    stack::draw(drawing, frame, &mut area);
     area.cut_left(LABELS);
     area.cut_top(RULER);
     area.cut_right(lanes);
@@ -49,7 +51,11 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame, mut area: Rect) {
 /// Nothing but the board.
 pub(super) fn draw_alone(drawing: &mut Drawing, frame: Frame, area: Rect) {
     let margin = 0.03 * area.width.min(area.height);
-    draw_grid(drawing, frame, area.inset(margin, margin), false);
+    let mut area = area.inset(margin, margin);
+    if frame.state.settings.stage {
+        stack::draw(drawing, frame, &mut area);
+    }
+    draw_grid(drawing, frame, area, false);
 }
 
 fn draw_grid(drawing: &mut Drawing, frame: Frame, room: Rect, shows_selection: bool) {
@@ -65,6 +71,7 @@ fn draw_grid(drawing: &mut Drawing, frame: Frame, room: Rect, shows_selection: b
     }
     world::draw_behind(drawing, frame);
     cells::draw_dots(drawing, frame);
+    stack::draw_neighbours(drawing, frame);
     // Playheads are drawn under the cells, unless small cells would hide them.
     let mut layers = [playheads::draw_strings, cells::draw];
     if is_fine(drawing) {

@@ -19,7 +19,7 @@ pub(super) fn draw(drawing: &mut Drawing, frame: Frame) {
     let size = frame.snapshot.board.size();
     let placed = |(heard, light): (&'_ Heard, Light)| {
         let place = heard.note.cell.filter(|(x, y)| *x < size.width && *y < size.height)?;
-        Some((*heard, light, place))
+        frame.snapshot.is_on_board(heard.note.track.into()).then_some((*heard, light, place))
     };
     let notes: Vec<_> = frame.lit_notes().filter_map(placed).collect();
     let glow = (GLOW.0 * drawing.grid.pitch).max(GLOW.1).min(WIDEST_GLOW * drawing.pixel());

@@ -21,6 +21,12 @@ pub(super) fn lanes_room(frame: Frame) -> f32 {
     LANE_GAP + lane_pitch(frame) * frame.snapshot.tracks.len() as f32
 }
 
+/// The tracks that hear the board that is shown, and no other layer.
+fn on_board(frame: Frame<'_>) -> impl Iterator<Item = (usize, &TrackView)> {
+    let tracks = frame.snapshot.tracks.iter().enumerate();
+    tracks.filter(move |(index, _)| frame.snapshot.is_on_board(*index))
+}
+
 /// A silent track shows faintly.
 fn presence(track: &TrackView) -> f32 {
     if track.audible && !track.resting { 1.0 } else { 0.3 }
@@ -45,7 +51,9 @@ fn parts(frame: life::Frame, board: &Board) -> Vec<Region> {
 pub(super) fn draw_rides(drawing: &mut Drawing, frame: Frame, has_names: bool) {
     let tracks = &frame.snapshot.tracks;
     for (index, track) in tracks.iter().enumerate().filter(|(_, track)| !track.resting) {
-        let Some((_, ridden)) = track.ride else { continue };
+        let Some((_, ridden)) = track.ride.filter(|_| frame.snapshot.is_on_board(index)) else {
+            continue;
+        };
         let colour = frame.palette.track(index).faded(0.8 * strength(frame) * presence(track));
         // Tracks on one creature have their frames and names one outside the other.
         let sharing =
@@ -77,7 +85,7 @@ pub(super) fn draw_rides(drawing: &mut Drawing, frame: Frame, has_names: bool) {
 
 /// Outlines the cells whose notes a held track repeats, whether or not they still live.
 pub(super) fn draw_held_cells(drawing: &mut Drawing, frame: Frame) {
-    for (index, track) in frame.snapshot.tracks.iter().enumerate() {
+    for (index, track) in on_board(frame) {
         let colour = frame.palette.track(index).faded(0.9 * presence(track));
         for (x, y) in &track.held {
             let (cell, margin) = (drawing.grid.cell(*x, *y), 0.08 * drawing.grid.pitch);
@@ -110,11 +118,7 @@ fn strength(frame: Frame) -> f32 {
 /// Shades each playhead's column.
 pub(super) fn draw_bands(drawing: &mut Drawing, frame: Frame) {
     let shade = frame.palette.surface.towards(frame.palette.raised, strength(frame));
-    frame
-        .snapshot
-        .tracks
-        .iter()
-        .for_each(|track| drawing.block(column(drawing, frame, track), shade));
+    on_board(frame).for_each(|(_, track)| drawing.block(column(drawing, frame, track), shade));
 }
 
 /// A playhead is a line down its column. Those that share a column lie side by side, since
@@ -122,7 +126,7 @@ pub(super) fn draw_bands(drawing: &mut Drawing, frame: Frame) {
 pub(super) fn draw_strings(drawing: &mut Drawing, frame: Frame) {
     let (tracks, pitch) = (&frame.snapshot.tracks, drawing.grid.pitch);
     let thickness = drawing.snap(pitch * 0.06).max(drawing.snap(1.0));
-    for (index, track) in tracks.iter().enumerate() {
+    for (index, track) in on_board(frame) {
         let sharing = |tracks: &[TrackView]| {
             tracks.iter().filter(|other| shares_column(track, other)).count() as f32
         };

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use lifesynth::unstable::life::{Board, Orientation, Symmetry};
+use lifesynth::unstable::life::{Board, Dimensions, Factor, Orientation, Sight, Symmetry};
 use lifesynth::{Edges, Pattern, Rule, Size, World};
 
 use super::{Verdict, fit_to_show};
@@ -37,6 +37,20 @@ fn use_pattern(pattern: &Pattern) {
         assert_eq!(pattern.oriented(flip).oriented(flip), *pattern);
         // It may reach the edge of the plane.
         let _ = World::infinite(pattern, Rule::default()).and_then(|mut it| it.leap_within(3, 1));
+        let (size, zoom, stride) = (Size { width: 5, height: 4 }, Factor::Fit, Factor::ONE);
+        let (rule, edges) = (Rule::default(), Edges::Infinite);
+        let sight = Sight { size, grid: size, rule, edges, zoom, stride, follow: false };
+        let mut board = Board::from_afar(&sight, Some(pattern), &[]);
+        board.orient(flip);
+        board.step();
+        let _ = (board.behind(), board.overview());
+    }
+    if let Some(rule) = pattern.rule().filter(|rule| rule.is_3d() && !pattern.is_a_tree()) {
+        assert_eq!(
+            Pattern::parse(pattern.to_rle().as_bytes()).unwrap().population(),
+            pattern.population()
+        );
+        return steps_alike_whole_and_on_a_board(pattern, rule);
     }
     if pattern.population() > MOST_CELLS || pattern.is_a_tree() {
         return;
@@ -65,8 +79,26 @@ pub fn rule(bytes: &[u8]) -> Verdict {
     let rule: Rule = str::from_utf8(bytes)?.parse()?;
     assert_eq!(rule.to_string().parse().as_ref(), Ok(&rule));
     let soup = Pattern::soup(Size { width: 8, height: 8 }, 0.4, Symmetry::None, 1);
-    steps_alike_on_plane_and_grid(&soup, &rule);
+    match rule.is_3d() {
+        true => steps_alike_whole_and_on_a_board(&soup, &rule),
+        false => steps_alike_on_plane_and_grid(&soup, &rule),
+    }
     Ok(())
+}
+
+/// In 3D, where what is written must also come back cell for cell.
+fn steps_alike_whole_and_on_a_board(pattern: &Pattern, rule: &Rule) {
+    let size = Dimensions { face: Size { width: 13, height: 12 }, depth: Some(11) };
+    let Ok(mut world) = World::layered(pattern, rule.clone(), size, Edges::Wrap) else { return };
+    let start = world.to_pattern().unwrap();
+    assert_eq!(start.population(), pattern.spots().count() as u64);
+    assert_eq!(Pattern::parse(start.to_rle().as_bytes()).as_ref(), Ok(&start));
+    let mut board = Board::stacked(size, rule.clone(), Edges::Wrap);
+    board.stamp(&start, 0, 0);
+    world.step().unwrap();
+    board.step();
+    assert_eq!(board.to_pattern(), world.to_pattern().unwrap());
+    board.creature(6, 6);
 }
 
 /// The kinds of storage share little code, so each checks the others.

@@ -31,6 +31,9 @@ const FITTED_STRIDE: u64 = 4;
 /// As a growing pattern is fitted again, its stride grows to at most this many times the first.
 const MOST_QUICKENING: u64 = 16;
 
+/// Cells along a side of the largest square that drawing one cell of the board changes.
+const WIDEST_DRAWN: i64 = 32;
+
 /// Cells that HashLife cannot run. They are equal only to their own clones, which is quick to tell.
 #[derive(Clone, Debug)]
 struct Stored(Arc<Space>);
@@ -263,10 +266,12 @@ impl Afar {
         };
     }
 
-    /// Fills a block with soup, or empties it.
+    /// Fills a block with soup, or empties it; of a large block, only the middle.
     pub fn draw(&mut self, x: u32, y: u32, alive: bool) {
         let ((left, top), zoom) = (self.lens.place_of(x.into(), y.into()), self.lens.zoom);
-        for (x, y) in (top..top + zoom).flat_map(|y| (left..left + zoom).map(move |x| (x, y))) {
+        let side = zoom.min(WIDEST_DRAWN);
+        let span = |start: i64| start + (zoom - side) / 2..start + (zoom + side) / 2;
+        for (x, y) in span(top).flat_map(|y| span(left).map(move |x| (x, y))) {
             let is_sown = zoom <= 2 || stir(stir(self.generation, x as u64), y as u64) >> 63 == 1;
             self.set(x, y, alive && is_sown);
         }

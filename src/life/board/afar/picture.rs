@@ -10,6 +10,11 @@ const MOST_FINELY_COUNTED: u32 = 48 * 48;
 /// Means are taken over at least this fraction of the board, so that all of a sparse world shows.
 const LEAST_COMPARED: usize = 4;
 
+/// Where a step adds this share of the cells, activity counts as much as density, and else less.
+const BUSY: f64 = 1.0 / 16.0;
+/// A block with so many times the mean activity is alive, however calm the world.
+const VERY_ACTIVE: f64 = 4.0;
+
 /// A block's live cells, and how many more its parts have than before the last step.
 #[derive(Clone, Copy, Default)]
 struct Block {
@@ -25,12 +30,15 @@ impl Afar {
         let compared = occupied.max(blocks.len() / LEAST_COMPARED) as f64;
         let (cells, gain) =
             blocks.iter().fold((0.0, 0.0), |sum, it| (sum.0 + it.cells, sum.1 + it.gain));
+        let weight = (gain / cells / BUSY).min(1.0);
         let is_alive = |block: &Block| match self.lens.zoom {
             1 => true,
             metapixels::SIDE if self.is_metapixels => block.cells > metapixels::LEAST_LIT,
-            _ if gain == 0.0 => block.cells * compared >= cells,
-            // Twice as dense as the mean, or twice as active, or as much of each.
-            _ => compared * (block.cells * gain + block.gain * cells) >= 2.0 * cells * gain,
+            _ => {
+                let dense = block.cells * compared / cells;
+                let active = block.gain * compared / gain.max(1.0);
+                (2.0 - weight) * dense + weight * active >= 2.0 || active >= VERY_ACTIVE
+            }
         };
         let mut picture = Bitmap::new(size);
         for (block, at) in blocks.iter().zip(0..).filter(|(block, _)| block.cells > 0.0) {

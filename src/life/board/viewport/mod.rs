@@ -39,8 +39,13 @@ impl Viewport {
     /// A bounded world of a picture's cells.
     pub(super) fn showing(picture: &Bitmap, rule: Rule, edges: Edges, generation: u64) -> Self {
         let mut world = Self { generation, ..Self::new(picture.size(), rule, edges) };
-        picture.ones().for_each(|(x, y)| world.set(x, y, true));
+        world.repaint(picture);
         world
+    }
+
+    pub(super) fn repaint(&mut self, picture: &Bitmap) {
+        self.clear();
+        picture.ones().for_each(|(x, y)| self.set(x, y, true));
     }
 
     pub(super) fn space(&self) -> &Space {

@@ -32,6 +32,11 @@ impl<'a> Line<'a> {
         start.eq_ignore_ascii_case(tag).then(|| rest.trim_start())
     }
 
+    /// The same line, of which only `text`, a slice of it, is left to read.
+    pub fn with_text(self, text: &'a str) -> Self {
+        Self { text, ..self }
+    }
+
     pub fn words(self) -> impl Iterator<Item = &'a str> {
         words(self.text)
     }

@@ -11,6 +11,7 @@ mod macrocell;
 mod mcell;
 mod picture;
 mod rle;
+mod rle3;
 mod sketch;
 
 pub use apgcode::is_code as is_apgcode;
@@ -22,6 +23,9 @@ use line::{Line, lines};
 use sketch::Sketch;
 
 const MAX_BYTES: u64 = MAX_PATTERN_MEGABYTES << 20;
+
+/// Lines of prose that may stand above a 3D pattern.
+const MOST_PREAMBLE: usize = 16;
 
 type Reader = fn(&str, &mut Sketch) -> Result<(), PatternError>;
 
@@ -75,6 +79,7 @@ fn recognise(text: &str) -> Result<Reader, PatternError> {
     let has_runs =
         || body().any(|line| line.text.contains(|c: char| c.is_ascii_digit() || "$!b".contains(c)));
     Ok(match count_numbers(start) {
+        _ if body().take(MOST_PREAMBLE).any(rle3::is_sign) => rle3::read,
         _ if rle::header_line(text).is_some() => rle::read,
         _ if apgcode::is_code(start.text) => apgcode::read,
         2 => coordinates::read,

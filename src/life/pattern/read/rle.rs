@@ -68,14 +68,7 @@ fn read_comment(line: Line<'_>, sketch: &mut Sketch) -> Result<(), PatternError>
 /// Reads `x = 3, y = 3, rule = B3/S23`.
 fn read_header(line: Line<'_>, sketch: &mut Sketch) -> Result<(), PatternError> {
     for (key, value) in fields(line) {
-        let side = |expected| {
-            let (number, rest) = value.split_at(value.find(is_separator).unwrap_or(value.len()));
-            let side = line.number(number, expected)?;
-            match rest.trim_start_matches(is_separator) {
-                "" => Ok(side),
-                rest => Err(line.unexpected(rest, "`x =`, `y =` or `rule =`")),
-            }
-        };
+        let side = |expected| side_of(line, value, expected);
         match key.to_ascii_lowercase().as_str() {
             "x" => sketch.declared.get_or_insert_default().width = side("a width")?,
             "y" => sketch.declared.get_or_insert_default().height = side("a height")?,
@@ -85,6 +78,16 @@ fn read_header(line: Line<'_>, sketch: &mut Sketch) -> Result<(), PatternError> 
         }
     }
     Ok(())
+}
+
+/// Reads the `value` of a header's field as one number.
+pub fn side_of(line: Line<'_>, value: &str, expected: &str) -> Result<u32, PatternError> {
+    let (number, rest) = value.split_at(value.find(is_separator).unwrap_or(value.len()));
+    let side = line.number(number, expected)?;
+    match rest.trim_start_matches(is_separator) {
+        "" => Ok(side),
+        rest => Err(line.unexpected(rest, "`x =`, `y =` or `rule =`")),
+    }
 }
 
 fn is_separator(c: char) -> bool {
@@ -101,7 +104,7 @@ fn split_key(text: &str) -> Option<(&str, &str)> {
 
 /// The keys and values of a line that starts with `key =`. A value runs up to the next key, since
 /// a rule may hold commas and a name spaces.
-fn fields(line: Line<'_>) -> impl Iterator<Item = (&str, &str)> {
+pub fn fields(line: Line<'_>) -> impl Iterator<Item = (&str, &str)> {
     let mut rest = line.text;
     std::iter::from_fn(move || {
         let (key, after) = split_key(rest)?;

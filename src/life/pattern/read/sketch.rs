@@ -5,6 +5,7 @@ use crate::life::geometry::Rect;
 use crate::life::hash::Tree;
 use crate::life::limits::MAX_CELLS;
 use crate::life::rule::without_history;
+use crate::life::volume::Volume;
 use crate::life::{Bounds, Rule, Size};
 
 /// The state of a History rule that never comes alive.
@@ -23,6 +24,7 @@ pub struct Sketch {
     extent: Option<Rect>,
     /// In place of `cells`.
     pub tree: Option<Tree>,
+    pub volume: Option<Volume>,
     /// The box that the file declares, from the origin.
     pub declared: Option<Size>,
     /// Where the file's origin lies, counted from the middle of its bounded grid.
@@ -146,7 +148,11 @@ impl Sketch {
         for (x, y, _) in &mut self.cells {
             (*x, *y) = (x.wrapping_sub(frame.left as u32), y.wrapping_sub(frame.top as u32));
         }
-        let Self { cells, tree, rule, bounds, warning, .. } = self;
+        let Self { cells, tree, volume, rule, bounds, warning, .. } = self;
+        if let Some(volume) = volume {
+            let rule = rule.or_else(|| Some(Rule::usual_in_3d()));
+            return Pattern { rule, bounds, warning, ..Pattern::of_volume(volume) };
+        }
         let cells = tree.map_or_else(|| Pattern::new(frame.size(), cells), Pattern::of_tree);
         Pattern { rule, bounds, warning, ..cells }
     }

@@ -2,6 +2,7 @@
 
 mod macrocell;
 mod rle;
+mod rle3;
 
 pub(in crate::life) use macrocell::of_tree as tree_to_macrocell;
 

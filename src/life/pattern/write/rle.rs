@@ -9,10 +9,13 @@ const LINE_LENGTH: usize = 70;
 impl Pattern {
     /// The pattern as RLE, with its box, rule and bounded grid. Golly opens it in place.
     ///
-    /// One of more than 16 million cells is written in the macrocell format instead.
+    /// One of more than 16 million cells is written in the macrocell format instead, and a 3D one
+    /// as RLE3.
     pub fn to_rle(&self) -> String {
         if self.is_vast() {
             return self.to_macrocell();
+        } else if let Some(volume) = &self.volume {
+            return self.to_rle3(volume);
         }
         let mut text = format!("x = {}, y = {}", self.size.width, self.size.height);
         text.extend(self.rule_and_grid().map(|rule| format!(", rule = {rule}")));
@@ -20,7 +23,7 @@ impl Pattern {
 
         let has_fading = self.rule.as_ref().is_some_and(|rule| rule.states() > 2);
         let symbols: Vec<String> = (0..=u8::MAX).map(|state| symbol(state, has_fading)).collect();
-        let mut lines = Lines { line_start: text.len(), text };
+        let mut lines = Lines::after(text);
         let (mut column, mut row) = (0, 0);
         let mut cells = self.cells().peekable();
         while let Some((x, y, state)) = cells.next() {
@@ -36,8 +39,7 @@ impl Pattern {
             lines.push(length, &symbols[usize::from(state)]);
             column = x + length;
         }
-        lines.push(1, "!");
-        lines.text + "\n"
+        lines.finish()
     }
 }
 
@@ -53,13 +55,22 @@ fn symbol(state: u8, has_fading: bool) -> String {
 }
 
 /// Text that wraps between runs.
-struct Lines {
+pub struct Lines {
     text: String,
     line_start: usize,
 }
 
 impl Lines {
-    fn push(&mut self, count: u32, symbol: &str) {
+    pub fn after(text: String) -> Self {
+        Self { line_start: text.len(), text }
+    }
+
+    pub fn finish(mut self) -> String {
+        self.push(1, "!");
+        self.text + "\n"
+    }
+
+    pub fn push(&mut self, count: u32, symbol: &str) {
         let start = self.text.len();
         match count {
             0 => return,
