@@ -16,7 +16,7 @@ pub struct CellEdit {
 }
 
 impl CellEdit {
-    /// Whether a command changes cells and nothing else.
+    /// Whether a command changes the cells that are heard, and so belongs to its place.
     pub(super) fn takes(command: &Command) -> bool {
         words_of(command).is_some()
     }
@@ -29,6 +29,8 @@ fn words_of(command: &Command) -> Option<String> {
         Command::Step => "step".to_owned(),
         Command::Shift(across, down) => format!("shift {across} {down}"),
         Command::Pan(across, down) => format!("pan {across} {down}"),
+        Command::Zoom { steps, at: Some((x, y)) } => format!("zoom {steps} {x} {y}"),
+        Command::Zoom { steps, at: None } => format!("zoom {steps}"),
         Command::Orient(it) => format!("orient {} {}", it.quarter_turns, u8::from(it.mirrored)),
         Command::Stamp { pattern, at: Some((x, y)) } => {
             format!("stamp {x} {y}\n{}", pattern.to_rle())
@@ -64,6 +66,10 @@ impl FromStr for CellEdit {
                 ("step", []) => Command::Step,
                 ("shift", &[across, down]) => Command::Shift(across, down),
                 ("pan", &[across, down]) => Command::Pan(across, down),
+                ("zoom", &[steps]) => Command::Zoom { steps, at: None },
+                ("zoom", &[steps, x @ (0..), y @ (0..)]) => {
+                    Command::Zoom { steps, at: Some((x as u32, y as u32)) }
+                }
                 ("orient", &[turns @ 0..=3, mirrored @ 0..=1]) => Command::Orient(Orientation {
                     quarter_turns: turns as u8,
                     mirrored: mirrored == 1,
