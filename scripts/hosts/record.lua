@@ -15,6 +15,8 @@ local function midi_track(title)
 end
 
 local player, recorder = midi_track("player"), midi_track("recorder")
+-- Ardour can crash if ports are added while it is still connecting the new tracks.
+sleep(1)
 local processor = ARDOUR.LuaAPI.new_plugin(Session, name, ARDOUR.PluginType.VST3, "")
 assert(not processor:isnil(), "Ardour has not found the plug-in")
 assert(player:add_processor_by_index(processor, 0, nil, true) == 0)
