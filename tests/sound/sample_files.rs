@@ -41,6 +41,12 @@ fn a_file_that_cannot_be_played_is_named_with_the_reason_and_nothing_is_written(
         4,
         &longs(&[0xf000_0024]),
     );
+    // As in real ones, the samples have an odd length and no padding.
+    let mut compressed = patched(one_program(), b"ifil", 8, &[3]);
+    compressed = patched(compressed, b"smpl", 4, &longs(&[17_639]));
+    let list = compressed.windows(4).position(|it| it == b"sdta").unwrap();
+    compressed[list - 4] -= 1;
+    compressed.remove(list + 12);
     let cases: [(&str, &[u8], &str); 10] = [
         ("text.wav", b"a secret line", "not WAV, FLAC or Ogg"),
         ("empty.flac", b"", "not WAV, FLAC or Ogg"),
@@ -49,7 +55,7 @@ fn a_file_that_cannot_be_played_is_named_with_the_reason_and_nothing_is_written(
         ("huge.wav", &huge, "limit of 2 GB"),
         ("wave.sf2", &tone, "not a SoundFont"),
         ("half.sf2", &one_program()[..9000], "cut short"),
-        ("small.sf3", &patched(one_program(), b"ifil", 8, &[3]), "compressed SoundFont (SF3)"),
+        ("small.sf3", &compressed, "compressed SoundFont (SF3)"),
         ("table.sf2", &patched(one_program(), b"igen", 4, &longs(&[u32::MAX - 3])), "damaged"),
         ("folder.wav/a", b"", "not a file"),
     ];

@@ -12,17 +12,16 @@ use crate::sample::Recording;
 
 /// The format's own 16-bit counts keep every chunk but the samples under this.
 const LARGEST_TABLE: u64 = 4 * MEGABYTE;
+const COMPRESSED: &str =
+    "it is a compressed SoundFont (SF3); export it as SF2, which Polyphone can do";
 
 /// Reads every program, if the samples fit in `room` bytes.
 pub fn read(file: impl Read + Seek, room: u64) -> Result<Recording, Refusal> {
     let mut file = BufReader::new(file);
     check_chunks(&mut file)?;
     let font = RawSoundFontData::load(&mut file)?;
-    let is_compressed = font.hydra.sample_headers.iter().any(|it| it.sample_type.is_vorbis());
-    if is_compressed || font.info.version.major == 3 {
-        let problem =
-            "it is a compressed SoundFont (SF3); export it as SF2, which Polyphone can do";
-        return Err(Refusal::Broken(problem.to_owned()));
+    if font.hydra.sample_headers.iter().any(|it| it.sample_type.is_vorbis()) {
+        return Err(Refusal::Broken(COMPRESSED.to_owned()));
     }
     let empty = || Refusal::Broken("it holds no sound".to_owned());
     let samples = font.sample_data.smpl.ok_or_else(empty)?;
@@ -55,6 +54,11 @@ fn check_chunks(file: &mut (impl Read + Seek)) -> Result<(), Refusal> {
     // Some editors count the first eight bytes too.
     if whole.body.end > length + 8 {
         return refuse(&format!("it is cut short, at {length} of its {} bytes", whole.body.end));
+    }
+    // Before the rest is walked, since SF3 files do not pad their chunks.
+    let version = Chunk::at(file, 12)?.list(file)?.1.into_iter().find(|it| it.name == *b"ifil");
+    if version.is_some_and(|it| matches!(bytes_at(file, it.body.start), Ok([3, 0]))) {
+        return refuse(COMPRESSED);
     }
     for list in whole.list(file)?.1 {
         let (kind, chunks) = list.list(file)?;

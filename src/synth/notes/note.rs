@@ -16,6 +16,9 @@ const INAUDIBLE: f32 = 3.16e-5;
 const FADED: f32 = 0.1;
 /// The seconds in which a note that must go fades out: as quick as can be without a click.
 pub const CUT: f32 = 0.008;
+/// How far a slowly moving knob goes before the voice is tuned again: a quarter of a MIDI
+/// controller's step. Tuning in every period would take a third of the time.
+const FINEST_STEP: f32 = 0.002;
 
 /// A note to start.
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +70,8 @@ pub struct Note {
     /// Its track's sound, smoothed. It stops following when the track takes another voice, so
     /// that a note from the last scene rings out as it began.
     sound: TrackSound,
+    /// Its knobs as they were when the voice was last tuned.
+    tuned: [f32; 5],
     /// Its track's wheels and pressure, smoothed, and the pressure on its own key.
     expression: Expression,
     pub key_pressure: f32,
@@ -111,6 +116,7 @@ impl Note {
             },
             place,
             sound: *sound,
+            tuned: knobs(sound),
             expression,
             key_pressure: 0.0,
             shape: Shape::OPEN,
@@ -138,12 +144,16 @@ impl Note {
     }
 
     fn tune<M: Model>(&mut self, model: &mut M, lane: usize) {
-        self.tone.timbre = timbre(&self.sound, &self.expression);
+        (self.tone.timbre, self.tuned) =
+            (timbre(&self.sound, &self.expression), knobs(&self.sound));
         self.shape = model.tune(lane, &self.tone);
         self.decay = decay_factor(self.tone.clock.period(), self.shape.decay);
         self.time_release();
         self.strength = NOMINAL * self.shape.gain * self.tone.touch() * self.expression.gain();
+        self.set_gains();
+    }
 
+    fn set_gains(&mut self) {
         let place = self.sound.spread * (self.place + self.shape.place);
         let pan = self.sound.pan + self.shape.side + place;
         let (right, left) = ((pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4).sin_cos();
@@ -164,8 +174,12 @@ impl Note {
     ) {
         let is_pressed = self.expression.follow(expression, self.key_pressure, share);
         self.tone.bend = self.expression.ratio(&self.tone.clock);
-        if (track.voice == self.sound.voice && self.follow(track, share)) || is_pressed {
+        let follows = track.voice == self.sound.voice;
+        let has_moved = follows && self.follow_mix(track, share);
+        if (follows && self.follow_knobs(track, share)) || is_pressed {
             self.tune(model, lane);
+        } else if has_moved {
+            self.set_gains();
         }
         if !self.tone.is_held {
             self.envelope *= self.release;
@@ -184,23 +198,29 @@ impl Note {
         }
     }
 
-    fn follow(&mut self, track: &TrackSound, share: f32) -> bool {
-        let own = &mut self.sound;
+    /// Whether the level or the place moved.
+    fn follow_mix(&mut self, track: &TrackSound, share: f32) -> bool {
+        let (own, mix) = (&mut self.sound, |it: &TrackSound| [it.level, it.pan, it.spread]);
         // Most of the time nothing moves.
-        let knobs = |it: &TrackSound| {
-            [it.level, it.pan, it.spread, it.brightness, it.colour, it.attack, it.decay, it.motion]
-        };
-        if knobs(own) == knobs(track) {
+        mix(own) != mix(track)
+            && approach(&mut own.level, track.level, share)
+                | approach(&mut own.pan, track.pan, share)
+                | approach(&mut own.spread, track.spread, share)
+    }
+
+    /// Whether the knobs have gone a step since the voice was tuned, or have just arrived.
+    fn follow_knobs(&mut self, track: &TrackSound, share: f32) -> bool {
+        let (mut own, targets) = (knobs(&self.sound), knobs(track));
+        if own == targets {
             return false;
         }
-        approach(&mut own.level, track.level, share)
-            | approach(&mut own.pan, track.pan, share)
-            | approach(&mut own.spread, track.spread, share)
-            | approach(&mut own.brightness, track.brightness, share)
-            | approach(&mut own.colour, track.colour, share)
-            | approach(&mut own.attack, track.attack, share)
-            | approach(&mut own.decay, track.decay, share)
-            | approach(&mut own.motion, track.motion, share)
+        for (knob, target) in own.iter_mut().zip(targets) {
+            approach(knob, target, share);
+        }
+        let sound = &mut self.sound;
+        [sound.brightness, sound.colour, sound.attack, sound.decay, sound.motion] = own;
+        own == targets
+            || own.iter().zip(self.tuned).any(|(now, then)| (now - then).abs() > FINEST_STEP)
     }
 
     fn time_release(&mut self) {
@@ -289,6 +309,10 @@ impl Note {
             }
         }
     }
+}
+
+fn knobs(sound: &TrackSound) -> [f32; 5] {
+    [sound.brightness, sound.colour, sound.attack, sound.decay, sound.motion]
 }
 
 fn timbre(sound: &TrackSound, expression: &Expression) -> Timbre {
