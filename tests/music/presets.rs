@@ -1,4 +1,4 @@
-//! Every preset against the bars of `docs/music.md`. `LIFESYNTH_SEEDS` sets how many seeds.
+//! Every preset against the targets of `docs/music.md`. `LIFESYNTH_SEEDS` sets how many seeds.
 
 use std::collections::HashSet;
 
