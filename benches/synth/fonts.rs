@@ -46,10 +46,10 @@ pub fn send_font(synth: &mut Synth, track: u8, font: &str, program: u8) -> Outco
 
 /// FluidSynth's seconds for messages that each come some tenths after the last, without effects.
 fn fluidsynth(folder: &Path, font: &str, messages: &[(usize, MidiMessage)]) -> Outcome<f64> {
-    // Five ticks a beat, at 120 BPM.
-    let mut file = Smf::new(Header::new(Format::SingleTrack, Timing::Metrical(5.into())));
+    // A tick a millisecond, at 120 BPM: FluidSynth plays an event up to half a tick early.
+    let mut file = Smf::new(Header::new(Format::SingleTrack, Timing::Metrical(500.into())));
     let event = |&(wait, message): &(usize, MidiMessage)| TrackEvent {
-        delta: (wait as u32).into(),
+        delta: (100 * wait as u32).into(),
         kind: TrackEventKind::Midi { channel: 0.into(), message },
     };
     let end =

@@ -216,12 +216,13 @@ impl Orchestra {
     /// Fills `buses` with at most a block. Gives a bit for each track that is not surely silent.
     pub fn process(&mut self, size: usize, buses: &mut TrackBuses) -> u16 {
         self.return_to_held_keys();
+        buses.clear();
         let mut heard = 0;
         for (_, instrument) in &mut self.instruments {
             let tracks = instrument.tracks();
             if tracks == 0 {
                 instrument.rest(size);
-            } else if heard == 0 {
+            } else if heard & tracks == 0 {
                 instrument.process(size, &BufferRef::empty(), &mut buses.buffer_mut());
             } else {
                 instrument.process(size, &BufferRef::empty(), &mut self.scratch.buffer_mut());
@@ -233,9 +234,6 @@ impl Orchestra {
                 }
             }
             heard |= tracks;
-        }
-        if heard == 0 {
-            buses.clear();
         }
         heard
     }

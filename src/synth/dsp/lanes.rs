@@ -112,6 +112,12 @@ impl Ramps {
         self.start == [0.0; LANES] && self.change == [0.0; LANES]
     }
 
+    /// Whether one lane is.
+    #[inline]
+    pub fn is_zero_in(&self, lane: usize) -> bool {
+        (self.start[lane], self.change[lane]) == (0.0, 0.0)
+    }
+
     /// The values when `progress` of the period has passed.
     #[inline(always)]
     pub fn at<S: Simd>(&self, simd: S, progress: f32) -> f32x8<S> {

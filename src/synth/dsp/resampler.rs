@@ -4,7 +4,7 @@
 use std::f32::consts::PI;
 use std::sync::LazyLock;
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, prelude::*};
 
 use super::{BLOCK, LANES, Lanes, Row, load};
 use crate::sample::{Pcm, Wave};
@@ -25,14 +25,16 @@ const ONE: f64 = (1_u64 << POINT) as f64;
 
 /// Room for the frames that one block reads.
 pub type Window = [f32; WINDOW];
-pub const WINDOW: usize = (BLOCK + LANES) * FASTEST as usize + LANES;
+pub const WINDOW: usize = REACH + LANES;
+const REACH: usize = ((BLOCK + LANES) * FASTEST as usize).next_power_of_two();
+/// Room for the vectors of any kernel.
+const WEIGHTS: usize = 1024;
 
 /// Weights for each position between two frames.
 struct Kernel {
-    /// Vectors of weights for one position, and the bits of a position that are told apart.
+    /// Vectors of weights for one position.
     vectors: usize,
-    bits: u32,
-    weights: Vec<Lanes>,
+    weights: Box<[Lanes; WEIGHTS]>,
 }
 
 static KERNELS: LazyLock<[Kernel; SPEEDS.len()]> = LazyLock::new(|| SPEEDS.map(Kernel::new));
@@ -40,7 +42,7 @@ static KERNELS: LazyLock<[Kernel; SPEEDS.len()]> = LazyLock::new(|| SPEEDS.map(K
 impl Kernel {
     fn new(speed: f32) -> Self {
         let vectors = speed.round() as usize;
-        let (taps, bits) = (vectors * LANES, 9 - vectors.ilog2());
+        let (taps, bits) = (vectors * LANES, position_bits(vectors));
         let cutoff =
             if vectors == 1 { 0.5 } else { FOLDING / speed - 0.5 * TRANSITION / taps as f32 };
         let weight = |distance: f32| {
@@ -48,15 +50,58 @@ impl Kernel {
             let window = (STEEPNESS * ((1.0 - share * share).max(0.0).sqrt() - 1.0)).exp();
             if angle == 0.0 { 1.0 } else { window * angle.sin() / angle }
         };
-        let mut weights = vec![[0.0; LANES]; vectors << bits];
-        for (position, row) in weights.as_flattened_mut().chunks_mut(taps).enumerate() {
+        let mut weights = Box::new([[0.0; LANES]; WEIGHTS]);
+        let rows = weights.as_flattened_mut().chunks_mut(taps).take(1 << bits);
+        for (position, row) in rows.enumerate() {
             let centre = (taps / 2 - 1) as f32 + position as f32 / (1 << bits) as f32;
             (0..).zip(&mut *row).for_each(|(tap, it)| *it = weight(tap as f32 - centre));
             let sum: f32 = row.iter().sum();
             row.iter_mut().for_each(|it| *it /= sum);
         }
-        Self { vectors, bits, weights }
+        Self { vectors, weights }
     }
+
+    /// Fills `tiles` from `window`, starting at a place in it. `vectors` is the kernel's own.
+    #[inline(always)]
+    fn apply<S: Simd>(
+        &self,
+        simd: S,
+        vectors: usize,
+        window: &Window,
+        (mut place, step): (u64, u64),
+        tiles: &mut [Lanes],
+    ) {
+        for four in tiles.as_flattened_mut().as_chunks_mut::<4>().0 {
+            let a = self.products(simd, vectors, window, place);
+            let b = self.products(simd, vectors, window, place + step);
+            let c = self.products(simd, vectors, window, place + 2 * step);
+            let d = self.products(simd, vectors, window, place + 3 * step);
+            *four = fold(fold(a, c), fold(b, d)).to_array();
+            place += 4 * step;
+        }
+    }
+
+    /// Four numbers whose sum is the sample at a place. No index is ever large enough to wrap: the
+    /// remainders only spare the checks of their bounds.
+    #[inline(always)]
+    fn products<S: Simd>(&self, simd: S, vectors: usize, window: &Window, place: u64) -> f32x4<S> {
+        let frame = (place >> POINT) as usize;
+        let row = (place as u32 >> (POINT - position_bits(vectors))) as usize * vectors;
+        let mut sum = f32x8::splat(simd, -0.0);
+        for index in 0..vectors {
+            let samples =
+                f32x8::from_slice(simd, &window[(frame + index * LANES) % REACH..][..LANES]);
+            sum = samples.mul_add(load(simd, &self.weights[(row + index) % WEIGHTS]), sum);
+        }
+        let (low, high) = sum.split();
+        low + high
+    }
+}
+
+/// The bits of a position between two frames that a kernel of so many vectors tells apart.
+#[inline(always)]
+fn position_bits(vectors: usize) -> u32 {
+    9 - vectors.ilog2()
 }
 
 /// A place in a wave, and the speed at which it moves.
@@ -111,26 +156,16 @@ impl Resampler {
     ) {
         let kernel = &KERNELS[self.kernel];
         let (taps, tiles) = (kernel.vectors * LANES, frames.div_ceil(LANES));
-        let (mut place, step) = (u64::from(self.position as u32), self.step as u64);
+        let (place, step) = (u64::from(self.position as u32), self.step as u64);
         let count = ((place + step * (tiles * LANES) as u64) >> POINT) as usize + taps;
-        let window = &mut window[..count];
-        gather(pcm, wave, (self.position >> POINT) + 1 - (taps / 2) as i64, window);
+        gather(pcm, wave, (self.position >> POINT) + 1 - (taps / 2) as i64, &mut window[..count]);
 
-        for tile in row.as_chunks_mut().0.iter_mut().take(tiles) {
-            let mut sums = [f32x8::splat(simd, 0.0); LANES];
-            for sum in &mut sums {
-                let (frame, position) =
-                    ((place >> POINT) as usize, place as u32 >> (POINT - kernel.bits));
-                let samples = window[frame..frame + taps].as_chunks().0;
-                let weights = &kernel.weights[position as usize * kernel.vectors..];
-                *sum = load(simd, &samples[0]) * load(simd, &weights[0]);
-                for (samples, weights) in samples[1..].iter().zip(&weights[1..]) {
-                    *sum = load(simd, samples).mul_add(load(simd, weights), *sum);
-                }
-                place += step;
-            }
-            let [a, b, c, d, e, f, g, h] = sums;
-            fold(fold(fold(a, b), fold(c, d)), fold(fold(e, f), fold(g, h))).store_array(tile);
+        let tiles = &mut row.as_chunks_mut().0[..tiles];
+        // The usual sizes are spelt out, so that their loops are unrolled.
+        match kernel.vectors {
+            1 => kernel.apply(simd, 1, window, (place, step), tiles),
+            2 => kernel.apply(simd, 2, window, (place, step), tiles),
+            vectors => kernel.apply(simd, vectors, window, (place, step), tiles),
         }
         self.position += self.step * frames as i64;
         // Enough laps stay behind for the widest kernel to read.
@@ -142,11 +177,11 @@ impl Resampler {
     }
 }
 
-/// The sums of neighbouring lanes, of one vector and then of the other.
+/// Halves the lanes of each vector by adding them, and gives what is left of both, in turns.
 #[inline(always)]
-fn fold<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> f32x8<S> {
-    let (even, odd) = first.deinterleave(second);
-    even + odd
+fn fold<S: Simd>(first: f32x4<S>, second: f32x4<S>) -> f32x4<S> {
+    let (low, high) = first.interleave(second);
+    low + high
 }
 
 /// Fills `window` with the wave as it is played, from its frame `first` on.

@@ -10,7 +10,7 @@ use fundsp::typenum::{U0, U32};
 
 use super::expression::Expression;
 use super::note::{CUT, Note};
-use super::{Layer, Model, Rows, Strike, Succession, TRACKS};
+use super::{Layer, Model, Rows, Strike, Succession, TRACKS, each_channel};
 use crate::piece::TrackSound;
 use crate::protocol::TrackControl;
 use crate::synth::dsp::{
@@ -182,8 +182,9 @@ impl<M: Model> AudioNode for Bank<M> {
         tick_by_block(self, input)
     }
 
+    /// Only the channels of [`Instrument::tracks`] are written.
     fn process(&mut self, size: usize, _: &BufferRef, output: &mut BufferMut) {
-        for channel in 0..2 * TRACKS {
+        for channel in each_channel(self.tracks) {
             output.channel_f32_mut(channel).fill(0.0);
         }
         let mut offset = 0;

@@ -9,7 +9,7 @@ use crate::sample::{Generator, Pcm, Recording, Wave, Zone};
 /// Zones that sound for one note.
 const MOST_LAYERS: usize = 16;
 /// The gain of a SoundFont, which brings General MIDI's usual program to the built-in voices' level.
-const FONT_GAIN: f32 = 4.0;
+const FONT_GAIN: f32 = 6.0;
 /// The RMS level that a single sound, or the loudest of a kit, is brought to at its loudest.
 const SOUND_LEVEL: f32 = 0.65;
 const KIT_LEVEL: f32 = 1.1;

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
     Coefficients, Filters, LANES, Lfo, Oscillators, Ramps, RandomStream, Span, between, cents,
-    decay_factor, ease, fade, load, mix, transpose,
+    decay_factor, ease, fade, mix, transpose,
 };
 use crate::synth::notes::{Model, Rows, Shape, Tone};
 
@@ -111,28 +111,27 @@ impl Model for Analog {
     #[inline(always)]
     fn render<S: Simd>(&mut self, simd: S, span: &Span, _: u8, rows: &mut Rows) {
         let frames = &mut rows.scratch[0][..span.frames];
-        let [mut first, mut second] = self.oscillators;
+        let ([mut first, mut second], mut filters) = (self.oscillators, self.filters);
+        // One loop, so that the oscillators work while the filter waits for its last frame.
+        let frames = frames.iter_mut().zip(span.progress());
         if self.hollow.is_zero() {
             // Saws take half the work of pulses, and give the same result.
-            for frame in frames.iter_mut() {
+            for (frame, &progress) in frames {
                 let (one, other) = (first.advance(simd), second.advance(simd));
-                second.saw(other).mul_add(SECOND, first.saw(one)).store_array(frame);
+                let both = second.saw(other).mul_add(SECOND, first.saw(one));
+                filters.run(both, progress).low.store_array(frame);
             }
         } else {
-            for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
+            for (frame, &progress) in frames {
                 let (width, hollow) =
                     (self.width.at(simd, progress), self.hollow.at(simd, progress));
                 let (one, other) = (first.advance(simd), second.advance(simd));
                 let one = first.pulse(one, width, hollow);
-                second.pulse(other, width, hollow).mul_add(SECOND, one).store_array(frame);
+                let both = second.pulse(other, width, hollow).mul_add(SECOND, one);
+                filters.run(both, progress).low.store_array(frame);
             }
         }
-        self.oscillators = [first, second];
-        let mut filters = self.filters;
-        for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
-            filters.run(load(simd, frame), progress).low.store_array(frame);
-        }
-        self.filters = filters;
+        (self.oscillators, self.filters) = ([first, second], filters);
         transpose(simd, &rows.scratch[0], span.frames, &mut rows.mid);
     }
 }

@@ -46,7 +46,7 @@ impl Envelope {
     #[inline]
     pub fn gains(&self, age: f32, slower: f32) -> (f32, f32) {
         let (risen, left) = self.stages(age, slower);
-        (risen, amplitude(DEPTH * (left - 1.0)))
+        (risen, if left < 1.0 { amplitude(DEPTH * (left - 1.0)) } else { 1.0 })
     }
 
     /// As a modulation, for a note that was held for one time and has been released for another.

@@ -69,9 +69,14 @@ impl Equaliser {
         let (cutoff, at_once) = ((cutoff * bands.opening).min(bands.highest), tone.is_new());
         self.gain.aim(lane, gain, at_once);
         self.low_pass.aim(lane, Coefficients::new(tone.per_frame(cutoff), q), at_once);
-        self.splitter.aim(lane, Coefficients::new(tone.per_frame(bands.centre), BROAD), at_once);
-        self.middle.aim(lane, bands.middle / BROAD, at_once);
-        self.treble.aim(lane, bands.treble, at_once);
+        // A lane's splitter starts afresh when it is next heard, whether or not it has been run.
+        let was_flat = self.middle.is_zero_in(lane) && self.treble.is_zero_in(lane);
+        if !was_flat || (bands.middle, bands.treble) != (0.0, 0.0) {
+            let coefficients = Coefficients::new(tone.per_frame(bands.centre), BROAD);
+            self.splitter.aim(lane, coefficients, at_once || was_flat);
+            self.middle.aim(lane, bands.middle / BROAD, at_once);
+            self.treble.aim(lane, bands.treble, at_once);
+        }
     }
 
     /// Works on a row for each lane.
@@ -86,11 +91,16 @@ impl Equaliser {
         interleave(simd, rows, span.frames, frames);
         let (mut low_pass, mut splitter) = (self.low_pass, self.splitter);
         for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
-            let sound =
-                low_pass.run(load(simd, frame) * self.gain.at(simd, progress), progress).low;
-            let parts = splitter.run(sound, progress);
-            let sum = parts.band.mul_add(self.middle.at(simd, progress), sound);
-            (sound - parts.low).mul_add(self.treble.at(simd, progress), sum).store_array(frame);
+            let sound = load(simd, frame) * self.gain.at(simd, progress);
+            low_pass.run(sound, progress).low.store_array(frame);
+        }
+        if !(self.middle.is_zero() && self.treble.is_zero()) {
+            for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
+                let sound = load(simd, frame);
+                let parts = splitter.run(sound, progress);
+                let sum = parts.band.mul_add(self.middle.at(simd, progress), sound);
+                (sound - parts.low).mul_add(self.treble.at(simd, progress), sum).store_array(frame);
+            }
         }
         (self.low_pass, self.splitter) = (low_pass, splitter);
         transpose(simd, frames, span.frames, rows);

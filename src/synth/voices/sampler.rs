@@ -33,6 +33,8 @@ struct Player {
     /// Frames read for each frame made, before modulation and before `colour` tunes a drum.
     speed: f32,
     tuning: f32,
+    /// In cents and in hertz, which is worked out only when it moves.
+    cutoff: (f32, f32),
     q: f32,
     volume: Envelope,
     /// By how much `decay` stretches that envelope's fall.
@@ -158,18 +160,22 @@ impl Model for Sampler {
             + wobble * generators[ModLfoToPitch]
             + vibrato * generators[VibLfoToPitch]
             + drift;
-        player
-            .resampler
-            .set_speed(player.speed * player.tuning * tone.bend * (shift / 1200.0).exp2());
+        // Most zones have neither vibrato nor tremolo.
+        let shift = if shift == 0.0 { 1.0 } else { (shift / 1200.0).exp2() };
+        player.resampler.set_speed(player.speed * player.tuning * tone.bend * shift);
         let cutoff = generators[InitialFilterFc]
             + envelope * generators[ModEnvToFilterFc]
             + wobble * generators[ModLfoToFilterFc];
-        let cutoff = Generators::hertz(cutoff.clamp(1500.0, Generators::OPEN));
+        let cutoff = cutoff.clamp(1500.0, Generators::OPEN);
+        if cutoff != player.cutoff.0 {
+            player.cutoff = (cutoff, Generators::hertz(cutoff));
+        }
         // The gain arrives at the end of the period.
         let (risen, left) = player.volume.gains(player.held + period, player.slower);
-        let tremolo = amplitude(wobble * generators[ModLfoToVolume].clamp(-200.0, 200.0) / 10.0);
+        let tremolo = wobble * generators[ModLfoToVolume].clamp(-200.0, 200.0) / 10.0;
+        let tremolo = if tremolo == 0.0 { 1.0 } else { amplitude(tremolo) };
         let gain = player.gain * risen * left * tremolo;
-        self.equaliser.steer(lane, tone, &player.bands, gain, (cutoff, player.q));
+        self.equaliser.steer(lane, tone, &player.bands, gain, (player.cutoff.1, player.q));
 
         let wave = &source.wave;
         let has_more = wave.repeat.is_some() || player.resampler.frame() < wave.frames.len() as f64;
