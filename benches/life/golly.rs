@@ -19,18 +19,18 @@ pub fn compare() -> Outcome<()> {
     let acorn = Pattern::named("acorn").ok_or("the acorn is in the library")?;
     // The last number is the least speed that is wanted, as a multiple of Golly's.
     let cases = [
-        ("torus of soup", &soup, "life", Edges::Wrap, 1000, Some(10.0)),
-        ("soup on the plane", &soup, "life", Edges::Infinite, 1000, Some(0.5)),
-        ("soup on the plane", &soup, "life", Edges::Infinite, 20_000, Some(0.5)),
-        ("acorn", &acorn, "life", Edges::Infinite, 5206, Some(0.5)),
-        ("acorn", &acorn, "life", Edges::Infinite, 100_000, Some(0.5)),
+        ("torus of soup", &soup, "life", Edges::Wrap, 1000, Some(40.0)),
+        ("soup on the plane", &soup, "life", Edges::Infinite, 1000, Some(1.0)),
+        ("soup on the plane", &soup, "life", Edges::Infinite, 20_000, Some(1.0)),
+        ("acorn", &acorn, "life", Edges::Infinite, 5206, Some(1.0)),
+        ("acorn", &acorn, "life", Edges::Infinite, 100_000, Some(1.0)),
         ("torus of soup", &soup, "day-and-night", Edges::Wrap, 300, None),
         ("torus of soup", &soup, "just-friends", Edges::Wrap, 300, None),
     ];
-    println!("\n| Pattern | Rule | Generations | Ours, ms | bgolly, ms | Ratio | Bar |");
+    println!("\n| Pattern | Rule | Generations | Ours, ms | bgolly, ms | Ratio | Target |");
     println!("|---|---|---|---|---|---|---|");
     let mut missed = Vec::new();
-    for (name, pattern, rule, edges, generations, bar) in cases {
+    for (name, pattern, rule, edges, generations, target) in cases {
         let start = World::new(pattern, rule.parse()?, LARGE, edges)?;
         let mut end = Ok(start.clone());
         let ours = least_time(|| {
@@ -45,11 +45,12 @@ pub fn compare() -> Outcome<()> {
             return Err(format!("bgolly has another population for the {name}").into());
         }
         let ours = ours.as_secs_f64() * 1000.0;
-        let (ratio, shown) = (theirs / ours, bar.map_or(String::new(), |bar: f64| bar.to_string()));
+        let (ratio, shown) =
+            (theirs / ours, target.map_or(String::new(), |target: f64| target.to_string()));
         println!(
             "| {name} | {rule} | {generations} | {ours:.1} | {theirs:.0} | {ratio:.1} | {shown} |"
         );
-        if bar.is_some_and(|bar| ratio < bar) {
+        if target.is_some_and(|target| ratio < target) {
             missed.push(name);
         }
     }

@@ -4,14 +4,14 @@
 use std::fs;
 
 use crate::program::{Room, metronome};
-use crate::{Bars, extremes, flac, minutes};
+use crate::{Targets, extremes, flac, minutes};
 
 const BPM: u64 = 133;
 const RATE: u64 = 44_100;
 /// Frames of digital silence after which a sample starts a beat.
 const GAP: u64 = RATE / 20;
 
-pub fn report(bars: &mut Bars) {
+pub fn report(targets: &mut Targets) {
     let (room, minutes) = (Room::large(), minutes(480));
     fs::write(room.path("beat.toml"), metronome(BPM)).unwrap();
     let options = format!("--duration {minutes}m --sample-rate {RATE} --depth 24");
@@ -30,6 +30,6 @@ pub fn report(bars: &mut Bars) {
     let lags = (0..).zip(&onsets).map(|(beat, onset)| *onset as f64 - exact(beat).round());
     let (least, most) = extremes(lags);
     println!("\n{} beats, which start {least} to {most} frames from their own", onsets.len());
-    bars.check(onsets.len() as u64 == minutes * BPM, "no beat lost or doubled");
-    bars.check((least, most) == (0.0, 0.0), "every beat on its frame");
+    targets.check(onsets.len() as u64 == minutes * BPM, "no beat lost or doubled");
+    targets.check((least, most) == (0.0, 0.0), "every beat on its frame");
 }

@@ -1,4 +1,4 @@
-//! Half an hour under JACK, with the window, MIDI both ways, a take and random commands.
+//! Half an hour under JACK, with a set list, the window, MIDI both ways, a take and random commands.
 
 use std::fs;
 use std::thread::sleep;
@@ -8,8 +8,16 @@ use crate::peer::{Peer, stuck_notes};
 use crate::performer::{Performer, STUDIO};
 use crate::program::{Holdings, Room, wait_for};
 use crate::stalls::{self, Stall};
-use crate::{Bars, extremes, minutes, punctuality};
+use crate::{Targets, extremes, minutes, punctuality};
 
+const SET_LIST: &str = "endless = true
+length = '8 bars'
+piece = [
+    { preset = 'garden' },
+    { preset = 'groove', transition = 'blend 2 bars', carry = 'key, world' },
+    { preset = 'waltz', transition = 'cut' },
+    { preset = 'techno', carry = 'tempo' },
+]";
 const GESTURE: Duration = Duration::from_millis(100);
 /// Time for a stop to take effect.
 const SETTLING: Duration = Duration::from_secs(1);
@@ -17,11 +25,12 @@ const SETTLING: Duration = Duration::from_secs(1);
 const AFTERMATH: Duration = Duration::from_millis(100);
 const AFTER_A_PAUSE: Duration = Duration::from_secs(10);
 
-pub fn report(bars: &mut Bars) {
+pub fn report(targets: &mut Targets) {
     let (room, peer, stalls) = (Room::small(), Peer::start(), stalls::watch());
     fs::write(room.path("studio.toml"), STUDIO).unwrap();
+    fs::write(room.path("set.toml"), SET_LIST).unwrap();
     let playing = room.play(
-        "garden --seed 1 --audio jack --midi-out jack:peer:in --clock-out jack:peer:in \
+        "set.toml --seed 1 --audio jack --midi-out jack:peer:in --clock-out jack:peer:in \
          --midi-in jack:peer:out --osc 0 --record set.take",
     );
     let port = wait_for("the OSC port", || {
@@ -53,15 +62,15 @@ pub fn report(bars: &mut Bars) {
 
     println!("\n{} minutes live, with {} gestures", holdings.len(), performer.gestures);
     println!("Keys down after each minute's stop and after quitting: {stuck}");
-    bars.check(stuck == 0, "no stuck note");
+    targets.check(stuck == 0, "no stuck note");
     let notes = punctuality::judge(&received, &room.path("set.take"), peer.rate);
-    report_lateness(&notes, &Vec::from_iter(stalls.try_iter()), bars);
+    report_lateness(&notes, &Vec::from_iter(stalls.try_iter()), targets);
     let counted = said.lines().last().filter(|it| it.contains("dropout") || it.contains(" note"));
     println!("By its own count: {}", counted.unwrap_or("no dropout and no late note"));
-    report_growth(&holdings, bars);
+    report_growth(&holdings, targets);
 }
 
-fn report_lateness(notes: &punctuality::Punctuality, stalls: &[Stall], bars: &mut Bars) {
+fn report_lateness(notes: &punctuality::Punctuality, stalls: &[Stall], targets: &mut Targets) {
     let unexplained = |times: &[Instant], within: Duration| {
         times.iter().filter(|at| !stalls.iter().any(|stall| stall.explains(**at, within))).count()
     };
@@ -76,17 +85,17 @@ fn report_lateness(notes: &punctuality::Punctuality, stalls: &[Stall], bars: &mu
         notes.late.len(),
         notes.pauses.len()
     );
-    bars.check(unexplained == 0, "no late note without a stall of the machine");
+    targets.check(unexplained == 0, "no late note without a stall of the machine");
 }
 
 /// Compares the peak of the last third of the run with that of the first.
-fn report_growth(holdings: &[Holdings], bars: &mut Bars) {
+fn report_growth(holdings: &[Holdings], targets: &mut Targets) {
     let third = holdings.len().div_ceil(3);
     let mut compare = |name: &str, of: fn(&Holdings) -> f64| {
         let (early, late) = (&holdings[..third], &holdings[holdings.len() - third..]);
         let [early, late] = [early, late].map(|part| extremes(part.iter().map(of)).1);
         println!("{name}: {early:.0} in the first third, {late:.0} in the last");
-        bars.check(late <= 1.1 * early, format!("{name} grow by at most 10% live"));
+        targets.check(late <= 1.1 * early, format!("{name} grow by at most 10% live"));
     };
     compare("Megabytes", |it| it.megabytes);
     compare("Threads", |it| it.threads as f64);

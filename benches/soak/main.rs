@@ -21,7 +21,7 @@ mod start;
 
 use std::process::ExitCode;
 
-type Part = fn(&mut Bars);
+type Part = fn(&mut Targets);
 
 const PARTS: [(&str, Part); 7] = [
     ("start", start::report),
@@ -35,11 +35,11 @@ const PARTS: [(&str, Part); 7] = [
 
 /// The targets that were missed.
 #[derive(Default)]
-struct Bars(Vec<String>);
+struct Targets(Vec<String>);
 
-impl Bars {
-    fn check(&mut self, is_met: bool, bar: impl ToString) {
-        self.0.extend((!is_met).then(|| bar.to_string()));
+impl Targets {
+    fn check(&mut self, is_met: bool, target: impl ToString) {
+        self.0.extend((!is_met).then(|| target.to_string()));
     }
 }
 
@@ -49,15 +49,15 @@ fn main() -> ExitCode {
     if named.is_empty() {
         named.extend(PARTS.map(|(name, _)| name.to_owned()));
     }
-    let mut bars = Bars::default();
+    let mut targets = Targets::default();
     for name in named {
         match PARTS.iter().find(|(known, _)| *known == name) {
-            Some((_, report)) => report(&mut bars),
-            None => bars.check(false, format!("there is no part `{name}`")),
+            Some((_, report)) => report(&mut targets),
+            None => targets.check(false, format!("there is no part `{name}`")),
         }
     }
-    bars.0.iter().for_each(|bar| eprintln!("missed: {bar}"));
-    ExitCode::from(u8::from(!bars.0.is_empty()))
+    targets.0.iter().for_each(|target| eprintln!("missed: {target}"));
+    ExitCode::from(u8::from(!targets.0.is_empty()))
 }
 
 /// `usual`, unless a shorter trial is asked for through the environment.

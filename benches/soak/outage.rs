@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crate::peer::{Peer, Received, note_ons, stuck_notes};
 use crate::program::{Room, metronome};
 use crate::pulse::{self, Ear};
-use crate::{Bars, extremes, stalls};
+use crate::{Targets, extremes, stalls};
 
 const OUTAGES: usize = 10;
 const BPM: u64 = 480;
@@ -15,7 +15,7 @@ const BEAT_SECONDS: f64 = 60.0 / BPM as f64;
 /// How long after a stall the fits of both servers' clocks have taken it in.
 const AFTERMATH: Duration = Duration::from_millis(750);
 
-pub fn report(bars: &mut Bars) {
+pub fn report(targets: &mut Targets) {
     let (room, peer, stalls) = (Room::small(), Peer::start(), stalls::watch());
     fs::write(room.path("metronome.toml"), metronome(BPM)).unwrap();
     let playing = room.play("metronome.toml --audio pulseaudio --wait --midi-out jack:peer:in");
@@ -48,11 +48,11 @@ pub fn report(bars: &mut Bars) {
         beats.len()
     );
     println!("The worst of those was {worst_step:.1} ms off its length");
-    bars.check(latest.max(returns[0]) < 2.0, "sound within two seconds of its server");
-    bars.check(losses == OUTAGES + 1, "one message for each loss of the server");
-    bars.check(
+    targets.check(latest.max(returns[0]) < 2.0, "sound within two seconds of its server");
+    targets.check(losses == OUTAGES + 1, "one message for each loss of the server");
+    targets.check(
         worst_step < 10.0 && 2 * judged > beats.len(),
         "MIDI keeps time to 10 ms through an outage",
     );
-    bars.check(stuck_notes(&received) == 0, "no stuck note after outages");
+    targets.check(stuck_notes(&received) == 0, "no stuck note after outages");
 }

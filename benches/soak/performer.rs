@@ -23,11 +23,11 @@ const ACTIONS: &str = "start start start start stop restart panic freeze step cl
     stamp/glider stamp/pulsar stamp/acorn shift/left shift/up pan/right rotate mirror mute/1 \
     mute/2 solo/1 next/rule next/scale next/root previous/root follow-chords undo redo loop \
     scene/1 scene/2 scene/3 store-scene/1 store-scene/2 store-scene/3 save-bars save \
-    next-preset next-preset previous-preset preset/garden preset/groove";
+    next-piece next-piece previous-piece piece/1 piece/3 preset/groove fill hold/1";
 const KEYS: &str =
-    "n period b B o O a A h j m Left Up Return p r x Escape ctrl+z g k c Tab question";
-/// The tempo has a knob of its own, and the others are for typing.
-const LEFT_ALONE: [&str; 3] = ["bpm", "length", "song"];
+    "n greater b B o O a A h j m Left Up Return p r x Escape ctrl+z g k c Tab question";
+/// The tempo has a knob of its own, and the others are for typing or for large patterns.
+const LEFT_ALONE: [&str; 5] = ["bpm", "length", "song", "zoom", "stride"];
 
 pub struct Performer {
     socket: UdpSocket,

@@ -4,12 +4,12 @@ use ebur128::{EbuR128, Mode};
 
 use crate::program::Room;
 use crate::render::{RATE, loudness};
-use crate::{Bars, extremes, flac, minutes};
+use crate::{Targets, extremes, flac, minutes};
 
 /// LUFS over three seconds, under which a listener would take it for a gap.
 const GAP: f64 = -45.0;
 
-pub fn report(bars: &mut Bars) {
+pub fn report(targets: &mut Targets) {
     let (room, minutes) = (Room::large(), minutes(480));
     let render = |minutes| {
         let options = format!("--duration {minutes}m --fade-out 0s -o radio.flac");
@@ -32,7 +32,7 @@ pub fn report(bars: &mut Bars) {
         "\n| Peak MB, 10 min | Peak MB | LUFS of each 10 min | Quietest 3 s |\n|---|---|---|---|"
     );
     println!("| {short:.1} | {long:.1} | {softest:.1} to {loudest:.1} | {lull:.1} |");
-    bars.check(long <= 1.1 * short, "radio: the memory of ten minutes, plus 10%");
-    bars.check(softest >= -20.0 && loudest <= -14.0, "radio: -20 to -14 LUFS");
-    bars.check(lull > GAP, "radio: no gap");
+    targets.check(long <= 1.1 * short, "radio: the memory of ten minutes, plus 10%");
+    targets.check(softest >= -20.0 && loudest <= -14.0, "radio: -20 to -14 LUFS");
+    targets.check(lull > GAP, "radio: no gap");
 }

@@ -7,14 +7,14 @@ use ebur128::{EbuR128, Mode};
 use lifesynth::{EventKind, Piece, Sequencer, Tick};
 
 use crate::program::Room;
-use crate::{Bars, extremes, flac, minutes};
+use crate::{Targets, extremes, flac, minutes};
 
 /// `glider-gun` is on the infinite plane. All are in 4/4.
 const PRESETS: [&str; 3] = ["garden", "groove", "glider-gun"];
 pub const RATE: usize = 48_000;
 const STRETCH: usize = 10 * 60 * RATE;
 
-pub fn report(bars: &mut Bars) {
+pub fn report(targets: &mut Targets) {
     println!(
         "\n| Preset | Peak MB, 10 min | Peak MB | LUFS of each 10 min | New bars, first hour | New bars, last hour |"
     );
@@ -36,10 +36,10 @@ pub fn report(bars: &mut Bars) {
         println!(
             "| `{name}` | {short:.1} | {long:.1} | {softest:.1} to {loudest:.1} | {first}% | {last}% |"
         );
-        bars.check(long <= 1.1 * short, format!("{name}: the memory of ten minutes, plus 10%"));
+        targets.check(long <= 1.1 * short, format!("{name}: the memory of ten minutes, plus 10%"));
 
-        bars.check(softest >= -20.0 && loudest <= -14.0, format!("{name}: -20 to -14 LUFS"));
-        bars.check(
+        targets.check(softest >= -20.0 && loudest <= -14.0, format!("{name}: -20 to -14 LUFS"));
+        targets.check(
             2 * last >= first && last > 0,
             format!("{name}: half as many new bars at the end"),
         );

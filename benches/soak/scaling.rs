@@ -2,14 +2,14 @@
 
 use std::fs;
 
-use crate::Bars;
+use crate::Targets;
 use crate::program::Room;
 
 const RUNS: usize = 3;
 /// Ten times, and a tenth more for the noise of measuring.
 const MOST_RATIO: f64 = 11.0;
 
-pub fn report(bars: &mut Bars) {
+pub fn report(targets: &mut Targets) {
     let room = Room::large();
     for tracks in [1, 10] {
         let track = |number| format!("[[track]]\nname = 't{number}'\nrate = '1/16'\nreach = 2\n");
@@ -43,7 +43,8 @@ pub fn report(bars: &mut Bars) {
                 usual.peak_megabytes,
                 tenfold.peak_megabytes
             );
-            bars.check(ratio <= MOST_RATIO, format!("cost in step with the {what}, as .{format}"));
+            targets
+                .check(ratio <= MOST_RATIO, format!("cost in step with the {what}, as .{format}"));
         }
     }
 }

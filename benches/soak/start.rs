@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use crate::Bars;
+use crate::Targets;
 use crate::program::Room;
 use crate::pulse::{self, Ear};
 
 const SEEDS: u64 = 20;
-const BAR_MILLISECONDS: u128 = 300;
+const MOST_MILLISECONDS: u128 = 300;
 
-pub fn report(bars: &mut Bars) {
+pub fn report(targets: &mut Targets) {
     let delay = |seed| {
         let room = Room::small();
         let _server = pulse::serve(&room, 48_000);
@@ -23,5 +23,5 @@ pub fn report(bars: &mut Bars) {
     delays.sort_unstable();
     let (median, longest) = (delays[delays.len() / 2], delays[delays.len() - 1]);
     println!("\nFirst sound, over {SEEDS} seeds: median {median} ms, longest {longest} ms");
-    bars.check(longest <= BAR_MILLISECONDS, "first sound within 300 ms");
+    targets.check(longest <= MOST_MILLISECONDS, "first sound within 300 ms");
 }

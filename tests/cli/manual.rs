@@ -114,6 +114,12 @@ fn every_command_shown_runs() {
     let desk = desk_with_samples();
     desk.write("tuning.scl", "fifths\n2\n3/2\n2/1\n");
     desk.write("pattern.rle", desk.output("evolve gosper-glider-gun --generations 0"));
+    desk.write("ship.rle3", desk.output("evolve glider-3d --size 16x16x8 --generations 0"));
+    // The stream of a gun stands for each large pattern.
+    desk.output("evolve gosper-glider-gun --generations 100000 -o large.mc");
+    for name in ["breeder.lif", "metapixel-galaxy.mc.gz"] {
+        fs::copy(desk.path("large.mc"), desk.path(name)).unwrap();
+    }
     let sink = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
     let shell = include_str!("manual.bash");
     desk.write("mine.toml", desk.output("show garden"));

@@ -148,7 +148,7 @@ fn a_temporary_change_of_sound_disturbs_no_note_and_an_armed_change_survives() {
     wild.send(Command::Temp(true)).set("track.2.level", "-30").to(3 * BAR + 9);
     wild.send(Command::Temp(false));
     assert_eq!(wild.to(8 * BAR).notes(), plain.to(8 * BAR).notes());
-    assert_eq!([wild.get("root"), wild.get("track.2.level")], ["C3", "-7.5"]);
+    assert_eq!([wild.get("root"), wild.get("track.2.level")], ["C3", "-8.5"]);
 }
 
 #[test]

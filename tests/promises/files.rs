@@ -1,4 +1,4 @@
-//! Presets, saved pieces, studios, controllers and takes of format 1.
+//! Presets, saved pieces, studios, controllers and takes.
 
 use lifesynth::unstable::control::perform::{Device, Setup};
 use lifesynth::unstable::files::studio::Studio;
@@ -42,6 +42,7 @@ fn assert_is(value: &Value, unset: Option<&str>, key: &str, text: &str) {
     let is_same = match value {
         Value::Unset => unset == Some(text),
         Value::Number(number) => text.parse() == Ok(*number),
+        Value::Sample(files) => files.paths().iter().all(|it| it.ends_with(text) && it.is_file()),
         other => squeezed(&other.to_string()) == squeezed(text),
     };
     assert!(is_same, "{key} was {text}, and is {value}");
@@ -83,25 +84,58 @@ fn assert_opens_whole(name: &str, values: usize, scenes: usize) {
 
 #[test]
 fn a_preset_that_sets_every_key_opens_whole() {
-    assert_opens_whole("preset.toml", 107, 2);
+    assert_opens_whole("v1/preset.toml", 107, 2);
+    assert_opens_whole("v2/preset.toml", 36, 1);
 }
 
 #[test]
 fn a_saved_piece_opens_with_its_cells_place_phrases_and_scenes() {
-    assert_opens_whole("saved.toml", 32, 2);
-    let snapshot = Sequencer::new(&load(fixture("saved.toml")).unwrap()).snapshot();
+    assert_opens_whole("v1/saved.toml", 32, 2);
+    let snapshot = Sequencer::new(&load(fixture("v1/saved.toml")).unwrap()).snapshot();
     assert_eq!((snapshot.position.bar + 1, snapshot.board.population()), (7, 59));
 }
 
 #[test]
 fn a_key_that_is_left_out_keeps_its_default() {
-    let bare = load(fixture("bare.toml")).unwrap();
-    assert_eq!(assert_holds(&bare, document("defaults.toml").as_table()), 107);
+    let bare = load(fixture("v1/bare.toml")).unwrap();
+    assert_eq!(assert_holds(&bare, document("v1/defaults.toml").as_table()), 107);
+    assert_eq!(assert_holds(&bare, document("v2/defaults.toml").as_table()), 24);
+}
+
+/// Checks the values that belong to these sections, and gives the other keys but those of mappings.
+#[track_caller]
+fn assert_sections_hold(name: &str, sections: &[(&str, &dyn Settings)]) -> Vec<String> {
+    let mut values = written(document(name).as_table(), "");
+    for (prefix, section) in sections {
+        for (field, param) in section.params().iter().enumerate() {
+            let key = format!("{prefix}{}", param.key);
+            for (_, text) in values.extract_if(.., |(written, _)| *written == key) {
+                assert_is(&section.get(field), param.unset, &key, &text);
+            }
+        }
+    }
+    values.into_iter().map(|(key, _)| key).filter(|key| !key.starts_with("map.")).collect()
+}
+
+#[test]
+fn a_studio_with_the_keys_of_the_second_release_opens_whole() {
+    let studio = Studio::load(Some(&fixture("v2/studio.toml"))).unwrap();
+    let setup = studio.read_with(Setup::read).unwrap();
+    let sections: [(&str, &dyn Settings); 5] = [
+        ("", &studio.audio),
+        ("", &studio.clock),
+        ("destination.1.", &studio.destinations[0]),
+        ("keyboard.1.", &setup.zones[0]),
+        ("keyboard.2.", &setup.zones[1]),
+    ];
+    assert_eq!(assert_sections_hold("v2/studio.toml", &sections), ["version"]);
+    let read = setup.mappings.iter().map(|it| format!("{}: {}", it.control, it.target));
+    assert_eq!(Vec::from_iter(read), ["nrpn 300: tape", "note 36: next-piece", "mmc record: fill"]);
 }
 
 #[test]
 fn a_studio_that_sets_every_key_opens_whole() {
-    let studio = Studio::load(Some(&fixture("studio.toml"))).unwrap();
+    let studio = Studio::load(Some(&fixture("v1/studio.toml"))).unwrap();
     let setup = studio.read_with(Setup::read).unwrap();
     let Studio { audio, clock, window, wall, destinations, .. } = &studio;
     let sections: [(&str, &dyn Settings); 9] = [
@@ -115,17 +149,7 @@ fn a_studio_that_sets_every_key_opens_whole() {
         ("keyboard.1.", &setup.zones[0]),
         ("keyboard.2.", &setup.zones[1]),
     ];
-    let mut values = written(document("studio.toml").as_table(), "");
-    for (prefix, section) in sections {
-        for (field, param) in section.params().iter().enumerate() {
-            let key = format!("{prefix}{}", param.key);
-            for (_, text) in values.extract_if(.., |(written, _)| *written == key) {
-                assert_is(&section.get(field), param.unset, &key, &text);
-            }
-        }
-    }
-    values.retain(|(key, _)| !key.starts_with("map."));
-    let rest: Vec<&str> = values.iter().map(|(key, _)| key.as_str()).collect();
+    let rest = assert_sections_hold("v1/studio.toml", &sections);
     assert_eq!(rest, ["version", "midi.out", "midi.in", "clock.out"]);
     let ports = studio.output_ports().into_iter().chain(studio.midi_in.clone());
     assert_eq!(
@@ -133,7 +157,7 @@ fn a_studio_that_sets_every_key_opens_whole() {
         ["UM-ONE", "jack:hydra", "virtual:out", "TR-8", "Launchkey", "virtual:keys"]
     );
 
-    let mappings = document("studio.toml")["map"].as_array_of_tables().unwrap().clone();
+    let mappings = document("v1/studio.toml")["map"].as_array_of_tables().unwrap().clone();
     assert_eq!(setup.mappings.len(), mappings.len());
     for (mapping, table) in setup.mappings.iter().zip(&mappings) {
         let read =
@@ -147,7 +171,9 @@ fn a_studio_that_sets_every_key_opens_whole() {
 
 #[test]
 fn a_controller_that_sets_every_key_opens() {
-    let device = Device::from_toml(&text_of("controller.toml")).unwrap();
+    let later = Device::from_toml(&text_of("v2/controller.toml")).unwrap();
+    assert_eq!(later.name(), "Launchpad Pro MK3");
+    let device = Device::from_toml(&text_of("v1/controller.toml")).unwrap();
     assert_eq!(device.name(), "Four by Two");
     assert!(device.has_port("My Pads MIDI") && !device.has_port("My Pads DAW"));
     assert_eq!(
@@ -158,10 +184,15 @@ fn a_controller_that_sets_every_key_opens() {
 
 #[test]
 fn a_take_gives_an_event_for_every_line_and_renders_its_notes() {
-    let text = text_of("set.take");
-    let lines: Vec<Json> =
-        text.lines().skip(1).map(|it| serde_json::from_str(it).unwrap()).collect();
-    let take = Take::open(&fixture("set.take")).unwrap();
+    ["v1/set.take", "v2/set.take"].into_iter().for_each(assert_take_is_whole);
+}
+
+fn assert_take_is_whole(name: &str) {
+    let text = text_of(name);
+    let lines = text.lines().skip(1).map(|it| serde_json::from_str::<Json>(it).unwrap());
+    // These are for video alone.
+    let lines: Vec<Json> = lines.filter(|line| line["event"] != "view").collect();
+    let take = Take::open(&fixture(name)).unwrap();
     let events: Vec<_> = take.events().unwrap().map(Result::unwrap).collect();
     assert_eq!(events.len(), lines.len());
     let mut keys = Vec::new();

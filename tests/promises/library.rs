@@ -1,4 +1,4 @@
-//! A program that uses every public item of the first release. Add to it, and change nothing.
+//! A program that uses every public item of every release. Add to it, and change nothing.
 
 use std::error::Error;
 use std::fmt::{Debug, Display};
@@ -175,4 +175,24 @@ fn the_other_errors_keep_their_names() {
         (b"x = 1, y = 1, rule = B0/S\no!", b"x = 1, y = 1, rule = B3/S23:S8\no!");
     assert!(matches!(refusal(flashing), PatternError::Rule { line: 1, column: _, cause: _, .. }));
     assert!(matches!(refusal(sphere), PatternError::UnsupportedGrid { suffix: _, kind: _, .. }));
+}
+
+#[test]
+fn a_fundsp_graph_plays_a_track() -> Outcome {
+    use lifesynth::fundsp::prelude32::{sine, sink};
+    use lifesynth::{Graph, GraphError};
+
+    let folder = tempfile::tempdir()?;
+    let (path, mut options) = (folder.path().join("own.wav"), RenderOptions::default());
+    let piece = Piece::from_toml("bpm = 600\nlength = '2 bars'\ntrack = [{ name = 'own' }]")?;
+    let graph = is_a_value(Graph::new(sine)?);
+    options.voices.insert("own".to_owned(), graph.clone());
+    render(&piece, &path, &options)?;
+    assert!(hound::WavReader::open(&path)?.duration() >= 38_400);
+
+    options.voices.insert("absent".to_owned(), graph);
+    let refusal = render(&piece, &path, &options);
+    assert!(matches!(refusal, Err(RenderError::NoSuchTrack(PieceError { .. }))));
+    let _: GraphError = is_an_error(Graph::new(sink).unwrap_err());
+    Ok(())
 }

@@ -7,7 +7,7 @@ use lifesynth::{Piece, Sequencer};
 use rosc::{OscMessage, OscType};
 use serde_json::Value as Json;
 
-use crate::text_of;
+use crate::{of_all_releases, text_of};
 
 fn output(arguments: &[&str]) -> String {
     let config = tempfile::tempdir().unwrap();
@@ -26,7 +26,7 @@ fn lines(text: &str) -> impl Iterator<Item = (&str, Vec<&str>)> {
 
 #[test]
 fn every_command_keeps_its_flags() {
-    for (command, flags) in lines(&text_of("flags.txt")) {
+    for (command, flags) in lines(&of_all_releases("flags.txt")) {
         let help = output(&[command, "--help"]);
         for flag in flags {
             assert!(help.split([' ', ',', '\n']).any(|word| word == flag), "{command} {flag}");
@@ -39,13 +39,13 @@ fn every_list_keeps_its_names_and_its_fields() {
     let list = |topic: &str| {
         serde_json::from_str::<Vec<Json>>(&output(&["list", topic, "--json"])).unwrap()
     };
-    for (topic, names) in lines(&text_of("names.txt")) {
+    for (topic, names) in lines(&of_all_releases("names.txt")) {
         let listed = list(topic);
         for name in names {
             assert!(listed.iter().any(|item| item["name"] == name), "{topic}: {name}");
         }
     }
-    for (topic, fields) in lines(&text_of("fields.txt")) {
+    for (topic, fields) in lines(&of_all_releases("fields.txt")) {
         let first = list(topic).remove(0);
         assert!(fields.iter().all(|field| first.get(field).is_some()), "{topic}: {first}");
     }
@@ -53,8 +53,8 @@ fn every_list_keeps_its_names_and_its_fields() {
 
 #[test]
 fn every_word_that_a_key_took_is_still_taken() {
-    let piece = Piece::from_toml(&text_of("bare.toml")).unwrap();
-    for line in text_of("values.txt").lines() {
+    let piece = Piece::from_toml(&text_of("v1/bare.toml")).unwrap();
+    for line in of_all_releases("values.txt").lines() {
         let (key, values) = line.split_once(": ").unwrap();
         for value in values.split(", ") {
             assert_eq!(piece.clone().set(key, value), Ok(()), "{key} = {value}");
@@ -65,7 +65,7 @@ fn every_word_that_a_key_took_is_still_taken() {
 #[test]
 fn every_osc_address_is_answered() {
     let snapshot = Sequencer::new(&Piece::preset("garden").unwrap()).snapshot();
-    for (address, words) in lines(&text_of("osc.txt")) {
+    for (address, words) in lines(&of_all_releases("osc.txt")) {
         let argument = |word: &str| word.parse().map_or(word.into(), OscType::Float);
         let args = words.into_iter().map(argument).collect();
         let answer = interpret(&OscMessage { addr: address.to_owned(), args }, &snapshot);
