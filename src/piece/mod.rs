@@ -64,6 +64,6 @@ pub use scene::{MOST_SCENES, Scene, StageSettings};
 pub use sound::*;
 pub use track::{Direction, Follows, Guest, Hears, Pick, Style, Track, TrackPlay};
 pub(crate) use value::text_settings;
-pub use value::{Setting, Value};
+pub use value::{Setting, Value, tidy};
 pub use whole::{DocumentId, MOST_TRACKS, Piece};
 pub use world::{Gardening, Pace, Placement, Shape, WorldSettings};

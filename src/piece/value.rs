@@ -102,7 +102,7 @@ macro_rules! number_settings {
 }
 
 /// Widens to four decimals, so that 0.3 is shown and saved as 0.3.
-fn tidy(number: f32) -> f64 {
+pub fn tidy(number: f32) -> f64 {
     (f64::from(number) * 1e4).round() / 1e4
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::notes::{Strike, TRACKS};
-use crate::piece::{Bed, Kind, MasterSound, Param, SampleChoice, TrackSound};
+use crate::piece::{Bed, Kind, MasterSound, Param, SampleChoice, TrackSound, tidy};
 use crate::protocol::{EventKind, Note, NoteId, TrackControl, Transport};
 
 /// An event for the synth. Its values have been brought into range.
@@ -137,6 +137,7 @@ fn confine<const FIELDS: usize>(fields: [&mut f32; FIELDS], params: &[Param]) {
         _ => None,
     });
     for (field, (min, max)) in fields.into_iter().zip(ranges) {
-        *field = if field.is_nan() { 0.0_f32 } else { *field }.clamp(min, max);
+        // To the decimals that a take holds, so that it sounds exactly as it was played.
+        *field = if field.is_nan() { 0.0 } else { tidy(*field) as f32 }.clamp(min, max);
     }
 }
