@@ -127,13 +127,15 @@ impl Scheduler {
             TransportSource::MidiClock(clock) => clock.lead(now, until, self, sink),
             TransportSource::Link(clock) => {
                 clock.lead(until, self, sink);
-                // The timeline now starts at the next tick, which would count as due however early.
-                if until < self.computed() {
-                    return;
-                }
                 until
             }
         };
+        // A leader may have started the timeline at the next tick, which would then count as due
+        // however early.
+        let is_led = matches!(transport, TransportSource::MidiClock(_) | TransportSource::Link(_));
+        if is_led && until < self.computed() {
+            return;
+        }
         self.run_to(self.timeline.tick_at(until) + 1, sink);
     }
 

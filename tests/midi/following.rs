@@ -416,3 +416,11 @@ fn a_leaders_tempo_is_played_but_is_no_edit_and_is_not_saved() {
     assert_eq!((sequencer.bpm(), sequencer.snapshot().edits), (97.0, 0));
     assert_eq!(sequencer.saved().get(piece().key("bpm").unwrap()), 120.0.into());
 }
+
+#[test]
+fn a_slow_leader_that_is_stopped_does_not_let_the_scheduler_run_ahead() {
+    let mut stage = Stage::usual(20.0);
+    stage.beats(8);
+    let lead = stage.scheduler.computed() - stage.ear.now;
+    assert!((0.0..HORIZON).contains(&lead), "{lead} s");
+}
