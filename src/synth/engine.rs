@@ -8,7 +8,7 @@ use super::dsp::{BLOCK, Clock, FlushToZero, Resampler};
 use super::event::{Instruction, SynthEvent};
 use super::lending::{DrySound, LentVoices, Voices};
 use super::mix::{Mixer, StemSink};
-use super::notes::TrackBuses;
+use super::notes::{TrackBuses, clear_tracks};
 use super::orchestra::Orchestra;
 use super::voices::Graph;
 
@@ -152,10 +152,11 @@ impl Synth {
             let size = (frames - done).min(BLOCK - self.misalignment);
             let (size, tracks) = self.voices.process(size, &mut self.buses);
             let (left, right) = (&mut left[done..done + size], &mut right[done..done + size]);
-            self.mixer.process(&mut self.buses, tracks, left, right);
+            let tracks = self.mixer.process(&mut self.buses, tracks, left, right);
             if let Some(stems) = &mut stems {
                 self.mixer.each_stem(&self.buses, size, stems);
             }
+            clear_tracks(&mut self.buses.buffer_mut(), tracks);
             self.misalignment = (self.misalignment + size) % BLOCK;
             done += size;
         }

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::dsp::{Clock, FlushToZero};
 use super::event::{Instruction, SynthEvent};
-use super::notes::{TrackBuses, each_channel};
+use super::notes::{TrackBuses, clear_tracks, each_channel};
 use super::orchestra::Orchestra;
 
 /// What lent voices have played, before any effect.
@@ -33,7 +33,6 @@ struct Stretch {
 impl DrySound {
     /// Reads at most `size` frames. Gives them as a stretch.
     fn read(&mut self, size: usize, buses: &mut TrackBuses) -> Stretch {
-        buses.clear();
         let Some(&stretch) = self.stretches.front() else {
             return Stretch { frames: size, ..Stretch::default() };
         };
@@ -95,6 +94,7 @@ impl LentVoices {
             for channel in each_channel(heard) {
                 dry.samples.extend_from_slice(&self.buses.channel_f32(channel)[..frames]);
             }
+            clear_tracks(&mut self.buses.buffer_mut(), heard);
             dry.stretches.push_back(Stretch { frames, heard, sounding: self.orchestra.tracks() });
         }
     }
@@ -143,8 +143,8 @@ impl Voices {
         }
     }
 
-    /// Fills `buses` with at most `size` frames, a block at most. Gives how many, and a bit for
-    /// each track that is not surely silent.
+    /// Fills silent `buses` with at most `size` frames, a block at most. Gives how many, and a bit
+    /// for each track that it has written.
     pub fn process(&mut self, size: usize, buses: &mut TrackBuses) -> (usize, u16) {
         match self {
             Self::Own(orchestra) => (size, orchestra.process(size, buses)),

@@ -213,10 +213,9 @@ impl Orchestra {
         self.instruments.iter().fold(0, |tracks, (_, instrument)| tracks | instrument.tracks())
     }
 
-    /// Fills `buses` with at most a block. Gives a bit for each track that is not surely silent.
+    /// Fills silent `buses` with at most a block. Gives a bit for each track that it has written.
     pub fn process(&mut self, size: usize, buses: &mut TrackBuses) -> u16 {
         self.return_to_held_keys();
-        buses.clear();
         let mut heard = 0;
         for (_, instrument) in &mut self.instruments {
             let tracks = instrument.tracks();

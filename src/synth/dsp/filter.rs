@@ -2,9 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, prelude::*};
 
-use super::{Clock, Lanes, Ramps, load};
+use super::{Clock, Lanes, Ramps, Row, load};
 
 /// The coefficients of a trapezoidal state-variable filter. Any blend of two is stable.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +57,19 @@ impl Filters {
         }
     }
 
+    /// Forgets what is far too faint to hear, which would otherwise never reach zero.
+    pub fn drop_residue(&mut self) {
+        if self.band.iter().chain(&self.low).all(|state| state.abs() < 1e-10) {
+            (self.band, self.low) = Default::default();
+        }
+    }
+
+    /// Whether silence would leave it as it is.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        (self.band, self.low) == Default::default()
+    }
+
     /// Filters one frame.
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, input: f32x8<S>, progress: f32) -> Filtered<S> {
@@ -105,11 +118,45 @@ impl OnePole {
         self.state = self.state * (1.0 - self.share) + input * self.share;
         self.state
     }
+}
 
-    /// One sample of the high-pass.
+/// Gentle filters of both sides at once: a high-pass, and `LOWS` low-passes.
+#[derive(Clone, Copy, Debug)]
+pub struct Band<const LOWS: usize> {
+    /// Those of the high-pass and of the low-passes, as in [`OnePole`].
+    shares: [f32; 2],
+    high: [f32; 4],
+    lows: [[f32; 4]; LOWS],
+}
+
+impl<const LOWS: usize> Band<LOWS> {
+    /// It passes nothing until it is tuned.
+    pub const SILENT: Self = Self { shares: [0.0; 2], high: [0.0; 4], lows: [[0.0; 4]; LOWS] };
+
+    /// Moves the bottom and the top of the band, in cycles a frame.
+    pub fn tune(&mut self, bottom: f32, top: f32) {
+        self.shares = [bottom, top].map(|cutoff| OnePole::new(cutoff).share);
+    }
+
+    /// Forgets what has passed through.
+    pub fn clear(&mut self) {
+        *self = Self { shares: self.shares, ..Self::SILENT };
+    }
+
+    /// Filters the first `frames` of both rows, in place.
     #[inline(always)]
-    pub fn high(&mut self, input: f32) -> f32 {
-        input - self.low(input)
+    pub fn run<S: Simd>(&mut self, simd: S, frames: usize, [left, right]: &mut [Row; 2]) {
+        let Self { shares: [bottom, top], mut high, mut lows } = *self;
+        for (left, right) in left.iter_mut().zip(&mut right[..frames]) {
+            let mut sound = f32x4::load_array(simd, [*left, *right, 0.0, 0.0]);
+            for low in &mut lows {
+                sound = f32x4::load_array(simd, *low).mul_add(1.0 - top, sound * top);
+                *low = sound.to_array();
+            }
+            high = f32x4::load_array(simd, high).mul_add(1.0 - bottom, sound * bottom).to_array();
+            [*left, *right, ..] = (sound - f32x4::load_array(simd, high)).to_array();
+        }
+        (self.high, self.lows) = (high, lows);
     }
 }
 

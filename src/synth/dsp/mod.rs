@@ -17,7 +17,7 @@ mod saturator;
 pub use clock::{BLOCK, COUNT, Clock, Row, Span};
 pub use curve::{Curve, Knob, approach, glide};
 pub use denormal::FlushToZero;
-pub use filter::{Coefficients, Filters, Follower, OnePole};
+pub use filter::{Band, Coefficients, Filters, Follower, OnePole};
 pub(crate) use lanes::vectorise;
 pub use lanes::{Frames, LANES, Lanes, Ramps, interleave, load, transpose};
 pub use lfo::Lfo;

@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
-use super::{LANES, Lanes, load};
+use super::{Frames, LANES, Lanes, load};
 
 /// Phases are integers that wrap once a cycle, so that pitch is exact and never drifts.
 const CYCLE: f32 = 4_294_967_296.0;
@@ -55,6 +55,18 @@ impl Oscillators {
         let (outer, inner) = (outer * outer, inner * inner);
         let edge = (inner * inner).mul_add(1.0 / 3.0, (outer * outer).mul_add(-1.0 / 12.0, 1.0));
         phase.mul_add(-2.0, edge.copysign(phase))
+    }
+
+    /// Moves on so many frames, and puts the saw on the left and on the right.
+    #[inline(always)]
+    pub fn saw_on_both_sides<S: Simd>(&mut self, simd: S, frames: usize, sides: &mut [Frames; 2]) {
+        let ([left, right], mut oscillators) = (sides, *self);
+        for (left, right) in left.iter_mut().zip(right).take(frames) {
+            let phase = oscillators.advance(simd);
+            *left = oscillators.saw(phase).to_array();
+            *right = *left;
+        }
+        *self = oscillators;
     }
 
     /// The saw less `hollow` times a copy `width` cycles away: a square when those are 1 and 0.5.

@@ -1,5 +1,6 @@
 //! A tempo-synced delay whose echoes cross from side to side and darken as they go.
 
+use fearless_simd::{Level, Simd};
 use fundsp::Frame;
 use fundsp::audionode::AudioNode;
 use fundsp::buffer::{BufferMut, BufferRef};
@@ -7,7 +8,8 @@ use fundsp::typenum::U2;
 
 use crate::piece::MasterSound;
 use crate::synth::dsp::{
-    BLOCK, Clock, Knob, Line, OnePole, Row, Span, approach, between, ease, glide, tick_by_block,
+    BLOCK, Band, Clock, Knob, Line, Row, Span, approach, between, ease, glide, tick_by_block,
+    vectorise,
 };
 
 /// The longest time between echoes, in seconds. A longer one is halved, and so stays on the beat.
@@ -28,6 +30,7 @@ const HEADROOM: f32 = 2.0;
 #[derive(Clone)]
 pub struct Delay {
     clock: Clock,
+    level: Level,
     lines: [Line; 2],
     beats: f32,
     tempo: f64,
@@ -41,8 +44,7 @@ pub struct Delay {
     feedback: [Knob; 2],
     tone: f32,
     wanted_tone: f32,
-    /// The low-pass and high-pass of each side.
-    filters: [[OnePole; 2]; 2],
+    band: Band<1>,
     /// Frames written since the last reset. Anything older reads as silence, since wiping
     /// megabytes would overrun an audio callback.
     filled: usize,
@@ -52,10 +54,11 @@ pub struct Delay {
 
 impl Delay {
     /// An empty delay of one beat at 120 BPM.
-    pub fn new(clock: Clock) -> Self {
+    pub fn new(clock: Clock, level: Level) -> Self {
         let line = || Line::new(clock.frames(LONGEST));
         let mut delay = Self {
             clock,
+            level,
             lines: [line(), line()],
             beats: 1.0,
             tempo: 120.0,
@@ -66,7 +69,7 @@ impl Delay {
             feedback: [Knob::new(&clock, 0.0); 2],
             tone: 0.5,
             wanted_tone: 0.5,
-            filters: Default::default(),
+            band: Band::SILENT,
             filled: 0,
             quiet: usize::MAX,
         };
@@ -108,10 +111,8 @@ impl Delay {
     }
 
     fn retune(&mut self) {
-        for [low_pass, high_pass] in &mut self.filters {
-            low_pass.tune(between(800.0, 14_000.0, self.tone) / self.clock.rate());
-            high_pass.tune(between(50.0, 240.0, self.tone) / self.clock.rate());
-        }
+        let (bottom, top) = (between(50.0, 240.0, self.tone), between(800.0, 14_000.0, self.tone));
+        self.band.tune(bottom / self.clock.rate(), top / self.clock.rate());
     }
 
     /// Whether an audible echo is on its way.
@@ -160,25 +161,24 @@ impl Delay {
         }
     }
 
-    fn run(&mut self, span: &Span, input: [&[f32]; 2], output: [&mut [f32]; 2]) {
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, simd: S, span: &Span, input: [&[f32]; 2], output: [&mut [f32]; 2]) {
         let mut taps = [[0.0; BLOCK]; 2];
         self.read(span.frames, &mut taps);
-        let (mut filters, [across, back]) = (self.filters, self.feedback.map(|knob| knob.curve()));
+        self.band.run(simd, span.frames, &mut taps);
+        let [across, back] = self.feedback.map(|knob| knob.curve());
         let ([first, second], [left, right]) = (&mut taps, output);
         let inputs = input[0].iter().zip(input[1]).zip(span.progress());
         let taps = first.iter_mut().zip(second.iter_mut());
         for (((first, second), (left, right)), ((in_left, in_right), &progress)) in
             taps.zip(left.iter_mut().zip(right)).zip(inputs)
         {
-            let [[low_first, high_first], [low_second, high_second]] = &mut filters;
-            let one = high_first.high(low_first.low(*first));
-            let other = high_second.high(low_second.low(*second));
+            let (one, other) = (*first, *second);
             (*left, *right) = (one + BLEED * other, other + BLEED * one);
             // The middle starts on the left, and what is at the sides starts on the right.
             *first = other * back.at(progress) + INPUT * (in_left + in_right);
             *second = one * across.at(progress) + INPUT * (in_right - in_left);
         }
-        self.filters = filters;
 
         self.filled = self.filled.saturating_add(span.frames);
         self.quiet = self.quiet.saturating_add(span.frames);
@@ -208,7 +208,7 @@ impl AudioNode for Delay {
 
     fn reset(&mut self) {
         self.filled = 0;
-        self.filters.as_flattened_mut().iter_mut().for_each(OnePole::clear);
+        self.band.clear();
         self.quiet = usize::MAX;
     }
 
@@ -222,7 +222,8 @@ impl AudioNode for Delay {
             if span.opens {
                 self.steer();
             }
-            self.run(&span, span.inputs(input), span.outputs(output));
+            let (input, output) = (span.inputs(input), span.outputs(output));
+            vectorise!(self.level, simd => self.run(simd, &span, input, output));
         }
     }
 }

@@ -138,7 +138,7 @@ mod tests {
     fn a_fault_in_any_effect_is_contained_and_cleared() {
         let clock = Clock::new(48_000.0);
         let sound = MasterSound { reverb_shimmer: 0.5, ..MasterSound::default() };
-        let mut delay = Delay::new(clock);
+        let mut delay = Delay::new(clock, Level::new());
         delay.set_sound(&sound);
         delay.settle();
         recovers(delay, clock);

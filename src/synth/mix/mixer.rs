@@ -15,7 +15,7 @@ use super::reverb::Reverb;
 use super::strips::Strips;
 use super::tape::Tape;
 use crate::piece::{MasterSound, TrackSound};
-use crate::synth::dsp::{BLOCK, Clock, Curve, Knob, Row, Span, fader};
+use crate::synth::dsp::{BLOCK, Clock, Curve, Knob, Row, Span, fader, vectorise};
 use crate::synth::notes::{TRACKS, TrackBuses, each_channel};
 
 /// Low enough to leave the phase of a bass alone, in hertz.
@@ -44,6 +44,7 @@ pub type StemSink<'a> = &'a mut dyn FnMut(Stem, &[f32], &[f32]);
 /// Everything after the voices.
 pub struct Mixer {
     clock: Clock,
+    instructions: Level,
     /// Each track's sends to the delay and to the reverb.
     sends: [[Knob; 2]; TRACKS],
     strips: Strips,
@@ -68,13 +69,14 @@ impl Mixer {
         dc_blocker.set_sample_rate(clock.rate().into());
         let mut mixer = Self {
             clock,
+            instructions: level,
             sends: [[Knob::new(&clock, 0.0); 2]; TRACKS],
             strips: Strips::new(clock),
             bed: Bed::new(&clock, level),
             bed_sound: [[0.0; BLOCK]; 2],
             tape: Tape::new(&clock),
             level: Knob::new(&clock, 1.0),
-            delay: Guard::new(Delay::new(clock), clock),
+            delay: Guard::new(Delay::new(clock, level), clock),
             reverb: Guard::new(Reverb::new(clock, level), clock),
             filter: Guard::new(MasterFilter::new(clock, level), clock),
             dc_blockers: [dc_blocker.clone(), dc_blocker],
@@ -101,7 +103,7 @@ impl Mixer {
 
     /// Ends the glide of a silent track's effects and sends.
     pub fn settle_track(&mut self, track: usize) {
-        self.strips.of(track).settle();
+        self.strips.of(track).settle(&self.clock);
         self.sends[track].iter_mut().for_each(Knob::settle);
     }
 
@@ -145,16 +147,25 @@ impl Mixer {
         self.bed.is_sounding() || self.delay.node.has_echoes()
     }
 
-    /// Mixes at most a block of the buses whose bits are set in `tracks`.
+    /// Mixes at most a block of the buses whose bits are set in `tracks`. Gives those bits, and one
+    /// for each bus that its effects have written.
     pub fn process(
         &mut self,
         buses: &mut TrackBuses,
-        tracks: u16,
+        mut tracks: u16,
         left: &mut [f32],
         right: &mut [f32],
-    ) {
+    ) -> u16 {
+        vectorise!(self.instructions, simd => {
+            tracks |= self.strips.process(simd, left.len(), buses);
+            self.mix(buses, tracks, left, right);
+        });
+        tracks
+    }
+
+    #[inline(always)]
+    fn mix(&mut self, buses: &TrackBuses, tracks: u16, left: &mut [f32], right: &mut [f32]) {
         let size = left.len();
-        let tracks = tracks | self.strips.process(size, buses);
         let (mut sum, mut sent) = (Stereo::new(), [Stereo::new(), Stereo::new()]);
         let (mut offset, mut sending) = (0, self.clock);
         while let Some(span) = sending.next_span(&mut offset, size) {
@@ -223,6 +234,7 @@ impl Mixer {
     }
 }
 
+#[inline(always)]
 fn add(sums: &mut [f32], samples: &[f32], gain: f32) {
     for (sum, sample) in sums.iter_mut().zip(samples) {
         *sum += sample * gain;
@@ -230,6 +242,7 @@ fn add(sums: &mut [f32], samples: &[f32], gain: f32) {
 }
 
 /// Adds a span of `samples`, scaled by `gain`, to its place in `channel`.
+#[inline(always)]
 fn send(span: &Span, gain: Curve, samples: &[f32], channel: &mut [f32]) {
     if gain.is_zero() {
         return;

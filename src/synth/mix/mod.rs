@@ -1,6 +1,7 @@
 //! From track buses to the output: sends, effects and the master chain.
 
 mod bed;
+mod cut;
 mod delay;
 mod diffuser;
 mod guard;

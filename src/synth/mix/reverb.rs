@@ -12,7 +12,7 @@ use super::shimmer::Shimmer;
 use super::tank::Tank;
 use crate::piece::MasterSound;
 use crate::synth::dsp::{
-    BLOCK, Clock, Knob, Line, OnePole, Span, approach, between, glide, tick_by_block, vectorise,
+    BLOCK, Band, Clock, Knob, Line, Span, approach, between, glide, tick_by_block, vectorise,
 };
 
 /// The input's gain at a decay of 3 s, at which a full send is about as loud as the dry sound.
@@ -44,11 +44,11 @@ pub struct Reverb {
     wanted_shimmer: f32,
     input: Knob,
     shimmer: Knob,
-    /// The low-pass and high-pass of each side's input.
-    filters: [[OnePole; 2]; 2],
+    /// What it lets in.
+    band: Band<1>,
     diffuser: Diffuser,
     tank: Tank,
-    shifters: [Shimmer; 2],
+    shifters: Shimmer,
     /// The tail of a block ago, on its way to the shifters.
     tails: [Line; 2],
 }
@@ -65,10 +65,10 @@ impl Reverb {
             wanted_shimmer: 0.0,
             input: Knob::new(&clock, 0.0),
             shimmer: Knob::new(&clock, 0.0),
-            filters: [[OnePole::new(LOW_CUT / clock.rate()); 2]; 2],
+            band: Band::SILENT,
             diffuser: Diffuser::new(clock),
             tank: Tank::new(clock),
-            shifters: [Shimmer::new(clock, 0.37), Shimmer::new(clock, 0.43)],
+            shifters: Shimmer::new(clock),
             tails: [Line::new(BLOCK), Line::new(BLOCK)],
         }
     }
@@ -103,9 +103,8 @@ impl Reverb {
         let treble_loss = between(260.0, 7.0, tone) / seconds + between(70.0, 1.2, tone);
         self.tank.set_decay(seconds / liveliness, treble_loss * liveliness);
         self.diffuser.set_decay(seconds);
-        for [low_pass, _] in &mut self.filters {
-            low_pass.tune(between(1800.0, 18_000.0, tone) / self.clock.rate());
-        }
+        let rate = self.clock.rate();
+        self.band.tune(LOW_CUT / rate, between(1800.0, 18_000.0, tone) / rate);
     }
 
     fn aim_gains(&mut self) {
@@ -132,41 +131,37 @@ impl Reverb {
         let was_off = self.shimmer.curve().is_zero();
         self.shimmer.advance();
         if !was_off && self.shimmer.curve().is_zero() {
-            self.shifters.iter_mut().for_each(Shimmer::clear);
+            self.shifters.clear();
         }
         self.tank.steer(self.room.liveliness);
     }
 
     #[inline(always)]
     fn run<S: Simd>(&mut self, simd: S, span: &Span, input: [&[f32]; 2], output: [&mut [f32]; 2]) {
-        let mut rows = [[0.0; BLOCK]; CHANNELS];
-        let [left, right, copies @ ..] = &mut rows;
-        let shimmer = self.shimmer.curve();
+        let mut sides = [[0.0; BLOCK]; 2];
+        for (row, input) in sides.iter_mut().zip(input) {
+            row[..span.frames].copy_from_slice(input);
+        }
+        self.band.run(simd, span.frames, &mut sides);
+        let (shimmer, gain) = (self.shimmer.curve(), self.input.curve());
+        let mut shifted = [[0.0; BLOCK]; 2];
         if !shimmer.is_zero() {
-            // Each side's shifted signal is fed back into the other side.
-            let sides = self.shifters.iter_mut().zip(&self.tails).zip([&mut *right, &mut *left]);
-            for ((shifter, tail), row) in sides {
+            for (row, tail) in shifted.iter_mut().zip(&self.tails) {
                 let frames = row.iter_mut().zip(tail.read(BLOCK, span.frames)).zip(span.progress());
                 for ((sample, tail), &progress) in frames {
                     *sample = tail * shimmer.at(progress);
                 }
-                shifter.run(&mut row[..span.frames]);
+            }
+            self.shifters.run(simd, span.frames, &mut shifted);
+        }
+        // Each side's shifted signal is fed back into the other side.
+        for (row, shifted) in sides.iter_mut().zip(shifted.iter().rev()) {
+            for ((sample, shifted), &progress) in row.iter_mut().zip(shifted).zip(span.progress()) {
+                *sample = (*sample + shifted) * gain.at(progress);
             }
         }
-        let (mut filters, gain) = (self.filters, self.input.curve());
-        let inputs = input[0].iter().zip(input[1]).zip(span.progress());
-        for ((left, right), ((in_left, in_right), &progress)) in
-            left.iter_mut().zip(right.iter_mut()).zip(inputs)
-        {
-            let [[low_left, high_left], [low_right, high_right]] = &mut filters;
-            *left = (*left + high_left.high(low_left.low(*in_left))) * gain.at(progress);
-            *right = (*right + high_right.high(low_right.low(*in_right))) * gain.at(progress);
-        }
-        self.filters = filters;
-        for pair in copies.as_chunks_mut::<2>().0 {
-            *pair = [*left, *right];
-        }
 
+        let mut rows: [_; CHANNELS] = std::array::from_fn(|channel| sides[channel % 2]);
         self.diffuser.run(simd, span.frames, &mut rows);
         let tail = self.tank.run(simd, span, &rows);
         for (side, output) in output.into_iter().enumerate() {
@@ -184,10 +179,10 @@ impl AudioNode for Reverb {
     type Outputs = U2;
 
     fn reset(&mut self) {
-        self.filters.as_flattened_mut().iter_mut().for_each(OnePole::clear);
+        self.band.clear();
         self.diffuser.clear();
         self.tank.clear();
-        self.shifters.iter_mut().for_each(Shimmer::clear);
+        self.shifters.clear();
         self.tails.iter_mut().for_each(Line::clear);
     }
 

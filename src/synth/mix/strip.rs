@@ -3,14 +3,14 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
+use fearless_simd::Simd;
 use fundsp::audionode::AudioNode;
 use fundsp::delay::Tap;
-use fundsp::prelude64::{highpass, lowpass};
-use fundsp::svf::{HighpassMode, LowpassMode, Svf};
-use fundsp::typenum::{U1, U3};
+use fundsp::typenum::U1;
 
+use super::cut::Cut;
 use crate::piece::TrackSound;
-use crate::synth::dsp::{Clock, Curve, Knob, Row, Saturator, Span, between, fade, fader};
+use crate::synth::dsp::{Clock, Curve, Knob, Row, Saturator, Span, fader};
 
 /// The amplitude of a small chord at `level = 0`, which drive leaves as loud as it is.
 const STEADY: f32 = 0.17;
@@ -24,57 +24,14 @@ const LONGEST_COPY: f32 = 0.025;
 /// The share of the sound that is taken away at the deepest ducking: 20 dB.
 const DEEPEST: f32 = 0.9;
 
-/// A filter on each side, which its knob brings in.
-struct Cut<F> {
-    knob: Knob,
-    range: (f32, f32),
-    filters: [F; 2],
-}
-
-impl<F: AudioNode<Inputs = U3, Outputs = U1>> Cut<F> {
-    fn new(clock: &Clock, range: (f32, f32), mut filter: F) -> Self {
-        filter.set_sample_rate(clock.rate().into());
-        Self { knob: Knob::new(clock, 0.0), range, filters: [filter.clone(), filter] }
-    }
-
-    fn set(&mut self, hertz: f32) {
-        if self.knob.is_off() {
-            self.filters.iter_mut().for_each(F::reset);
-        }
-        self.knob.target = ((hertz / self.range.0).ln() / (self.range.1 / self.range.0).ln()).abs();
-    }
-
-    /// The sides take turns, since each sample of one must wait for the one before.
-    fn run(&mut self, span: &Span, [left, right]: &mut [&mut [f32]; 2]) {
-        let (knob, highest) = (self.knob.curve(), 0.45 * span.began.rate());
-        if knob.is_zero() {
-            return;
-        }
-        let setting = |progress| {
-            let position = knob.at(progress);
-            (between(self.range.0, self.range.1, position).min(highest), fade(0.0, 0.1, position))
-        };
-        let [mut first, mut second] = self.filters.clone();
-        let mut cut = |(left, right): (&mut f32, &mut f32), (hertz, share): (f32, f32)| {
-            *left += (first.tick(&[*left, hertz, FRAC_1_SQRT_2].into())[0] - *left) * share;
-            *right += (second.tick(&[*right, hertz, FRAC_1_SQRT_2].into())[0] - *right) * share;
-        };
-        let (frames, steady) = (left.iter_mut().zip(right.iter_mut()), setting(0.0));
-        for (frame, &progress) in frames.zip(span.progress()) {
-            cut(frame, if knob.is_level() { steady } else { setting(progress) });
-        }
-        self.filters = [first, second];
-    }
-}
-
 pub struct Strip {
     pub is_sidechain: bool,
     /// The track's fader, which its notes have been through already.
     level: Knob,
     drive: Knob,
     saturators: [Saturator; 2],
-    low_cut: Cut<Svf<f64, HighpassMode<f64>>>,
-    high_cut: Cut<Svf<f64, LowpassMode<f64>>>,
+    /// The low cut and the high.
+    cuts: [Cut<1>; 2],
     chorus: Knob,
     copies: [(Tap<U1>, Curve); 2],
     duck: Knob,
@@ -89,8 +46,7 @@ impl Strip {
             level: Knob::new(clock, 1.0),
             drive: Knob::new(clock, 0.0),
             saturators: [Saturator::new(clock); 2],
-            low_cut: Cut::new(clock, LOW_CUT, highpass().0),
-            high_cut: Cut::new(clock, HIGH_CUT, lowpass().0),
+            cuts: [LOW_CUT, HIGH_CUT].map(|range| Cut::new(range, [FRAC_1_SQRT_2])),
             chorus: Knob::new(clock, 0.0),
             copies: COPIES.map(|(delay, ..)| (tap.clone(), Curve::new(delay))),
             duck: Knob::new(clock, 0.0),
@@ -108,24 +64,23 @@ impl Strip {
         }
         (self.drive.target, self.chorus.target) = (sound.drive, sound.chorus);
         (self.duck.target, self.is_sidechain) = (sound.duck, sound.sidechain);
-        self.low_cut.set(sound.low_cut);
-        self.high_cut.set(sound.high_cut);
+        self.cuts[0].set_cutoff(sound.low_cut);
+        self.cuts[1].set_cutoff(sound.high_cut);
     }
 
-    fn knobs(&mut self) -> [&mut Knob; 6] {
-        let Self { level, drive, low_cut, high_cut, chorus, duck, .. } = self;
-        [level, drive, &mut low_cut.knob, &mut high_cut.knob, chorus, duck]
+    fn knobs(&mut self) -> [&mut Knob; 4] {
+        [&mut self.level, &mut self.drive, &mut self.chorus, &mut self.duck]
     }
 
     /// Ends every glide. Only for when the track is silent.
-    pub fn settle(&mut self) {
+    pub fn settle(&mut self, clock: &Clock) {
         self.knobs().into_iter().for_each(Knob::settle);
+        self.cuts.iter_mut().for_each(|cut| cut.steer(clock, true));
     }
 
     pub fn is_off(&self) -> bool {
-        [&self.drive, &self.low_cut.knob, &self.high_cut.knob, &self.chorus, &self.duck]
-            .into_iter()
-            .all(Knob::is_off)
+        [&self.drive, &self.chorus, &self.duck].into_iter().all(Knob::is_off)
+            && self.cuts.iter().all(Cut::is_off)
     }
 
     pub fn ducks(&self) -> bool {
@@ -135,13 +90,21 @@ impl Strip {
     /// Begins a control period.
     pub fn steer(&mut self, clock: &Clock) {
         self.knobs().into_iter().for_each(Knob::advance);
+        self.cuts.iter_mut().for_each(|cut| cut.steer(clock, false));
         for ((_, curve), (delay, swing, hertz)) in self.copies.iter_mut().zip(COPIES) {
             curve.aim(delay + swing * clock.wave(hertz));
         }
     }
 
     /// Works on a span. `pressure` is how loud the sidechain is, from 0 to 1.
-    pub fn run(&mut self, span: &Span, mut sides: [&mut [f32]; 2], pressure: &Row) {
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        span: &Span,
+        mut sides: [&mut [f32]; 2],
+        pressure: &Row,
+    ) {
         if !self.drive.curve().is_zero() {
             for (samples, saturator) in sides.iter_mut().zip(&mut self.saturators) {
                 for (sample, &progress) in samples.iter_mut().zip(span.progress()) {
@@ -151,8 +114,9 @@ impl Strip {
                 }
             }
         }
-        self.low_cut.run(span, &mut sides);
-        self.high_cut.run(span, &mut sides);
+        for cut in &mut self.cuts {
+            cut.run(simd, span, sides.each_mut().map(|side| &mut **side));
+        }
         for (side, samples) in sides.into_iter().enumerate() {
             self.widen_and_duck(span, side, samples, pressure);
         }

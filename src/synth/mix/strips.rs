@@ -1,5 +1,7 @@
 //! Runs every track's own effects on its bus, and follows the level of the sidechain.
 
+use fearless_simd::Simd;
+
 use super::strip::Strip;
 use crate::synth::dsp::{BLOCK, Clock, Follower, OnePole, Row, Span};
 use crate::synth::notes::{TRACKS, TrackBuses, each_track};
@@ -39,7 +41,8 @@ impl Strips {
 
     /// Gives a bit for each track that has an effect. Those run through silence too, so that the
     /// sound does not depend on where blocks begin.
-    pub fn process(&mut self, size: usize, buses: &mut TrackBuses) -> u16 {
+    #[inline(always)]
+    pub fn process<S: Simd>(&mut self, simd: S, size: usize, buses: &mut TrackBuses) -> u16 {
         let (mut offset, mut tracks) = (0, 0);
         while self.running != 0
             && let Some(span) = self.clock.next_span(&mut offset, size)
@@ -55,6 +58,7 @@ impl Strips {
             for track in each_track(self.running) {
                 let mut buses = buses.buffer_mut();
                 self.each[track].run(
+                    simd,
                     &span,
                     span.outputs(&mut buses.subset(2 * track, 2)),
                     &pressure,

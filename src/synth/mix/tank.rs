@@ -46,21 +46,22 @@ impl Path {
         let whole = (0.5 * (self.sway[0] + self.sway[1])).ceil();
         let back = self.length.saturating_add_signed(whole as isize);
         let samples = self.line.read(back + 1, BLOCK + 3);
+        let (start, slope) = (whole - self.sway[0], self.sway[0] - self.sway[1]);
+        let (gain, rise) = (self.gain[0], self.gain[1] - self.gain[0]);
         let tiles = row.as_chunks_mut().0.iter_mut().zip(span.progress_by_eights());
-        for (start, (tile, progress)) in (0..BLOCK).step_by(LANES).zip(tiles) {
-            let near = &samples[start..start + LANES + 3];
+        for (index, (tile, progress)) in tiles.enumerate() {
+            let near = &samples[index * LANES..][..LANES + 3];
             let (a, b) =
                 (f32x8::from_slice(simd, &near[..8]), f32x8::from_slice(simd, &near[1..9]));
             let (c, d) =
                 (f32x8::from_slice(simd, &near[2..10]), f32x8::from_slice(simd, &near[3..]));
             let progress = load(simd, progress);
-            let past = progress.mul_add(self.sway[0] - self.sway[1], whole - self.sway[0]);
+            let past = progress.mul_add(slope, start);
             let square = (a + c).mul_sub(0.5, b);
             let cube = (d - a).mul_add(1.0 / 6.0, (b - c) * 0.5);
             let linear = c - b - square - cube;
             let between = cube.mul_add(past, square).mul_add(past, linear).mul_add(past, b);
-            (between * progress.mul_add(self.gain[1] - self.gain[0], self.gain[0]))
-                .store_array(tile);
+            (between * progress.mul_add(rise, gain)).store_array(tile);
         }
     }
 }

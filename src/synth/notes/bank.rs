@@ -20,6 +20,11 @@ use crate::synth::dsp::{
 /// Left and right of each track in turn.
 pub type TrackBuses = BufferArray<U32>;
 
+/// Silences the buses whose bits are set in `tracks`.
+pub fn clear_tracks(buses: &mut BufferMut, tracks: u16) {
+    each_channel(tracks).for_each(|channel| buses.channel_f32_mut(channel).fill(0.0));
+}
+
 /// A bank of any voice.
 pub trait Instrument: AudioUnit {
     /// Starts a note on the next frame. `seed` decides how it differs from others like it.
@@ -184,9 +189,7 @@ impl<M: Model> AudioNode for Bank<M> {
 
     /// Only the channels of [`Instrument::tracks`] are written.
     fn process(&mut self, size: usize, _: &BufferRef, output: &mut BufferMut) {
-        for channel in each_channel(self.tracks) {
-            output.channel_f32_mut(channel).fill(0.0);
-        }
+        clear_tracks(output, self.tracks);
         let mut offset = 0;
         while let Some(span) = self.clock.next_span(&mut offset, size) {
             if span.opens {

@@ -7,7 +7,7 @@ mod layer;
 mod model;
 mod note;
 
-pub use bank::{Bank, Instrument, TrackBuses};
+pub use bank::{Bank, Instrument, TrackBuses, clear_tracks};
 pub use held_keys::HeldKeys;
 pub use layer::{Layer, Source, layers};
 pub use model::{Handover, Model, Rows, Shape, Succession, Timbre, Tone};

@@ -1,9 +1,11 @@
 //! What a voice must provide, and what it is told.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use super::Layer;
-use crate::synth::dsp::{BLOCK, Clock, Frames, LANES, RandomStream, Row, Span, WINDOW, Window};
+use crate::synth::dsp::{
+    BLOCK, Clock, Frames, LANES, RandomStream, Row, Span, WINDOW, Window, load, transpose,
+};
 
 /// The tone generator of a voice, for eight notes, each known by its lane.
 ///
@@ -192,4 +194,16 @@ impl Rows {
         scratch: [[[0.0; LANES]; BLOCK]; 2],
         window: [0.0; WINDOW],
     };
+
+    /// Fills `mid` and `side` from a left and a right in `scratch`.
+    #[inline(always)]
+    pub fn fill_from_sides<S: Simd>(&mut self, simd: S, frames: usize) {
+        let [left, right] = &mut self.scratch;
+        for (left, right) in left.iter_mut().zip(right.iter_mut()).take(frames) {
+            let mid = (load(simd, left) + load(simd, right)) * 0.5;
+            (*left, *right) = (mid.to_array(), (mid - load(simd, right)).to_array());
+        }
+        transpose(simd, left, frames, &mut self.mid);
+        transpose(simd, right, frames, &mut self.side);
+    }
 }

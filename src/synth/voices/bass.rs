@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
     Coefficients, Filters, LANES, Lfo, Oscillators, Ramps, RandomStream, Span, between,
-    decay_factor, fade, mix, sine, transpose,
+    decay_factor, fade, load, mix, sine, transpose,
 };
 use crate::synth::notes::{Handover, Model, Rows, Shape, Succession, Tone};
 
@@ -95,16 +95,20 @@ impl Model for Bass {
     fn render<S: Simd>(&mut self, simd: S, span: &Span, _: u8, rows: &mut Rows) {
         let (mut oscillators, [mut first, mut second]) = (self.oscillators, self.filters);
         let is_saw = self.hollow.is_zero();
-        for (frame, &progress) in rows.scratch[0].iter_mut().zip(span.progress()) {
+        let [waves, sines] = &mut rows.scratch;
+        for ((wave, under), &progress) in waves.iter_mut().zip(&mut *sines).zip(span.progress()) {
             let phase = oscillators.advance(simd);
-            let wave = if is_saw {
-                oscillators.saw(phase)
+            if is_saw {
+                oscillators.saw(phase).store_array(wave);
             } else {
-                oscillators.pulse(phase, 0.5, self.hollow.at(simd, progress))
-            };
-            let filtered = second.run(first.run(wave, progress).low, progress).low;
+                oscillators.pulse(phase, 0.5, self.hollow.at(simd, progress)).store_array(wave);
+            }
             // The sine lags as the filter makes the wave lag, so that the two add.
-            filtered.mul_add(WAVE, sine(phase - 0.07) * SINE).store_array(frame);
+            (sine(phase - 0.07) * SINE).store_array(under);
+        }
+        for ((wave, under), &progress) in waves.iter_mut().zip(&*sines).zip(span.progress()) {
+            let filtered = second.run(first.run(load(simd, wave), progress).low, progress).low;
+            filtered.mul_add(WAVE, *under).store_array(wave);
         }
         (self.oscillators, self.filters) = (oscillators, [first, second]);
         transpose(simd, &rows.scratch[0], span.frames, &mut rows.mid);

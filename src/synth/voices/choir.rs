@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
     COUNT, Coefficients, Filters, LANES, Lfo, Oscillators, Ramps, RandomStream, Span, between,
-    cents, fade, mix, transpose,
+    cents, fade, load, mix,
 };
 use crate::synth::notes::{Model, Rows, Shape, Tone};
 
@@ -157,27 +157,30 @@ impl Model for Choir {
 
     #[inline(always)]
     fn render<S: Simd>(&mut self, simd: S, span: &Span, _: u8, rows: &mut Rows) {
-        let (mut centre, mut sections) = (self.centre, self.sections);
-        let [mids, sides] = &mut rows.scratch;
+        // In short passes, since the whole voice needs several times the registers that there are.
         let [first, second, third, ensemble] = &self.levels;
-        for ((mid, side), &progress) in mids.iter_mut().zip(sides.iter_mut()).zip(span.progress()) {
-            let phase = centre.advance(simd);
-            let mut sung = [centre.saw(phase); 2];
-            for (sound, Section { singers: [one, other], formants }) in
-                sung.iter_mut().zip(&mut sections)
-            {
+        self.centre.saw_on_both_sides(simd, span.frames, &mut rows.scratch);
+        for (section, frames) in self.sections.iter_mut().zip(&mut rows.scratch) {
+            let [mut one, mut other] = section.singers;
+            for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
                 let phases = [one.advance(simd), other.advance(simd)];
                 let pair = one.saw(phases[0]) + other.saw(phases[1]);
-                let source = pair.mul_add(ensemble.at(simd, progress), *sound);
-                *sound = formants[0].run(source, progress).low * first.at(simd, progress)
-                    + formants[1].run(source, progress).band * second.at(simd, progress)
-                    + formants[2].run(source, progress).band * third.at(simd, progress);
+                pair.mul_add(ensemble.at(simd, progress), *frame).store_array(frame);
             }
-            (*mid, *side) =
-                (((sung[0] + sung[1]) * 0.5).to_array(), ((sung[0] - sung[1]) * 0.5).to_array());
+            let mut formants = section.formants;
+            for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
+                let source = load(simd, frame);
+                let sum = formants[0].run(source, progress).low * first.at(simd, progress);
+                let sum =
+                    formants[1].run(source, progress).band.mul_add(second.at(simd, progress), sum);
+                formants[2]
+                    .run(source, progress)
+                    .band
+                    .mul_add(third.at(simd, progress), sum)
+                    .store_array(frame);
+            }
+            *section = Section { singers: [one, other], formants };
         }
-        (self.centre, self.sections) = (centre, sections);
-        transpose(simd, mids, span.frames, &mut rows.mid);
-        transpose(simd, sides, span.frames, &mut rows.side);
+        rows.fill_from_sides(simd, span.frames);
     }
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
-    LANES, Oscillators, Ramps, RandomStream, Span, between, decay_factor, fade, mix, sine,
+    LANES, Oscillators, Ramps, RandomStream, Span, between, decay_factor, fade, load, mix, sine,
     transpose,
 };
 use crate::synth::notes::{Model, Rows, Shape, Succession, Tone};
@@ -108,22 +108,28 @@ impl Model for Keys {
 
     #[inline(always)]
     fn render<S: Simd>(&mut self, simd: S, span: &Span, _: u8, rows: &mut Rows) {
-        let [mut note, mut ping] = self.oscillators;
-        let [bark, edge, reed, strike] = &self.depths;
-        let has_reed = !reed.is_zero();
+        let [bark, edge, reed, strike] = self.depths;
         let [mids, sides] = &mut rows.scratch;
-        for ((mid, side), &progress) in mids.iter_mut().zip(sides.iter_mut()).zip(span.progress()) {
+        // A pass for each sine of a chain, or the processor would mostly wait for the one before.
+        let [mut note, mut ping] = self.oscillators;
+        for ((body, tine), &progress) in mids.iter_mut().zip(&mut *sides).zip(span.progress()) {
             // Modulators locked to their carrier's phase make no DC.
             let phase = note.advance(simd);
-            let modulator = sine(sine(phase).mul_add(edge.at(simd, progress), phase));
+            sine(phase).mul_add(edge.at(simd, progress), phase).store_array(body);
+            sine(ping.advance(simd)).mul_add(strike.at(simd, progress), phase).store_array(tine);
+        }
+        let (mut again, has_reed) = (self.oscillators[0], !reed.is_zero());
+        for (body, &progress) in mids.iter_mut().zip(span.progress()) {
+            let phase = again.advance(simd);
             let bent = if has_reed {
                 sine(phase + phase).mul_add(reed.at(simd, progress), phase)
             } else {
                 phase
             };
-            let body = sine(modulator.mul_add(bark.at(simd, progress), bent)) * BODY;
-            let tine =
-                sine(sine(ping.advance(simd)).mul_add(strike.at(simd, progress), phase)) * TINE;
+            sine(load(simd, body)).mul_add(bark.at(simd, progress), bent).store_array(body);
+        }
+        for ((mid, side), &progress) in mids.iter_mut().zip(&mut *sides).zip(span.progress()) {
+            let (body, tine) = (sine(load(simd, mid)) * BODY, sine(load(simd, side)) * TINE);
             let sum = body + tine;
             sum.store_array(mid);
             sum.mul_add(self.tremolo.at(simd, progress), (body - tine) * 0.15).store_array(side);

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use crate::synth::dsp::{
     Coefficients, Filters, LANES, Lfo, Oscillators, Ramps, RandomStream, Span, between, cents,
-    ease, fade, load, mix, transpose,
+    ease, fade, load, mix,
 };
 use crate::synth::notes::{Model, Rows, Shape, Tone};
 
@@ -126,17 +126,9 @@ impl Model for Pad {
 
     #[inline(always)]
     fn render<S: Simd>(&mut self, simd: S, span: &Span, _: u8, rows: &mut Rows) {
-        let [left, right] = &mut rows.scratch;
-        let mut centre = self.centre;
-        for (left, right) in left.iter_mut().zip(right.iter_mut()).take(span.frames) {
-            let phase = centre.advance(simd);
-            *left = centre.saw(phase).to_array();
-            *right = *left;
-        }
-        self.centre = centre;
-
+        self.centre.saw_on_both_sides(simd, span.frames, &mut rows.scratch);
         let [ensemble, octave, vowel] = &self.levels;
-        for (section, frames) in self.sections.iter_mut().zip([&mut *left, &mut *right]) {
+        for (section, frames) in self.sections.iter_mut().zip(&mut rows.scratch) {
             let [mut flat, mut sharp, mut high] = section.oscillators;
             let has_octave = !octave.is_zero();
             for (frame, &progress) in frames.iter_mut().zip(span.progress()) {
@@ -157,11 +149,6 @@ impl Model for Pad {
             }
             (section.low_pass, section.vowel) = (low_pass, peak);
         }
-        for (left, right) in left.iter_mut().zip(right.iter_mut()).take(span.frames) {
-            let mid = (load(simd, left) + load(simd, right)) * 0.5;
-            (*left, *right) = (mid.to_array(), (mid - load(simd, right)).to_array());
-        }
-        transpose(simd, left, span.frames, &mut rows.mid);
-        transpose(simd, right, span.frames, &mut rows.side);
+        rows.fill_from_sides(simd, span.frames);
     }
 }
