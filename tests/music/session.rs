@@ -49,6 +49,20 @@ fn value(path: &Path, key: &str) -> String {
     Player::new(&load(path).unwrap()).get(key)
 }
 
+/// Sends the session's commands to the player, and gives its messages.
+pub fn carry_out_replies(session: &mut Session, player: &mut Player) -> String {
+    let mut said = String::new();
+    for reply in session.take_replies() {
+        match reply {
+            Reply::Command(command) => _ = player.send(command),
+            Reply::Notice(text) | Reply::FileNotice(text, _) | Reply::Warning(text) => {
+                said += &format!("{text}\n")
+            }
+        }
+    }
+    said
+}
+
 impl Run {
     /// Opens a preset of the user's or a built-in one, with options written as `key=value`.
     fn start(config: &TempDir, name: &str, options: &[&str]) -> Self {
@@ -68,14 +82,7 @@ impl Run {
 
     fn ask(&mut self, job: impl FnOnce(&mut Session, &lifesynth::Sequencer)) -> &mut Self {
         job(&mut self.session, &self.player.sequencer);
-        for reply in self.session.take_replies() {
-            match reply {
-                Reply::Command(command) => _ = self.player.send(command),
-                Reply::Notice(text) | Reply::FileNotice(text, _) | Reply::Warning(text) => {
-                    self.said += &format!("{text}\n")
-                }
-            }
-        }
+        self.said += &carry_out_replies(&mut self.session, &mut self.player);
         self
     }
 

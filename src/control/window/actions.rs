@@ -41,7 +41,9 @@ pub(super) fn browse(index: usize, places: i32, length: usize) -> usize {
 impl Handler<'_> {
     pub(super) fn act(&mut self, action: &WindowAction) {
         let (view, snapshot) = (&mut self.state.view, self.snapshot);
-        let track = |given: &Option<usize>| given.unwrap_or(view.track);
+        let selected = view.track;
+        let track = |given: &Option<usize>| given.unwrap_or(selected);
+        let toggle = |key: Key, given| Command::Toggle(key.of_item(track(given)));
         match action {
             _ if self.state.status.is_hosted && action.belongs_to_host() => {
                 self.say("the host has the transport, the arrangement and the devices")
@@ -54,18 +56,9 @@ impl Handler<'_> {
                 self.request(Command::Locate(snapshot.place_of_bar(bar)));
             }
             WindowAction::Freeze => self.request(Command::Toggle(Key::FREEZE)),
-            WindowAction::Mute(given) => {
-                let key = Key::TRACK_MUTE.of_item(track(given));
-                self.request(Command::Toggle(key));
-            }
-            WindowAction::Solo(given) => {
-                let key = Key::TRACK_SOLO.of_item(track(given));
-                self.request(Command::Toggle(key));
-            }
-            WindowAction::Hold(given) => {
-                let key = Key::TRACK_HOLD.of_item(track(given));
-                self.request(Command::Toggle(key));
-            }
+            WindowAction::Mute(given) => self.request(toggle(Key::TRACK_MUTE, given)),
+            WindowAction::Solo(given) => self.request(toggle(Key::TRACK_SOLO, given)),
+            WindowAction::Hold(given) => self.request(toggle(Key::TRACK_HOLD, given)),
             WindowAction::SelectTrack(index) if *index < snapshot.tracks.len() => {
                 self.select_track(*index)
             }

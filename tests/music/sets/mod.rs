@@ -9,10 +9,11 @@ use std::path::PathBuf;
 
 use lifesynth::unstable::files::set::{ReadTurn, SetFile, SetPlayer, StartedSet};
 use lifesynth::unstable::protocol::SetRequest;
-use lifesynth::unstable::session::{Document, Reply, Session};
+use lifesynth::unstable::session::{Document, Session};
 use lifesynth::{EventKind, Sequencer};
 use tempfile::TempDir;
 
+use crate::session::carry_out_replies;
 use crate::support::*;
 
 /// Small pieces with a note on every beat, each in its own key and tempo.
@@ -88,14 +89,7 @@ impl Run {
 
     fn ask(&mut self, job: impl FnOnce(&mut Session, &Sequencer)) -> &mut Self {
         job(&mut self.session, &self.player.sequencer);
-        for reply in self.session.take_replies() {
-            match reply {
-                Reply::Command(command) => _ = self.player.send(command),
-                Reply::Notice(text) | Reply::FileNotice(text, _) | Reply::Warning(text) => {
-                    self.said += &format!("{text}\n")
-                }
-            }
-        }
+        self.said += &carry_out_replies(&mut self.session, &mut self.player);
         self
     }
 
