@@ -61,7 +61,7 @@ pub struct Args {
     /// Bring the integrated loudness to this figure, such as -16
     #[arg(long, value_name = "LUFS", value_parser = read_loudness, allow_hyphen_values = true)]
     loudness: Option<f64>,
-    /// Store a tag, such as artist=Ada; may repeat. One with no value is left out
+    /// Store a tag, such as artist=Me; may repeat. One with no value is left out
     #[arg(long, value_name = "KEY=VALUE")]
     tag: Vec<Tag>,
     /// The time of day at bar 1, for a piece that shows it [default: 12:00]

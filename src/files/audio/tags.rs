@@ -36,7 +36,7 @@ impl FromStr for Tag {
     fn from_str(written: &str) -> Result<Self, Invalid> {
         let (name, text) = written
             .split_once('=')
-            .ok_or_else(|| Invalid::is_not(written, "KEY=VALUE, such as artist=Ada"))?;
+            .ok_or_else(|| Invalid::is_not(written, "KEY=VALUE, such as artist=Me"))?;
         let name = name.trim().to_ascii_lowercase();
         if name.is_empty() || !name.bytes().all(|byte| (b' '..=b'}').contains(&byte)) {
             return Err(Invalid::is_not(&name, "a tag's name in ASCII, such as title or artist"));
