@@ -37,8 +37,8 @@ pub struct Shared {
     pub has_stems: bool,
     /// The VST3 wrapper drops all MIDI but notes.
     pub sends_notes_alone: bool,
-    /// Ardour 7.3 waits for a lock of its own if it is told of new values while it loads a preset.
-    pub hangs_on_rescan: bool,
+    /// Or Mixbus, which is built on it.
+    pub is_in_ardour: bool,
 }
 
 impl PluginShared<'_> for Shared {}
@@ -56,7 +56,7 @@ impl Shared {
             instance,
             has_stems,
             sends_notes_alone: name.contains("CLAP-as-VST3"),
-            hangs_on_rescan: name.contains("Ardour") || name.contains("Mixbus"),
+            is_in_ardour: name.contains("Ardour") || name.contains("Mixbus"),
         })
     }
 }

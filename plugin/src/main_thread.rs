@@ -130,7 +130,8 @@ impl PluginStateImpl for MainThread<'_> {
 
     fn load(&self, input: &mut InputStream) -> Result<(), PluginError> {
         self.shared.instance.load(&read_bytes(input, "the state".as_ref(), MOST_MEGABYTES)?)?;
-        match self.shared.hangs_on_rescan {
+        // Ardour 7.3 waits for a lock of its own if it is told of new values while it loads a preset.
+        match self.shared.is_in_ardour {
             true => self.shared.instance.parameters.note_all_changed(),
             false => self.on_main_thread(),
         }

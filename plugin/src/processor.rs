@@ -5,7 +5,9 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use clack_extensions::params::PluginAudioProcessorParams;
+use clack_plugin::events::event_types::TransportEvent;
 use clack_plugin::prelude::*;
+use lifesynth::unstable::engine::host::HostTransport;
 use ringbuf::traits::{Consumer, Observer, Producer, Split};
 use ringbuf::{HeapCons, HeapProd, HeapRb};
 
@@ -24,6 +26,8 @@ const PLAYOUTS: usize = 2;
 const GESTURE_REST: f64 = 0.3;
 /// The time between looks at a worker that is waited for.
 const LOOK: Duration = Duration::from_micros(50);
+/// Beats by which Ardour may round its position up. It would not record a first note that is early.
+const ARDOUR_ROUNDING: f64 = 1.0 / 3840.0;
 
 /// Sends to the instrument.
 struct Sender<'a> {
@@ -112,12 +116,24 @@ impl Processor<'_> {
         }
     }
 
+    /// Other hosts give the position of what goes into a plug-in. Ardour gives that of what comes
+    /// out, which is earlier by the latency.
+    fn transport(&self, event: Option<&TransportEvent>) -> HostTransport {
+        let mut transport = events::transport_of(event);
+        if self.sender.shared.is_in_ardour && transport.is_playing {
+            let minutes = f64::from(self.playout.latency) / self.timing.rate / 60.0;
+            let entering = |(beat, bpm): (f64, f64)| beat + bpm * minutes - ARDOUR_ROUNDING;
+            transport.beat = transport.beat.zip(transport.bpm).map(entering);
+        }
+        transport
+    }
+
     fn play(&mut self, process: Process, audio: &mut Audio, events: Events) {
         let (frame, length) = (self.sender.frame, audio.frames_count());
         if self.start.is_none() {
             self.ask_for_playout();
         }
-        self.sender.send(Input::Transport(events::transport_of(process.transport)));
+        self.sender.send(Input::Transport(self.transport(process.transport)));
         self.sender.send_events(events.input, length);
         self.sender.frame += i64::from(length);
         self.keep_pace(length);

@@ -160,6 +160,16 @@ fn a_count_in_is_silent_and_a_stopped_host_gets_no_note() {
 }
 
 #[test]
+fn ardours_position_is_that_of_the_plug_ins_output() {
+    let mut daw = Daw::with(Setup { name: "Ardour (CLAP-as-VST3)", ..USUAL }, &groove());
+    let latency = daw.latency as f64 / daw.frames(1.0) as f64;
+    let heard = daw.pass(-1.0 - latency, 5.0);
+    // It errs by a frame towards late.
+    let from = daw.frames(1.0) + 1;
+    assert_alike(&starts(&heard, from..i64::MAX), &straight(&groove(), 0.0, 4.0), 0);
+}
+
+#[test]
 fn a_piece_that_has_ended_plays_again_after_a_jump_back() {
     let mut daw = Daw::with(USUAL, &piece("groove", &[("length", "2 bars")]).to_toml());
     let first = starts(&daw.pass(0.0, 12.0), ALL);
