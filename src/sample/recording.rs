@@ -15,6 +15,8 @@ const END_FADE: f32 = 0.01;
 const STRETCH: f32 = 0.1;
 /// The level of a sound that counts as silence, and is not made louder: -80 dB.
 const SILENT: f32 = 1e-4;
+/// Frames that are prefetched beyond the next read, which may end part of the way through a cache line.
+const AHEAD: usize = 32;
 
 /// The samples of one channel.
 pub enum Pcm {
@@ -28,12 +30,15 @@ impl Pcm {
     #[inline(always)]
     pub fn copy(&self, first: usize, samples: &mut [f32]) {
         let frames = first..first + samples.len();
+        let next = frames.end..frames.end + samples.len() + AHEAD;
         match self {
             Self::Whole(pcm) => {
+                prefetch(pcm.get(next).unwrap_or_default());
                 let pairs = samples.iter_mut().zip(pcm.get(frames).unwrap_or_default());
                 pairs.for_each(|(sample, whole)| *sample = f32::from(*whole) / 32_768.0);
             }
             Self::Float(pcm) => {
+                prefetch(pcm.get(next).unwrap_or_default());
                 pcm.get(frames).into_iter().for_each(|it| samples.copy_from_slice(it))
             }
         }
@@ -44,6 +49,17 @@ impl Pcm {
             Self::Whole(pcm) => size_of_val(&pcm[..]),
             Self::Float(pcm) => size_of_val(&pcm[..]),
         }
+    }
+}
+
+/// Has samples brought into the cache. A processor follows too few streams to do so for every note.
+#[inline(always)]
+fn prefetch<T>(_samples: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for cache_line in _samples.chunks(64 / size_of::<T>()) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has the instruction, which changes no memory.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(cache_line.as_ptr().cast()) };
     }
 }
 
