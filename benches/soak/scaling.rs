@@ -24,7 +24,8 @@ pub fn report(targets: &mut Targets) {
             ("board of `garden`", "garden", "garden --size 101x51", 1),
             ("board of `gliders`", "gliders", "gliders --size 114x63", 1),
             ("tracks", "1.toml", "10.toml", 1),
-            ("length", "garden", "garden", 10),
+            // Not a preset, whose sparse opening would make the shorter render cheap.
+            ("length", "10.toml", "10.toml", 10),
         ] {
             let [usual, tenfold] =
                 [(usual, length), (tenfold, length * longer)].map(|(piece, bars)| {
