@@ -1,6 +1,7 @@
 //! Runs the real program, and the servers and peers around it.
 
 use std::fs::{self, File};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -67,6 +68,14 @@ impl Process {
         let log = |name| File::create(logs.path().join(name)).unwrap();
         command.current_dir(&folder).stdin(Stdio::piped()).stdout(log("out")).stderr(log("err"));
         command.env("HOME", logs.path()).env("LIFESYNTH_CONFIG", logs.path());
+        // Tests that run under `nohup` would otherwise pass on its ignoring of SIGHUP.
+        // SAFETY: `signal` takes no pointer, and may be called between `fork` and `exec`.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGHUP, libc::SIG_DFL);
+                Ok(())
+            })
+        };
         let child = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
         Self { child, folder, logs }
     }
