@@ -15,7 +15,7 @@ fn glass() -> impl AudioUnit {
     let swing = (depth >> (pass() * pass())) * envelope(|seconds| (-3.0 * seconds).exp());
     let frequency = hertz() & ((modulator ^ swing) >> (pass() * pass()));
     let ring = envelope(|seconds| 1.5 * (-1.2 * seconds).exp());
-    ((frequency >> sine()) * ring) >> (pass() ^ delay(0.0007))
+    (frequency >> sine()) * ring
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
