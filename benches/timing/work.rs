@@ -38,9 +38,12 @@ pub fn report() {
         let audio = row(callbacks(&piece), period / 100.0);
         let [ahead, back] = jumps(&piece).map(|seconds| seconds * 1000.0);
         let mut large = piece.clone();
-        large.set("size", "256x256").unwrap();
-        let [own, large] =
-            [steps(&piece, STEPS), steps(&large, LARGE_BOARD_STEPS)].map(|it| row(it, 0.001));
+        // A 3D world cannot be so large.
+        let large = match large.set("size", "256x256") {
+            Ok(()) => row(steps(&large, LARGE_BOARD_STEPS), 0.001),
+            Err(_) => format!("{:>26}", "refused"),
+        };
+        let own = row(steps(&piece, STEPS), 0.001);
         println!("{name:12} {audio} | {own} | {large} | {ahead:8.1} {back:8.2}");
     }
 }
